@@ -1,0 +1,29 @@
+cmake_minimum_required(VERSION 3.25)
+project(warpstack VERSION 0.1.0 LANGUAGES C CXX)
+
+list(APPEND CMAKE_MODULE_PATH ${PROJECT_SOURCE_DIR}/cmake)
+include(CompilerOptions)
+include(FindLlvmReleases)
+find_package(Threads REQUIRED)
+
+option(BUILD_TESTING "Build the tests" ON)
+set(WARPSTACK_CUDA_ROOT "" CACHE PATH
+  "A CUDA 12 folder with bin/ptxas, for Clang 19's OpenMP")
+
+# The build tree has the installed layout: bin/, include/ and lib/.
+set(CMAKE_BUILD_RPATH_USE_ORIGIN ON)
+set(GPUSIM_OUTPUT_DIR ${PROJECT_BINARY_DIR}/lib/warpstack/sim)
+
+add_subdirectory(entry-abi)
+add_subdirectory(runtime-stubs)
+add_subdirectory(tools)
+foreach(folder passes gcc-plugin simulator examples bench)
+  if(EXISTS ${PROJECT_SOURCE_DIR}/${folder}/CMakeLists.txt)
+    add_subdirectory(${folder})
+  endif()
+endforeach()
+
+if(BUILD_TESTING)
+  enable_testing()
+  add_subdirectory(test)
+endif()

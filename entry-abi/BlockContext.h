@@ -1,0 +1,35 @@
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
+// How code from LLVM finds its stack when the caller does not pass it. Units
+// compiled apart rely on this; a runtime does not need it.
+#pragma once
+
+#include <stdint.h>
+
+namespace warpstack::abi {
+
+/// The shared-memory variable that holds the BlockContext.
+constexpr char BlockContextSymbol[] = "__warpstack_block";
+
+/// Every thread stores the same values here, so the entry needs no barrier.
+struct alignas(16) BlockContext {
+  /// BlockKeyMagic xor the hardware's number for this launch. Shared memory
+  /// is not cleared, so a constant could be left over from an earlier kernel.
+  uint64_t key;
+  /// The address of thread 0's slice.
+  uint64_t slotBase;
+  /// Zero in a device constructor.
+  uint64_t launchBlock;
+  uint32_t sliceBytes;
+  /// The slot to give back, or NoClaimedSlot.
+  uint32_t claimedSlot;
+};
+static_assert(sizeof(BlockContext) == 32);
+
+constexpr uint64_t BlockKeyMagic = 0x7761727073746b32;
+constexpr uint32_t NoClaimedSlot = UINT32_MAX;
+
+/// A slice starts with a header, whose first word is the thread's stack
+/// pointer. The stack grows down from the slice's end to the header's end.
+constexpr uint32_t SliceHeaderBytes = 16;
+
+} // namespace warpstack::abi

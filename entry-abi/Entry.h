@@ -1,0 +1,37 @@
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
+// The arguments of a kernel entry, and the symbols that keep an entry from
+// running without them. docs/ABI.md is the specification.
+#pragma once
+
+#include <stdint.h>
+
+namespace warpstack::abi {
+
+/// GCC's own OpenMP entry for nvptx. It has no tag.
+constexpr uint16_t UntaggedVersion = 1;
+constexpr uint16_t CurrentVersion = 2;
+
+/// What follows the kernel's own arguments, at the next multiple of 8. Later
+/// versions only append. A version 1 entry takes the first two.
+struct AppendedArguments {
+  uint64_t stackBase;
+  uint64_t bytesPerWarp;
+  uint64_t launchBlock;
+};
+constexpr uint16_t AppendedArgumentCount = 3;
+constexpr uint16_t UntaggedAppendedArgumentCount = 2;
+static_assert(sizeof(AppendedArguments) == 8 * AppendedArgumentCount);
+
+/// Every stack, frame and stack pointer is a multiple of this.
+constexpr uint64_t StackAlignment = 16;
+
+/// A host symbol that the runtime defines and host objects refer to, so that a
+/// program without the runtime does not link.
+constexpr char HostRuntimeSymbol[] = "__warpstack_omptarget_adapter_v2";
+
+/// A 32-bit device variable, zero in the image. A runtime stores the newest
+/// version that it knows before it launches anything. Entries check it, since
+/// a driver need not notice a short argument list.
+constexpr char HandshakeSymbol[] = "__warpstack_runtime_version";
+
+} // namespace warpstack::abi

@@ -1,0 +1,59 @@
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
+// What the host tells an entry about one launch, and what comes back.
+#pragma once
+
+#include <stddef.h>
+#include <stdint.h>
+
+namespace warpstack::abi {
+
+/// Lives in device memory, and does not change while the kernel runs. The
+/// 64-bit fields are device addresses.
+struct LaunchBlock {
+  /// Fields are only appended; an entry refuses a block that is too short.
+  uint32_t size;
+  /// A slot holds the stacks of one block.
+  uint32_t slotCount;
+  uint32_t warpsPerSlot;
+  /// The host's own name for the kernel, copied into the fault record.
+  uint32_t kernelId;
+  /// One 32-bit word a slot: how many threads are in it. Zero between launches.
+  uint64_t slotTable;
+  /// A FaultRecord in host-mapped memory, which outlives a trap.
+  uint64_t faultRecord;
+  /// A 32-bit word in device memory, initially Unclaimed. It elects the thread
+  /// that fills the record, since atomics on host memory are not portable.
+  uint64_t faultElection;
+  /// Zero unless the tag requires FileService.
+  uint64_t fileService;
+};
+static_assert(sizeof(LaunchBlock) == 48);
+
+enum FaultElection : uint32_t { Unclaimed = 0, Claimed = 1, Reported = 2 };
+
+enum FaultKind : uint32_t {
+  NoFault = 0,
+  /// `needed` and `available` are bytes of one thread's soft stack.
+  StackOverflow = 1,
+  /// `needed` and `available` are warps in a slot.
+  SlotTooSmall = 2,
+  /// `needed` and `available` are slots.
+  TooFewSlots = 3,
+};
+
+constexpr size_t FaultSiteBytes = 464;
+
+struct FaultRecord {
+  /// Written last, after a system-wide fence.
+  uint32_t kind;
+  uint32_t kernelId;
+  uint32_t block[3];
+  uint32_t thread[3];
+  uint64_t needed;
+  uint64_t available;
+  /// The function's symbol, then " at FILE:LINE" if known, then a NUL.
+  char site[FaultSiteBytes];
+};
+static_assert(sizeof(FaultRecord) == 512 && offsetof(FaultRecord, site) == 48);
+
+} // namespace warpstack::abi

@@ -1,0 +1,58 @@
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
+// The record that describes one kernel to runtimes and tools.
+#pragma once
+
+#include "entry-abi/Entry.h"
+
+#include <stddef.h>
+#include <stdint.h>
+
+namespace warpstack::abi {
+
+/// The tag of kernel K is the device variable named TagPrefix + K.
+constexpr char TagPrefix[] = "__warpstack_tag_";
+constexpr uint32_t TagMagic = 0x47415457; // "WTAG"
+
+/// What a runtime must provide. It refuses a bit that it does not know.
+enum Requirement : uint32_t {
+  /// One OpenMP thread is a warp and owns the warp's stack, as under GCC.
+  /// Otherwise each lane owns an equal slice.
+  WarpOwnsStack = 1U << 0,
+  /// The entry cannot give a slot back, so each block needs its own.
+  SlotPerBlock = 1U << 1,
+  /// The launch block must lead to a file service.
+  FileService = 1U << 2,
+};
+
+/// Facts about the kernel. A reader ignores a bit that it does not know.
+enum Trait : uint32_t {
+  /// The kernel may need more than `knownStackBytes`.
+  Unbounded = 1U << 0,
+  Recursive = 1U << 1,
+};
+
+struct Tag {
+  // These three fields are the same in every version.
+  uint32_t magic = TagMagic;
+  uint16_t abiVersion = CurrentVersion;
+  uint16_t size = sizeof(Tag);
+
+  uint16_t ownArguments = 0;
+  /// Zero for a kernel that needs nothing.
+  uint16_t appendedArguments = 0;
+  /// The offset of the end of the last of the kernel's own arguments.
+  uint32_t ownArgumentBytes = 0;
+  uint32_t requirements = 0;
+  uint32_t traits = 0;
+  /// For one thread, along the deepest path that the compiler could see.
+  uint64_t knownStackBytes = 0;
+  /// What the entry sets aside in each thread's stack for its own use.
+  uint32_t reservedStackBytes = 0;
+  uint32_t unused = 0;
+};
+static_assert(sizeof(Tag) == 40 && offsetof(Tag, knownStackBytes) == 24);
+
+/// The bytes of a tag that every version has.
+constexpr size_t TagHeaderBytes = offsetof(Tag, ownArguments);
+
+} // namespace warpstack::abi

@@ -1,0 +1,31 @@
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
+// The library that Clang OpenMP programs link. It puts a shim between
+// libomptarget and the driver.
+//
+// libomptarget picks the grid itself and ends `nowait` regions by polling the
+// driver, so the driver's interface is the one place that sees both. It opens
+// the driver as "libcuda.so", and dlopen answers with any library already
+// loaded under that name. This library's constructor runs before the program
+// registers its images, which is when libomptarget looks.
+#include <dlfcn.h>
+#include <string>
+
+/// abi::HostRuntimeSymbol, which the plugin makes host objects refer to.
+extern "C"
+    [[gnu::visibility("default")]] const char __warpstack_omptarget_adapter_v2 =
+        0;
+
+namespace {
+
+[[gnu::constructor]] void loadShim() {
+  Dl_info self;
+  if (!dladdr(reinterpret_cast<void *>(&loadShim), &self))
+    return;
+  std::string path = self.dli_fname;
+  path.erase(path.rfind('/') + 1);
+  // This fails where there is no driver, and then libomptarget finds none
+  // either. If it has opened the driver already, the entries' handshake fails.
+  dlopen((path + WARPSTACK_CUDA_SHIM).c_str(), RTLD_NOW | RTLD_NODELETE);
+}
+
+} // namespace

@@ -1,0 +1,144 @@
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
+// The "libcuda.so" that libomptarget opens. It defines only the calls that it
+// must see. It depends on the real libcuda.so.1, where dlsym finds the rest.
+#include "runtime-stubs/adapters/libomptarget/Registry.h"
+#include "runtime-stubs/host/FaultMessage.h"
+#include "runtime-stubs/host/cuda/CudaDevice.h"
+#include "runtime-stubs/host/cuda/CudaDriver.h"
+
+using namespace warpstack;
+using namespace warpstack::cuda;
+
+namespace {
+
+const Driver &cu() {
+  static const Driver &driver = []() -> const Driver & {
+    Result<const Driver *> loaded = loadDriver();
+    if (loaded)
+      return **loaded;
+    // There is nothing to forward the call to.
+    printError(loaded.error());
+    std::abort();
+  }();
+  return driver;
+}
+
+/// libomptarget shows only a driver status, so the cause is printed here.
+CUresult toDriverStatus(const Status &status, CUresult fallback) {
+  if (status)
+    return Success;
+  printError(status.error());
+  return status.error().driverCode ? status.error().driverCode : fallback;
+}
+
+CUcontext currentContext() {
+  CUcontext context = nullptr;
+  cu().ctxGetCurrent(&context);
+  return context;
+}
+
+Result<Launcher *> currentLauncher() {
+  return Registry::get().launcherFor(currentContext(), adoptCurrentContext);
+}
+
+Status prepareModule(ModuleHandle module) {
+  Result<Launcher *> launcher = currentLauncher();
+  WARPSTACK_TRY(launcher);
+  return shakeHands((*launcher)->device(), module);
+}
+
+Status addKernel(ModuleHandle module, FunctionHandle function,
+                 const char *name) {
+  Result<Launcher *> launcher = currentLauncher();
+  WARPSTACK_TRY(launcher);
+  return Registry::get().addKernel(**launcher, module, function, name);
+}
+
+std::span<const std::byte> argumentBuffer(void **extra) {
+  const std::byte *buffer = nullptr;
+  size_t size = 0;
+  for (; extra && extra[0]; extra += 2) {
+    auto key = reinterpret_cast<uintptr_t>(extra[0]);
+    if (key == LaunchBufferPointer)
+      buffer = static_cast<const std::byte *>(extra[1]);
+    else if (key == LaunchBufferSize)
+      size = *static_cast<size_t *>(extra[1]);
+  }
+  return {buffer, buffer ? size : 0};
+}
+
+} // namespace
+
+#pragma GCC visibility push(default)
+extern "C" {
+
+CUresult cuModuleLoadDataEx(ModuleHandle *module, const void *image,
+                            unsigned optionCount, int *options, void **values) {
+  if (CUresult code =
+          cu().moduleLoadDataEx(module, image, optionCount, options, values))
+    return code;
+  CUresult code = toDriverStatus(prepareModule(*module), ErrorInvalidValue);
+  if (code != Success)
+    cu().moduleUnload(*module);
+  return code;
+}
+
+CUresult cuModuleUnload(ModuleHandle module) {
+  Registry::get().removeModule(module);
+  return cu().moduleUnload(module);
+}
+
+CUresult cuModuleGetFunction(FunctionHandle *function, ModuleHandle module,
+                             const char *name) {
+  if (CUresult code = cu().moduleGetFunction(function, module, name))
+    return code;
+  return toDriverStatus(addKernel(module, *function, name), ErrorInvalidImage);
+}
+
+CUresult cuLaunchKernel(FunctionHandle function, unsigned gridX, unsigned gridY,
+                        unsigned gridZ, unsigned blockX, unsigned blockY,
+                        unsigned blockZ, unsigned sharedBytes,
+                        StreamHandle stream, void **parameters, void **extra) {
+  const Registry::BoundKernel *bound = Registry::get().findKernel(function);
+  if (!bound)
+    return cu().launchKernel(function, gridX, gridY, gridZ, blockX, blockY,
+                             blockZ, sharedBytes, stream, parameters, extra);
+  Geometry geometry = {
+      {gridX, gridY, gridZ}, {blockX, blockY, blockZ}, sharedBytes};
+  return toDriverStatus(bound->launcher->launch(bound->kernel, geometry,
+                                                argumentBuffer(extra), stream),
+                        ErrorLaunchFailed);
+}
+
+CUresult cuMemAlloc_v2(DeviceAddress *address, size_t bytes) {
+  CUresult code = cu().memAlloc(address, bytes);
+  if (code != ErrorOutOfMemory)
+    return code;
+  Launcher *launcher = Registry::get().findLauncher(currentContext());
+  return launcher && launcher->pool().trim() ? cu().memAlloc(address, bytes)
+                                             : code;
+}
+
+CUresult cuStreamDestroy_v2(StreamHandle stream) {
+  Registry::get().forgetStream(stream);
+  return cu().streamDestroy(stream);
+}
+
+CUresult cuDevicePrimaryCtxRelease_v2(CUdevice device) {
+  CUcontext context = nullptr;
+  if (cu().primaryCtxRetain(&context, device) == Success) {
+    Registry::get().removeContext(context);
+    cu().primaryCtxRelease(device);
+  }
+  return cu().primaryCtxRelease(device);
+}
+
+// A trap fails whichever call comes next, and libomptarget asks for the text
+// of every failure before it aborts.
+CUresult cuGetErrorString(CUresult code, const char **text) {
+  Registry::get().printFaults();
+  return cu().getErrorString(code, text);
+}
+
+} // extern "C"
+#pragma GCC visibility pop

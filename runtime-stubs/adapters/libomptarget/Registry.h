@@ -1,0 +1,49 @@
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
+// What the shim knows of the contexts, modules and kernels that pass through.
+#pragma once
+
+#include "runtime-stubs/host/Launcher.h"
+
+#include <functional>
+#include <shared_mutex>
+#include <unordered_map>
+
+namespace warpstack {
+
+/// Safe to use from many threads. Drivers' contexts are known by address.
+class Registry {
+public:
+  struct BoundKernel {
+    Launcher *launcher;
+    ModuleHandle module;
+    Kernel kernel;
+  };
+  using DeviceFactory = std::function<Result<std::unique_ptr<Device>>()>;
+
+  /// Never destroyed: libomptarget calls the driver from its destructors.
+  static Registry &get();
+
+  /// The context's launcher, which is made on the first call.
+  Result<Launcher *> launcherFor(const void *context,
+                                 const DeviceFactory &makeDevice);
+  Launcher *findLauncher(const void *context);
+  /// Frees the context's stacks, which must happen while it still exists.
+  void removeContext(const void *context);
+
+  Status addKernel(Launcher &launcher, ModuleHandle module,
+                   FunctionHandle function, const std::string &name);
+  /// Null unless the kernel needs a stack.
+  const BoundKernel *findKernel(FunctionHandle function);
+  void removeModule(ModuleHandle module);
+
+  void forgetStream(StreamHandle stream);
+  /// Prints what any kernel reported before it trapped.
+  void printFaults();
+
+private:
+  std::shared_mutex mutex;
+  std::unordered_map<const void *, std::unique_ptr<Launcher>> launchers;
+  std::unordered_map<FunctionHandle, BoundKernel> kernels;
+};
+
+} // namespace warpstack

@@ -1,0 +1,54 @@
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
+// Telling the host why a kernel is about to trap.
+#pragma once
+
+#include "entry-abi/LaunchBlock.h"
+#include "runtime-stubs/device/Target.h"
+
+namespace warpstack::device {
+
+/// How often a thread polls for the report before it traps regardless.
+constexpr uint32_t FaultPolls = 1U << 22;
+
+inline void fillFaultRecord(const abi::LaunchBlock &launch, abi::FaultKind kind,
+                            uint64_t needed, uint64_t available,
+                            const char *site) {
+  auto *record = at<volatile abi::FaultRecord>(launch.faultRecord);
+  Index block = blockIndex();
+  Index thread = threadIndex();
+  record->kernelId = launch.kernelId;
+  record->block[0] = block.x;
+  record->block[1] = block.y;
+  record->block[2] = block.z;
+  record->thread[0] = thread.x;
+  record->thread[1] = thread.y;
+  record->thread[2] = thread.z;
+  record->needed = needed;
+  record->available = available;
+  uint32_t length = 0;
+  for (; site[length] && length < abi::FaultSiteBytes - 1; ++length)
+    record->site[length] = site[length];
+  record->site[length] = 0;
+  fenceSystem();
+  record->kind = kind;
+  fenceSystem();
+}
+
+/// Any number of threads may call this at once. A trap stops them all, so the
+/// others hold theirs back until the elected one has written the record.
+[[noreturn]] inline void reportFault(const abi::LaunchBlock &launch,
+                                     abi::FaultKind kind, uint64_t needed,
+                                     uint64_t available, const char *site) {
+  auto *election = at<uint32_t>(launch.faultElection);
+  volatile uint32_t &state = *election;
+  if (compareAndSwap(election, abi::Unclaimed, abi::Claimed) ==
+      abi::Unclaimed) {
+    fillFaultRecord(launch, kind, needed, available, site);
+    state = abi::Reported;
+  }
+  for (uint32_t poll = 0; poll < FaultPolls && state != abi::Reported; ++poll) {
+  }
+  trap();
+}
+
+} // namespace warpstack::device

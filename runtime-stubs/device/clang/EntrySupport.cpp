@@ -1,0 +1,152 @@
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
+// What the LLVM plugin's entries and checks call. The plugin carries this file
+// as bitcode, and links in the functions that a module uses.
+#include "entry-abi/BlockContext.h"
+#include "entry-abi/Entry.h"
+#include "runtime-stubs/device/Fault.h"
+
+using namespace warpstack;
+using namespace warpstack::device;
+
+extern "C" {
+/// abi::BlockContextSymbol. Weak, so that linked units share one.
+[[gnu::weak,
+  clang::loader_uninitialized]] WARPSTACK_SHARED volatile abi::BlockContext
+    __warpstack_block;
+/// abi::HandshakeSymbol.
+[[gnu::weak]] WARPSTACK_GLOBAL uint32_t __warpstack_runtime_version;
+}
+
+namespace {
+
+uint64_t volume(Index size) { return uint64_t{size.x} * size.y * size.z; }
+
+uint32_t threadsInBlock() { return volume(blockSize()); }
+
+uint32_t linearThread() {
+  Index index = threadIndex();
+  Index size = blockSize();
+  return index.x + size.x * (index.y + size.y * index.z);
+}
+
+uint64_t linearBlock() {
+  Index index = blockIndex();
+  Index size = gridSize();
+  return index.x + uint64_t{size.x} * (index.y + size.y * index.z);
+}
+
+const WARPSTACK_GLOBAL abi::LaunchBlock &launchAt(uint64_t address) {
+  return *reinterpret_cast<const WARPSTACK_GLOBAL abi::LaunchBlock *>(address);
+}
+
+[[noreturn, gnu::noinline, gnu::cold]] void
+stop(uint64_t launch, abi::FaultKind kind, uint64_t needed, uint64_t available,
+     const char *site) {
+  reportFault(*at<abi::LaunchBlock>(launch), kind, needed, available, site);
+}
+
+/// Says why the entry cannot run. The argument may be garbage.
+[[noreturn, gnu::noinline, gnu::cold]] void refuseLaunch(uint64_t address,
+                                                         bool canClaim) {
+  if (__warpstack_runtime_version < abi::CurrentVersion)
+    fail("this kernel needs the warpstack runtime: link the program with "
+         "`warpstack cc`, or use the launch API",
+         "entry");
+  const auto &launch = launchAt(address);
+  if (launch.size < sizeof(abi::LaunchBlock))
+    fail("the launch block is too short for this entry", "entry");
+  uint32_t warps = (threadsInBlock() + WarpSize - 1) / WarpSize;
+  if (warps > launch.warpsPerSlot)
+    stop(address, abi::SlotTooSmall, warps, launch.warpsPerSlot, "");
+  stop(address, abi::TooFewSlots, canClaim ? 1 : volume(gridSize()),
+       launch.slotCount, "");
+}
+
+/// Waits for a free slot. The holders are running, so one will come.
+uint32_t findFreeSlot(uint32_t *table, uint32_t slots) {
+  // Each multiprocessor starts in its own part of the table, which has as many
+  // slots as it runs blocks, so the search is short.
+  uint32_t slot = multiprocessor() * slots / multiprocessorLimit();
+  while (static_cast<volatile uint32_t *>(table)[slot] != 0 ||
+         compareAndSwap(&table[slot], 0, threadsInBlock()) != 0)
+    slot = slot + 1 == slots ? 0 : slot + 1;
+  fenceDevice();
+  return slot;
+}
+
+} // namespace
+
+// The plugin inlines these.
+#define WARPSTACK_INLINED extern "C" [[gnu::always_inline]]
+
+/// Verifies the launch and returns the block's slot. Every thread calls it.
+WARPSTACK_INLINED uint32_t __warpstack_enter_block(uint64_t address,
+                                                   bool canClaim) {
+  const auto &launch = launchAt(address);
+  bool needsClaim = false;
+  if (__builtin_expect(
+          __warpstack_runtime_version < abi::CurrentVersion ||
+              launch.size < sizeof(abi::LaunchBlock) ||
+              threadsInBlock() > launch.warpsPerSlot * WarpSize ||
+              ((needsClaim = volume(gridSize()) > launch.slotCount) &&
+               (!canClaim || launch.slotCount == 0)),
+          false))
+    refuseLaunch(address, canClaim);
+
+  if (!needsClaim) {
+    __warpstack_block.claimedSlot = abi::NoClaimedSlot;
+    return linearBlock();
+  }
+  if (linearThread() == 0)
+    __warpstack_block.claimedSlot =
+        findFreeSlot(at<uint32_t>(launch.slotTable), launch.slotCount);
+  synchronizeBlock();
+  return __warpstack_block.claimedSlot;
+}
+
+WARPSTACK_INLINED void __warpstack_open_block(uint64_t launch,
+                                              uint64_t slotBase,
+                                              uint32_t sliceBytes) {
+  __warpstack_block.key = abi::BlockKeyMagic ^ launchNumber();
+  __warpstack_block.slotBase = slotBase;
+  __warpstack_block.launchBlock = launch;
+  __warpstack_block.sliceBytes = sliceBytes;
+}
+
+/// The slot is free once the last thread has left.
+WARPSTACK_INLINED void __warpstack_leave_block() {
+  uint32_t slot = __warpstack_block.claimedSlot;
+  if (slot == abi::NoClaimedSlot)
+    return;
+  // This thread's stores must not land on the next block's stack.
+  fenceDevice();
+  decrement(at<uint32_t>(launchAt(__warpstack_block.launchBlock).slotTable) +
+            slot);
+}
+
+/// The address of the calling thread's slice.
+WARPSTACK_INLINED uint64_t __warpstack_find_slice(const char *site) {
+  if (__builtin_expect(__warpstack_block.key !=
+                           (abi::BlockKeyMagic ^ launchNumber()),
+                       false))
+    fail("this function needs a soft stack, and its kernel has none: compile "
+         "the kernel with the warpstack plugin",
+         site);
+  return __warpstack_block.slotBase +
+         uint64_t{linearThread()} * __warpstack_block.sliceBytes;
+}
+
+/// `bytes` more do not fit under `stackPointer`.
+extern "C" [[noreturn, gnu::noinline, gnu::cold]] void
+__warpstack_overflow(uint64_t stackPointer, uint64_t bytes, const char *site) {
+  uint64_t launch = __warpstack_block.launchBlock;
+  if (!launch)
+    fail("stack overflow in a device constructor or destructor, whose stack "
+         "has a fixed size",
+         site);
+  uint64_t sliceBytes = __warpstack_block.sliceBytes;
+  uint64_t top = __warpstack_block.slotBase + (linearThread() + 1) * sliceBytes;
+  uint64_t needed = top - stackPointer + bytes;
+  stop(launch, abi::StackOverflow, needed < bytes ? UINT64_MAX : needed,
+       sliceBytes - abi::SliceHeaderBytes, site);
+}

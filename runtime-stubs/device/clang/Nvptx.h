@@ -1,0 +1,60 @@
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
+// Target.h for Clang on NVPTX, and what only Clang's entries need.
+#pragma once
+
+extern "C" void __assertfail(const char *message, const char *file,
+                             uint32_t line, const char *function,
+                             __SIZE_TYPE__ characterSize);
+
+#define WARPSTACK_SHARED __attribute__((address_space(3)))
+#define WARPSTACK_GLOBAL __attribute__((address_space(1)))
+
+namespace warpstack::device {
+
+constexpr uint32_t WarpSize = 32;
+
+#define WARPSTACK_READ_INDEX(name)                                             \
+  Index {                                                                      \
+    static_cast<uint32_t>(__nvvm_read_ptx_sreg_##name##_x()),                  \
+        static_cast<uint32_t>(__nvvm_read_ptx_sreg_##name##_y()),              \
+        static_cast<uint32_t>(__nvvm_read_ptx_sreg_##name##_z())               \
+  }
+inline Index threadIndex() { return WARPSTACK_READ_INDEX(tid); }
+inline Index blockSize() { return WARPSTACK_READ_INDEX(ntid); }
+inline Index blockIndex() { return WARPSTACK_READ_INDEX(ctaid); }
+inline Index gridSize() { return WARPSTACK_READ_INDEX(nctaid); }
+#undef WARPSTACK_READ_INDEX
+
+/// A hint only: a block may move, and the numbers may have gaps.
+inline uint32_t multiprocessor() { return __nvvm_read_ptx_sreg_smid(); }
+inline uint32_t multiprocessorLimit() { return __nvvm_read_ptx_sreg_nsmid(); }
+
+/// Differs from one launch to the next.
+inline uint64_t launchNumber() {
+  uint64_t number;
+  asm("mov.u64 %0, %%gridid;" : "=l"(number));
+  return number;
+}
+
+inline uint32_t compareAndSwap(uint32_t *word, uint32_t expected,
+                               uint32_t desired) {
+  return __nvvm_atom_cas_gen_i(reinterpret_cast<int *>(word), expected,
+                               desired);
+}
+inline void decrement(uint32_t *word) {
+  __nvvm_atom_add_gen_i(reinterpret_cast<int *>(word), -1);
+}
+
+inline void fenceDevice() { __nvvm_membar_gl(); }
+inline void fenceSystem() { __nvvm_membar_sys(); }
+inline void synchronizeBlock() { __syncthreads(); }
+
+[[noreturn]] inline void trap() { __builtin_trap(); }
+
+/// For when there is no fault record. The driver prints the message.
+[[noreturn]] inline void fail(const char *message, const char *site) {
+  __assertfail(message, "warpstack", 0, site, 1);
+  trap();
+}
+
+} // namespace warpstack::device

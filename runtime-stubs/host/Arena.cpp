@@ -1,0 +1,115 @@
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
+#include "runtime-stubs/host/Arena.h"
+
+#include "runtime-stubs/host/Statistics.h"
+
+#include <algorithm>
+#include <cstring>
+
+namespace warpstack {
+namespace {
+
+constexpr size_t CachedLaunchBlocks = 64;
+/// Keeps words that change out of the cache lines of those that do not.
+constexpr uint64_t LineBytes = 256;
+
+constexpr uint64_t ElectionOffset =
+    alignUp(CachedLaunchBlocks * sizeof(abi::LaunchBlock), LineBytes);
+constexpr uint64_t SlotTableOffset = ElectionOffset + LineBytes;
+
+} // namespace
+
+Result<std::unique_ptr<Arena>> Arena::create(Device &device) {
+  std::unique_ptr<Arena> arena(new Arena(device));
+  Result<MappedMemory> fault = device.allocateMapped(sizeof(abi::FaultRecord));
+  WARPSTACK_TRY(fault);
+  arena->fault = *fault;
+  std::memset(fault->host, 0, sizeof(abi::FaultRecord));
+
+  Result<EventHandle> event = device.createEvent();
+  WARPSTACK_TRY(event);
+  arena->launchEnd = *event;
+  return arena;
+}
+
+Arena::~Arena() {
+  releaseStacks();
+  if (stream)
+    device.destroyStream(stream);
+  if (launchEnd)
+    device.destroyEvent(launchEnd);
+  if (fault.host)
+    device.releaseMapped(fault);
+}
+
+uint64_t Arena::controlBytes() const {
+  uint64_t slots = device.properties().maxResidentBlocks;
+  return alignUp(SlotTableOffset + slots * sizeof(uint32_t), LineBytes);
+}
+
+Status Arena::allocateStacks(uint64_t bytes) {
+  Result<DeviceAddress> address = device.allocate(controlBytes() + bytes);
+  WARPSTACK_TRY(address);
+  memory = *address;
+  capacity = bytes;
+  Statistics::get().add("stack_allocations", 1);
+  Statistics::get().add("stack_bytes", bytes);
+  return {};
+}
+
+void Arena::releaseStacks() {
+  if (!memory)
+    return;
+  device.release(memory);
+  Statistics::get().add("stack_bytes", -capacity);
+  memory = capacity = oldestLaunchBlock = 0;
+  launchBlocks.clear();
+}
+
+Result<DeviceAddress> Arena::launchBlock(uint32_t kernelId,
+                                         const StackPlan &plan,
+                                         StreamHandle inStream) {
+  // Offering every slot that fits makes the block independent of the grid.
+  // More slots than the table has are safe when each block has its own, since
+  // the entry then leaves the table alone.
+  uint64_t slots = std::min<uint64_t>(
+      plan.slotsIn(capacity),
+      std::max<uint64_t>(device.properties().maxResidentBlocks,
+                         plan.minimumSlots));
+  abi::LaunchBlock block = {
+      .size = sizeof block,
+      .slotCount = static_cast<uint32_t>(slots),
+      .warpsPerSlot = plan.warpsPerSlot,
+      .kernelId = kernelId,
+      .slotTable = memory + SlotTableOffset,
+      .faultRecord = fault.device,
+      .faultElection = memory + ElectionOffset,
+      .fileService = 0,
+  };
+  for (size_t index = 0; index < launchBlocks.size(); ++index)
+    if (std::memcmp(&launchBlocks[index], &block, sizeof block) == 0)
+      return memory + index * sizeof block;
+
+  // The first copy also clears the election and the slot table.
+  std::vector<std::byte> bytes(launchBlocks.empty() ? controlBytes()
+                                                    : sizeof block);
+  std::memcpy(bytes.data(), &block, sizeof block);
+  DeviceAddress address = memory + oldestLaunchBlock * sizeof block;
+  WARPSTACK_TRY(
+      device.writeInOrder(address, bytes.data(), bytes.size(), inStream));
+  launchBlocks.resize(std::max(launchBlocks.size(), oldestLaunchBlock + 1));
+  launchBlocks[oldestLaunchBlock] = block;
+  oldestLaunchBlock = (oldestLaunchBlock + 1) % CachedLaunchBlocks;
+  return address;
+}
+
+Result<StreamHandle> Arena::ownStream() {
+  if (!stream) {
+    Result<StreamHandle> created = device.createStream();
+    WARPSTACK_TRY(created);
+    stream = *created;
+  }
+  return stream;
+}
+
+} // namespace warpstack

@@ -1,0 +1,58 @@
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
+// One allocation of stacks, with the records that a launch on it needs.
+#pragma once
+
+#include "entry-abi/LaunchBlock.h"
+#include "runtime-stubs/host/Device.h"
+#include "runtime-stubs/host/StackPlan.h"
+
+#include <memory>
+#include <vector>
+
+namespace warpstack {
+
+/// Its device memory holds, in this order: recent launch blocks, the fault
+/// election, the slot table and the stacks. One launch at a time uses it.
+class Arena {
+public:
+  /// The new arena has no device memory yet.
+  static Result<std::unique_ptr<Arena>> create(Device &device);
+  Arena(const Arena &) = delete;
+  ~Arena();
+
+  Status allocateStacks(uint64_t bytes);
+  void releaseStacks();
+  uint64_t stackBytes() const { return capacity; }
+  DeviceAddress stackBase() const { return memory + controlBytes(); }
+
+  /// The launch block for this kernel and plan. It is copied, in `stream`'s
+  /// order, only if no recent launch had the same.
+  Result<DeviceAddress> launchBlock(uint32_t kernelId, const StackPlan &plan,
+                                    StreamHandle stream);
+
+  const abi::FaultRecord &faultRecord() const {
+    return *static_cast<const abi::FaultRecord *>(fault.host);
+  }
+
+  /// Marks the end of the latest launch.
+  EventHandle event() const { return launchEnd; }
+  /// For launches whose caller has no stream and waits.
+  Result<StreamHandle> ownStream();
+
+private:
+  explicit Arena(Device &device) : device(device) {}
+  uint64_t controlBytes() const;
+
+  Device &device;
+  MappedMemory fault;
+  EventHandle launchEnd = nullptr;
+  StreamHandle stream = nullptr;
+
+  DeviceAddress memory = 0;
+  uint64_t capacity = 0;
+  /// What the device's copy holds, and the entry to overwrite next.
+  std::vector<abi::LaunchBlock> launchBlocks;
+  size_t oldestLaunchBlock = 0;
+};
+
+} // namespace warpstack

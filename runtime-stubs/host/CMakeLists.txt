@@ -1,0 +1,33 @@
+# Also linked into the tools, which check settings before they pass them on.
+add_library(warpstack-settings OBJECT Settings.cpp)
+target_link_libraries(warpstack-settings PUBLIC warpstack-abi)
+
+add_library(warpstack-runtime SHARED
+  ApiSupport.cpp
+  Arena.cpp
+  FaultMessage.cpp
+  Kernel.cpp
+  LaunchApi.cpp
+  Launcher.cpp
+  StackPlan.cpp
+  StackPool.cpp
+  Statistics.cpp
+  cuda/CudaDevice.cpp
+  cuda/CudaDriver.cpp)
+target_include_directories(warpstack-runtime PUBLIC ../include)
+target_link_libraries(warpstack-runtime
+  PUBLIC warpstack-abi
+  PRIVATE warpstack-settings Threads::Threads ${CMAKE_DL_LIBS})
+
+# exports.map decides what is visible. The library is never unloaded, since it
+# writes its statistics at exit.
+set_target_properties(warpstack-settings warpstack-runtime PROPERTIES
+  CXX_VISIBILITY_PRESET default)
+target_link_options(warpstack-runtime PRIVATE
+  LINKER:--version-script=${CMAKE_CURRENT_SOURCE_DIR}/exports.map
+  LINKER:-z,nodelete)
+set_target_properties(warpstack-runtime PROPERTIES
+  OUTPUT_NAME warpstack
+  SOVERSION 1
+  LIBRARY_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/lib
+  LINK_DEPENDS ${CMAKE_CURRENT_SOURCE_DIR}/exports.map)

@@ -1,0 +1,112 @@
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
+// All that the runtime asks of a GPU driver.
+#pragma once
+
+#include "runtime-stubs/host/Result.h"
+
+#include <array>
+#include <cstddef>
+#include <cstdint>
+#include <optional>
+#include <span>
+#include <string>
+
+namespace warpstack {
+
+using DeviceAddress = uint64_t;
+
+// The driver's own handles.
+using ModuleHandle = struct OpaqueModule *;
+using FunctionHandle = struct OpaqueFunction *;
+using StreamHandle = struct OpaqueStream *;
+using EventHandle = struct OpaqueEvent *;
+
+constexpr uint64_t alignUp(uint64_t value, uint64_t alignment) {
+  return (value + alignment - 1) / alignment * alignment;
+}
+
+struct Geometry {
+  std::array<uint32_t, 3> grid = {1, 1, 1};
+  std::array<uint32_t, 3> block = {1, 1, 1};
+  uint32_t sharedBytes = 0;
+
+  uint64_t blocks() const { return uint64_t{grid[0]} * grid[1] * grid[2]; }
+  uint64_t threads() const { return uint64_t{block[0]} * block[1] * block[2]; }
+};
+
+struct DeviceProperties {
+  /// Such as "sm_80".
+  std::string architecture;
+  uint32_t warpSize = 0;
+  uint32_t multiprocessors = 0;
+  uint32_t maxThreadsPerBlock = 0;
+  /// On the whole device, for the smallest kernel.
+  uint32_t maxResidentBlocks = 0;
+};
+
+struct DeviceRange {
+  DeviceAddress address = 0;
+  uint64_t bytes = 0;
+};
+
+/// Host memory that kernels can reach.
+struct MappedMemory {
+  void *host = nullptr;
+  DeviceAddress device = 0;
+};
+
+/// One device, in one driver context. The caller has made that context current
+/// on its thread, itself or with `activate`. Releasing a resource cannot fail
+/// in a way that a caller could act on, so it reports nothing.
+class Device {
+public:
+  virtual ~Device() = default;
+
+  virtual const DeviceProperties &properties() const = 0;
+  /// Calls nest, and each is undone by `deactivate`.
+  virtual Status activate() = 0;
+  virtual void deactivate() = 0;
+
+  virtual Result<uint64_t> freeMemory() = 0;
+  virtual Result<DeviceAddress> allocate(uint64_t bytes) = 0;
+  /// May wait for every running kernel.
+  virtual void release(DeviceAddress address) = 0;
+  virtual Result<MappedMemory> allocateMapped(uint64_t bytes) = 0;
+  virtual void releaseMapped(MappedMemory memory) = 0;
+
+  /// These two return when the copy is complete.
+  virtual Status read(void *to, DeviceAddress from, uint64_t bytes) = 0;
+  virtual Status write(DeviceAddress to, const void *from, uint64_t bytes) = 0;
+  /// Ordered in `stream`. The source may be reused as soon as this returns.
+  virtual Status writeInOrder(DeviceAddress to, const void *from,
+                              uint64_t bytes, StreamHandle stream) = 0;
+
+  virtual Result<ModuleHandle> loadModule(std::span<const std::byte> image) = 0;
+  virtual void unloadModule(ModuleHandle module) = 0;
+  virtual Result<FunctionHandle> findFunction(ModuleHandle module,
+                                              const std::string &name) = 0;
+  virtual Result<std::optional<DeviceRange>>
+  findVariable(ModuleHandle module, const std::string &name) = 0;
+
+  /// How many such blocks the whole device runs at once.
+  virtual Result<uint32_t> residentBlocks(FunctionHandle function,
+                                          const Geometry &geometry) = 0;
+  virtual Status launch(FunctionHandle function, const Geometry &geometry,
+                        std::span<const std::byte> arguments,
+                        StreamHandle stream) = 0;
+
+  /// The new stream is ordered after earlier calls to `write`.
+  virtual Result<StreamHandle> createStream() = 0;
+  virtual void destroyStream(StreamHandle stream) = 0;
+  virtual Status waitForStream(StreamHandle stream) = 0;
+  /// Whether two launches that name `stream` surely run one after the other.
+  virtual bool ordersLaunches(StreamHandle stream) const = 0;
+
+  virtual Result<EventHandle> createEvent() = 0;
+  virtual void destroyEvent(EventHandle event) = 0;
+  virtual Status recordEvent(EventHandle event, StreamHandle stream) = 0;
+  virtual Result<bool> hasHappened(EventHandle event) = 0;
+  virtual Status waitForEvent(EventHandle event) = 0;
+};
+
+} // namespace warpstack

@@ -1,0 +1,93 @@
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
+#include "runtime-stubs/host/FaultMessage.h"
+
+#include "runtime-stubs/host/Settings.h"
+#include "runtime-stubs/host/Statistics.h"
+
+#include <bit>
+#include <cstdio>
+#include <cstdlib>
+#include <cstring>
+#include <cxxabi.h>
+#include <memory>
+#include <mutex>
+
+namespace warpstack {
+namespace {
+
+std::string demangle(const std::string &symbol) {
+  if (!symbol.starts_with("_Z"))
+    return symbol;
+  std::unique_ptr<char, void (*)(void *)> name(
+      __cxxabiv1::__cxa_demangle(symbol.c_str(), nullptr, nullptr, nullptr),
+      std::free);
+  return name ? name.get() : symbol;
+}
+
+std::string describeSite(const abi::FaultRecord &record) {
+  std::string site(record.site, strnlen(record.site, sizeof record.site));
+  size_t symbolEnd = std::min(site.find(' '), site.size());
+  return demangle(site.substr(0, symbolEnd)) + site.substr(symbolEnd);
+}
+
+std::string coordinates(const uint32_t (&index)[3]) {
+  return "(" + std::to_string(index[0]) + ", " + std::to_string(index[1]) +
+         ", " + std::to_string(index[2]) + ")";
+}
+
+std::string remedy(uint64_t needed) {
+  std::string setting = StackSizeVariable;
+  if (needed > MaxStackBytes)
+    return "That is more than the 2G that " + setting +
+           " allows. Is an array's length negative or not initialised?";
+  uint64_t kib = std::bit_ceil((needed + 1023) / 1024);
+  std::string size =
+      kib < 1024 ? std::to_string(kib) + "K" : std::to_string(kib / 1024) + "M";
+  return "Set " + setting + "=" + size +
+         " or more (with warpstack run: --stack-size " + size + ").";
+}
+
+} // namespace
+
+Failure describeFault(const abi::FaultRecord &record,
+                      const std::string &kernel) {
+  std::string name = demangle(kernel);
+  std::string needed = std::to_string(record.needed);
+  std::string available = std::to_string(record.available);
+  switch (record.kind) {
+  case abi::StackOverflow:
+    return {FailureKind::StackOverflow,
+            "stack overflow in kernel " + name + "\n  in function " +
+                describeSite(record) + "\n  block " +
+                coordinates(record.block) + ", thread " +
+                coordinates(record.thread) + ": at least " + needed +
+                " bytes needed, " + available + " available\n  " +
+                remedy(record.needed)};
+  case abi::SlotTooSmall:
+    return {FailureKind::Incompatible,
+            "kernel " + name + " was launched with " + needed +
+                " warps a block and stacks for " + available};
+  case abi::TooFewSlots:
+    return {FailureKind::Incompatible, "kernel " + name + " needs stacks for " +
+                                           needed + " blocks and was given " +
+                                           available};
+  default:
+    return {FailureKind::Incompatible,
+            "kernel " + name + " reported a fault of unknown kind " +
+                std::to_string(record.kind)};
+  }
+}
+
+void printError(const Failure &error) {
+  static std::mutex mutex;
+  static std::string &previous = *new std::string;
+  std::lock_guard lock(mutex);
+  if (std::exchange(previous, error.message) == error.message)
+    return;
+  // An abort would lose what the program has printed so far.
+  std::fflush(stdout);
+  std::fprintf(stderr, "warpstack: %s\n", error.message.c_str());
+  Statistics::get().write();
+}
+
+} // namespace warpstack

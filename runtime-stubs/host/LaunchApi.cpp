@@ -1,0 +1,179 @@
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
+// The functions of <warpstack/runtime.h>.
+#include "runtime-stubs/host/ApiSupport.h"
+#include "runtime-stubs/host/cuda/CudaDevice.h"
+
+#include <algorithm>
+
+using namespace warpstack;
+
+namespace {
+
+DeviceAddress addressOf(const void *pointer) {
+  return reinterpret_cast<DeviceAddress>(pointer);
+}
+
+Geometry geometryOf(const warpstack_launch_config &config) {
+  auto extent = [](const uint32_t(&size)[3]) {
+    return std::array{size[0], std::max(size[1], 1U), std::max(size[2], 1U)};
+  };
+  return {extent(config.grid), extent(config.block), config.shared_bytes};
+}
+
+/// The common shape: check the arguments, then act in the device's context.
+template <typename Action>
+warpstack_status
+call(warpstack_device *device,
+     std::initializer_list<std::pair<const char *, const void *>> required,
+     Action action) {
+  Status valid = requireArguments(required);
+  return toApiStatus(valid ? onDevice(*device, action) : valid);
+}
+
+} // namespace
+
+warpstack_status warpstack_count_devices(int *count) {
+  return toApiStatus([&]() -> Status {
+    WARPSTACK_TRY(requireArguments({{"count", count}}));
+    *count = 0;
+    Result<int> found = cuda::countDevices();
+    WARPSTACK_TRY(found);
+    *count = *found;
+    return {};
+  }());
+}
+
+warpstack_status warpstack_open_device(int ordinal, warpstack_device **device) {
+  return toApiStatus([&]() -> Status {
+    WARPSTACK_TRY(requireArguments({{"device", device}}));
+    *device = nullptr;
+    auto backEnd = cuda::openDevice(ordinal);
+    WARPSTACK_TRY(backEnd);
+    auto launcher = Launcher::create(std::move(*backEnd));
+    WARPSTACK_TRY(launcher);
+    *device = new warpstack_device{std::move(*launcher)};
+    return {};
+  }());
+}
+
+void warpstack_close_device(warpstack_device *device) {
+  if (!device)
+    return;
+  (void)onDevice(*device, [](Launcher &launcher) {
+    launcher.pool().clear();
+    return Status();
+  });
+  delete device;
+}
+
+warpstack_status warpstack_load_module(warpstack_device *device,
+                                       const void *image, size_t size,
+                                       warpstack_module **module) {
+  return call(
+      device, {{"device", device}, {"image", image}, {"module", module}},
+      [&](Launcher &launcher) -> Status {
+        *module = nullptr;
+        Device &backEnd = launcher.device();
+        Result<ModuleHandle> handle =
+            backEnd.loadModule({static_cast<const std::byte *>(image), size});
+        WARPSTACK_TRY(handle);
+        Status ready = shakeHands(backEnd, *handle);
+        if (ready)
+          *module = new warpstack_module{*device, *handle};
+        else
+          backEnd.unloadModule(*handle);
+        return ready;
+      });
+}
+
+void warpstack_unload_module(warpstack_module *module) {
+  if (!module)
+    return;
+  (void)onDevice(module->device, [&](Launcher &launcher) {
+    launcher.device().unloadModule(module->handle);
+    return Status();
+  });
+  delete module;
+}
+
+warpstack_status warpstack_find_kernel(warpstack_module *module,
+                                       const char *name,
+                                       warpstack_kernel **kernel) {
+  return call(
+      module ? &module->device : nullptr,
+      {{"module", module}, {"name", name}, {"kernel", kernel}},
+      [&](Launcher &launcher) -> Status {
+        *kernel = nullptr;
+        std::lock_guard lock(module->mutex);
+        auto known = module->kernels.find(name);
+        if (known == module->kernels.end()) {
+          auto function = launcher.device().findFunction(module->handle, name);
+          if (!function)
+            return function.error().within(std::string("no kernel ") + name);
+          auto found = launcher.describe(module->handle, *function, name);
+          WARPSTACK_TRY(found);
+          known =
+              module->kernels.insert({name, {module->device, *found}}).first;
+        }
+        *kernel = &known->second;
+        return {};
+      });
+}
+
+warpstack_status warpstack_launch(warpstack_kernel *kernel,
+                                  const warpstack_launch_config *config,
+                                  const void *arguments, size_t size) {
+  return call(kernel ? &kernel->device : nullptr,
+              {{"kernel", kernel},
+               {"config", config},
+               {"arguments", size ? arguments : ""}},
+              [&](Launcher &launcher) {
+                return launcher.launch(
+                    kernel->kernel, geometryOf(*config),
+                    {static_cast<const std::byte *>(arguments), size},
+                    static_cast<StreamHandle>(config->stream));
+              });
+}
+
+warpstack_status warpstack_synchronize(warpstack_device *device, void *stream) {
+  return call(device, {{"device", device}}, [&](Launcher &launcher) {
+    return launcher.device().waitForStream(static_cast<StreamHandle>(stream));
+  });
+}
+
+warpstack_status warpstack_allocate(warpstack_device *device, size_t size,
+                                    void **memory) {
+  return call(device, {{"device", device}, {"memory", memory}},
+              [&](Launcher &launcher) -> Status {
+                *memory = nullptr;
+                Result<DeviceAddress> address = launcher.allocate(size);
+                WARPSTACK_TRY(address);
+                *memory = reinterpret_cast<void *>(*address);
+                return {};
+              });
+}
+
+void warpstack_free(warpstack_device *device, void *memory) {
+  if (!device || !memory)
+    return;
+  (void)onDevice(*device, [&](Launcher &launcher) {
+    launcher.device().release(addressOf(memory));
+    return Status();
+  });
+}
+
+warpstack_status warpstack_copy_to_device(warpstack_device *device, void *to,
+                                          const void *from, size_t size) {
+  return call(device, {{"device", device}, {"to", to}, {"from", from}},
+              [&](Launcher &launcher) {
+                return launcher.device().write(addressOf(to), from, size);
+              });
+}
+
+warpstack_status warpstack_copy_to_host(warpstack_device *device, void *to,
+                                        const void *from, size_t size) {
+  return call(device, {{"device", device}, {"to", to}, {"from", from}},
+              [&](Launcher &launcher) {
+                return launcher.device().read(to, addressOf(from), size);
+              });
+}

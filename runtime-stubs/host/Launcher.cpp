@@ -1,0 +1,169 @@
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
+#include "runtime-stubs/host/Launcher.h"
+
+#include "runtime-stubs/host/FaultMessage.h"
+#include "runtime-stubs/host/Statistics.h"
+
+#include <algorithm>
+#include <cstring>
+
+namespace warpstack {
+
+Result<std::unique_ptr<Launcher>>
+Launcher::create(std::unique_ptr<Device> device) {
+  Result<Settings> settings = readSettings();
+  WARPSTACK_TRY(settings);
+  Statistics::get().setPath(settings->statisticsPath);
+  return std::make_unique<Launcher>(std::move(device), *settings);
+}
+
+Launcher::Launcher(std::unique_ptr<Device> device, Settings settings)
+    : backEnd(std::move(device)), settings(std::move(settings)),
+      stacks(*backEnd, this->settings.memoryLimit) {}
+
+Result<Kernel> Launcher::describe(ModuleHandle module, FunctionHandle function,
+                                  const std::string &name) {
+  auto tag = readTag(*backEnd, module, name);
+  if (!tag)
+    return explain(tag.error().within("cannot load kernel " + name));
+  std::lock_guard lock(mutex);
+  kernelNames.push_back(name);
+  return Kernel{name, function,
+                tag->value_or(abi::Tag{.abiVersion = abi::UntaggedVersion}),
+                static_cast<uint32_t>(kernelNames.size() - 1)};
+}
+
+Result<uint32_t> Launcher::residentBlocks(const Kernel &kernel,
+                                          const Geometry &geometry) {
+  // Each multiprocessor holds at least one block.
+  if (geometry.blocks() <= backEnd->properties().multiprocessors ||
+      kernel.tag.requirements & abi::SlotPerBlock)
+    return backEnd->properties().multiprocessors;
+
+  std::lock_guard lock(mutex);
+  std::tuple key(kernel.id, geometry.threads(), geometry.sharedBytes);
+  if (auto known = occupancy.find(key); known != occupancy.end())
+    return known->second;
+  Result<uint32_t> blocks = backEnd->residentBlocks(kernel.function, geometry);
+  WARPSTACK_TRY(blocks);
+  return occupancy[key] =
+             std::min(*blocks, backEnd->properties().maxResidentBlocks);
+}
+
+Result<StackPlan> Launcher::plan(const Kernel &kernel, const Geometry &geometry,
+                                 size_t argumentBytes) {
+  const DeviceProperties &device = backEnd->properties();
+  if (argumentBytes < kernel.tag.ownArgumentBytes)
+    return Failure{FailureKind::InvalidArgument,
+                   "it takes " + std::to_string(kernel.tag.ownArgumentBytes) +
+                       " bytes of arguments and was given " +
+                       std::to_string(argumentBytes)};
+  if (geometry.blocks() == 0 || geometry.threads() == 0)
+    return Failure{FailureKind::InvalidArgument, "its grid or block is empty"};
+  if (geometry.threads() > device.maxThreadsPerBlock)
+    return Failure{FailureKind::InvalidArgument,
+                   "a block has at most " +
+                       std::to_string(device.maxThreadsPerBlock) + " threads"};
+
+  Result<uint32_t> resident = residentBlocks(kernel, geometry);
+  WARPSTACK_TRY(resident);
+  return planStacks(
+      {kernel.tag, geometry, device.warpSize, *resident, settings.stackSize});
+}
+
+Status Launcher::start(const Kernel &kernel, const Geometry &geometry,
+                       std::span<const std::byte> arguments,
+                       const StackPlan &plan, Arena &arena,
+                       StreamHandle stream) {
+  Result<DeviceAddress> block = arena.launchBlock(kernel.id, plan, stream);
+  WARPSTACK_TRY(block);
+  abi::AppendedArguments appended = {arena.stackBase(), plan.bytesPerWarp,
+                                     *block};
+
+  size_t offset = alignUp(kernel.tag.ownArgumentBytes, sizeof(uint64_t));
+  size_t appendedBytes = kernel.tag.appendedArguments * sizeof(uint64_t);
+  std::vector<std::byte> all(offset + appendedBytes);
+  std::ranges::copy(arguments.first(kernel.tag.ownArgumentBytes), all.begin());
+  std::memcpy(&all[offset], &appended, appendedBytes);
+  return backEnd->launch(kernel.function, geometry, all, stream);
+}
+
+Status Launcher::launchInStream(const Kernel &kernel, const Geometry &geometry,
+                                std::span<const std::byte> arguments,
+                                StreamHandle stream) {
+  if (!kernel.needsStack())
+    return backEnd->launch(kernel.function, geometry, arguments, stream);
+
+  Result<StackPlan> sizes = plan(kernel, geometry, arguments.size());
+  WARPSTACK_TRY(sizes);
+  Result<StackPool::Lease> lease = stacks.acquire(*sizes, stream);
+  WARPSTACK_TRY(lease);
+  Status started =
+      start(kernel, geometry, arguments, *sizes, lease->arena(), stream);
+  // Even a refused launch may have left a copy in the stream.
+  Status kept = lease->keepUntilDone(stream);
+  return started ? kept : started;
+}
+
+Status Launcher::runTeams(const Kernel &kernel, Geometry geometry,
+                          std::span<const std::byte> arguments) {
+  if (!kernel.needsStack()) {
+    WARPSTACK_TRY(backEnd->launch(kernel.function, geometry, arguments, {}));
+    return backEnd->waitForStream({});
+  }
+
+  Result<StackPlan> sizes = plan(kernel, geometry, arguments.size());
+  WARPSTACK_TRY(sizes);
+  StackPlan shrinkable = *sizes;
+  shrinkable.minimumSlots = 1;
+  Result<StackPool::Lease> lease = stacks.acquire(shrinkable, std::nullopt);
+  WARPSTACK_TRY(lease);
+  Arena &arena = lease->arena();
+  if (uint64_t slots = sizes->slotsIn(arena.stackBytes());
+      slots < sizes->minimumSlots)
+    geometry.grid[0] = slots;
+
+  Result<StreamHandle> stream = arena.ownStream();
+  WARPSTACK_TRY(stream);
+  Status started = start(kernel, geometry, arguments, *sizes, arena, *stream);
+  Status ended = backEnd->waitForStream(*stream);
+  return started ? ended : started;
+}
+
+Status Launcher::inContextOf(const Kernel &kernel, const Status &status) {
+  if (status)
+    return {};
+  return explain(status.error().within("cannot run kernel " + kernel.name));
+}
+
+Status Launcher::launch(const Kernel &kernel, const Geometry &geometry,
+                        std::span<const std::byte> arguments,
+                        StreamHandle stream) {
+  return inContextOf(kernel,
+                     launchInStream(kernel, geometry, arguments, stream));
+}
+
+Status Launcher::launchTeamsAndWait(const Kernel &kernel, Geometry geometry,
+                                    std::span<const std::byte> arguments) {
+  return inContextOf(kernel, runTeams(kernel, geometry, arguments));
+}
+
+Result<DeviceAddress> Launcher::allocate(uint64_t bytes) {
+  Result<DeviceAddress> address = backEnd->allocate(bytes);
+  if (!address && address.error().kind == FailureKind::OutOfMemory &&
+      stacks.trim())
+    return backEnd->allocate(bytes);
+  return address;
+}
+
+std::optional<Failure> Launcher::fault() {
+  std::optional<abi::FaultRecord> record = stacks.findFault();
+  if (!record)
+    return std::nullopt;
+  std::lock_guard lock(mutex);
+  return describeFault(*record, record->kernelId < kernelNames.size()
+                                    ? kernelNames[record->kernelId]
+                                    : "(unknown)");
+}
+
+} // namespace warpstack

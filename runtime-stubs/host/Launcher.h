@@ -1,0 +1,76 @@
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
+// Launches kernels on one device, each with the stacks that its tag asks for.
+// The launch API and every adapter go through this.
+#pragma once
+
+#include "runtime-stubs/host/Kernel.h"
+#include "runtime-stubs/host/Settings.h"
+#include "runtime-stubs/host/StackPool.h"
+
+#include <map>
+#include <memory>
+#include <mutex>
+#include <tuple>
+#include <vector>
+
+namespace warpstack {
+
+/// Safe to use from many threads.
+class Launcher {
+public:
+  /// Reads the settings from the environment.
+  static Result<std::unique_ptr<Launcher>>
+  create(std::unique_ptr<Device> device);
+  Launcher(std::unique_ptr<Device> device, Settings settings);
+
+  Device &device() const { return *backEnd; }
+  StackPool &pool() { return stacks; }
+
+  /// Reads the kernel's tag, and refuses one that cannot be launched.
+  Result<Kernel> describe(ModuleHandle module, FunctionHandle function,
+                          const std::string &name);
+
+  /// `arguments` are the kernel's own, laid out as the kernel takes them.
+  Status launch(const Kernel &kernel, const Geometry &geometry,
+                std::span<const std::byte> arguments, StreamHandle stream);
+
+  /// Launches on a stream that no other launch is using, and waits. If the
+  /// kernel needs a slot for each block and memory is short, the grid's first
+  /// dimension shrinks to fit, as OpenMP allows for teams.
+  Status launchTeamsAndWait(const Kernel &kernel, Geometry geometry,
+                            std::span<const std::byte> arguments);
+
+  /// Memory for the program. Gives up idle stacks rather than fail.
+  Result<DeviceAddress> allocate(uint64_t bytes);
+
+  /// What a kernel reported before it trapped, if any did.
+  std::optional<Failure> fault();
+  /// That, or else the given error: a trap fails whichever call comes next.
+  Failure explain(const Failure &error) { return fault().value_or(error); }
+
+private:
+  Result<StackPlan> plan(const Kernel &kernel, const Geometry &geometry,
+                         size_t argumentBytes);
+  Result<uint32_t> residentBlocks(const Kernel &kernel,
+                                  const Geometry &geometry);
+  Status start(const Kernel &kernel, const Geometry &geometry,
+               std::span<const std::byte> arguments, const StackPlan &plan,
+               Arena &arena, StreamHandle stream);
+  Status launchInStream(const Kernel &kernel, const Geometry &geometry,
+                        std::span<const std::byte> arguments,
+                        StreamHandle stream);
+  Status runTeams(const Kernel &kernel, Geometry geometry,
+                  std::span<const std::byte> arguments);
+  Status inContextOf(const Kernel &kernel, const Status &status);
+
+  const std::unique_ptr<Device> backEnd;
+  const Settings settings;
+  StackPool stacks;
+
+  std::mutex mutex;
+  std::vector<std::string> kernelNames;
+  /// By kernel, threads and shared bytes.
+  std::map<std::tuple<uint32_t, uint64_t, uint32_t>, uint32_t> occupancy;
+};
+
+} // namespace warpstack

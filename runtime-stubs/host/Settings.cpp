@@ -1,0 +1,83 @@
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
+#include "runtime-stubs/host/Settings.h"
+
+#include <cctype>
+#include <charconv>
+#include <cstdlib>
+
+namespace warpstack {
+namespace {
+
+std::string_view trim(std::string_view text) {
+  constexpr std::string_view Blanks = " \t\r\n";
+  size_t first = text.find_first_not_of(Blanks);
+  if (first == std::string_view::npos)
+    return {};
+  return text.substr(first, text.find_last_not_of(Blanks) - first + 1);
+}
+
+std::optional<unsigned> unitShift(std::string_view unit) {
+  if (unit.empty())
+    return 10;
+  size_t index = std::string_view("BKMG").find(
+      static_cast<char>(std::toupper(static_cast<unsigned char>(unit[0]))));
+  if (unit.size() != 1 || index == std::string_view::npos)
+    return std::nullopt;
+  return 10 * index;
+}
+
+Failure badSize(std::string_view text, const std::string &reason) {
+  return {FailureKind::InvalidArgument,
+          "'" + std::string(text) + "' " + reason};
+}
+
+Status readSize(const char *variable,
+                Result<uint64_t> (*parse)(std::string_view),
+                std::optional<uint64_t> &setting) {
+  const char *text = std::getenv(variable);
+  if (!text || !*text)
+    return {};
+  Result<uint64_t> bytes = parse(text);
+  if (!bytes)
+    return bytes.error().within(variable);
+  setting = *bytes;
+  return {};
+}
+
+} // namespace
+
+Result<uint64_t> parseSize(std::string_view text) {
+  std::string_view size = trim(text);
+  uint64_t count = 0;
+  auto [end, problem] =
+      std::from_chars(size.data(), size.data() + size.size(), count);
+  std::optional<unsigned> shift =
+      unitShift(trim(size.substr(end - size.data())));
+  if (problem == std::errc::result_out_of_range ||
+      (shift && count > UINT64_MAX >> *shift))
+    return badSize(text, "is too large");
+  if (!shift || count == 0)
+    return badSize(text, "is not a size: write a positive number and B, K, M "
+                         "or G, such as 64K");
+  return count << *shift;
+}
+
+Result<uint64_t> parseStackSize(std::string_view text) {
+  Result<uint64_t> bytes = parseSize(text);
+  if (bytes && *bytes > MaxStackBytes)
+    return badSize(text, "is more than the limit of 2G a thread (a number "
+                         "with no unit counts KiB)");
+  return bytes;
+}
+
+Result<Settings> readSettings() {
+  Settings settings;
+  WARPSTACK_TRY(
+      readSize(StackSizeVariable, parseStackSize, settings.stackSize));
+  WARPSTACK_TRY(readSize(MemoryLimitVariable, parseSize, settings.memoryLimit));
+  if (const char *path = std::getenv(StatisticsVariable))
+    settings.statisticsPath = path;
+  return settings;
+}
+
+} // namespace warpstack

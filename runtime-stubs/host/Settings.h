@@ -1,0 +1,39 @@
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
+// The WARPSTACK_* environment variables.
+#pragma once
+
+#include "runtime-stubs/host/Result.h"
+
+#include <cstdint>
+#include <optional>
+#include <string>
+#include <string_view>
+
+namespace warpstack {
+
+constexpr char StackSizeVariable[] = "WARPSTACK_STACK_SIZE";
+constexpr char MemoryLimitVariable[] = "WARPSTACK_MEMORY_LIMIT";
+constexpr char StatisticsVariable[] = "WARPSTACK_STATS";
+
+/// The most stack that one thread can have.
+constexpr uint64_t MaxStackBytes = uint64_t{2} << 30;
+
+struct Settings {
+  /// Bytes a thread.
+  std::optional<uint64_t> stackSize;
+  /// Bytes of stacks on each device.
+  std::optional<uint64_t> memoryLimit;
+  std::string statisticsPath;
+};
+
+/// Reads OMP_STACKSIZE's syntax: a positive number and B, K, M or G, in either
+/// case, with blanks anywhere around them. No unit means K.
+Result<uint64_t> parseSize(std::string_view text);
+
+/// The same, up to MaxStackBytes.
+Result<uint64_t> parseStackSize(std::string_view text);
+
+/// Reads the environment. A bad value is an error that names the variable.
+Result<Settings> readSettings();
+
+} // namespace warpstack

@@ -1,0 +1,81 @@
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
+#include "runtime-stubs/host/StackPlan.h"
+
+#include "runtime-stubs/host/Settings.h"
+
+#include <algorithm>
+
+namespace warpstack {
+namespace {
+
+constexpr uint64_t KiB = 1024;
+constexpr uint64_t MiB = KiB * KiB;
+
+/// What the threads of a kernel with no bound share, and the limits on a share.
+constexpr uint64_t SharedHeadroom = 256 * MiB;
+constexpr uint64_t MinHeadroom = 4 * KiB;
+constexpr uint64_t MaxHeadroom = 1 * MiB;
+/// What stock libgomp gives, so that no GCC program gets less than it had.
+constexpr uint64_t MinWarpBytes = 128 * KiB;
+
+/// Lanes whose slices are a multiple of this apart fall on few cache sets.
+constexpr uint64_t ConflictingStride = 256;
+
+/// The bytes that one thread can use, when `threads` of them have stacks.
+uint64_t usableBytes(const StackRequest &request, uint64_t threads) {
+  const abi::Tag &tag = request.tag;
+  uint64_t known = std::min(tag.knownStackBytes, MaxStackBytes);
+  if (!(tag.traits & abi::Unbounded))
+    return std::min(known, request.stackSize.value_or(known));
+  if (request.stackSize)
+    return *request.stackSize;
+
+  uint64_t share = SharedHeadroom / threads / KiB * KiB;
+  uint64_t bytes = known + std::clamp(share, MinHeadroom, MaxHeadroom);
+  if (tag.requirements & abi::WarpOwnsStack)
+    bytes = std::max(bytes, MinWarpBytes);
+  return std::min(bytes, MaxStackBytes);
+}
+
+} // namespace
+
+uint64_t StackPlan::bytesFor(uint64_t slots) const {
+  uint64_t bytes = 0;
+  if (__builtin_mul_overflow(slots, slotBytes(), &bytes))
+    return UINT64_MAX;
+  return bytes - unusedTailBytes;
+}
+
+StackPlan planStacks(const StackRequest &request) {
+  const abi::Tag &tag = request.tag;
+  bool warpOwnsStack = tag.requirements & abi::WarpOwnsStack;
+  uint64_t lanes = request.geometry.threads();
+  uint64_t blocks = request.geometry.blocks();
+
+  StackPlan plan;
+  plan.warpsPerSlot = alignUp(lanes, request.warpSize) / request.warpSize;
+  if (tag.requirements & abi::SlotPerBlock) {
+    plan.minimumSlots = plan.wantedSlots = blocks;
+  } else {
+    plan.minimumSlots = 1;
+    plan.wantedSlots = std::clamp<uint64_t>(request.residentBlocks, 1, blocks);
+  }
+
+  uint64_t threads = std::min(plan.wantedSlots, SharedHeadroom) *
+                     (warpOwnsStack ? plan.warpsPerSlot : lanes);
+  uint64_t stride =
+      alignUp(std::max<uint64_t>(
+                  usableBytes(request, threads) + tag.reservedStackBytes, 1),
+              abi::StackAlignment);
+  if (warpOwnsStack) {
+    plan.bytesPerWarp = stride;
+    return plan;
+  }
+  if (stride % ConflictingStride == 0)
+    stride += abi::StackAlignment;
+  plan.bytesPerWarp = stride * request.warpSize;
+  plan.unusedTailBytes = plan.slotBytes() - stride * lanes;
+  return plan;
+}
+
+} // namespace warpstack

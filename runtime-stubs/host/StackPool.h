@@ -1,0 +1,94 @@
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
+// The arenas of one device: which launch gets which, and when they are freed.
+#pragma once
+
+#include "runtime-stubs/host/Arena.h"
+
+#include <condition_variable>
+#include <list>
+#include <memory>
+#include <mutex>
+#include <optional>
+#include <utility>
+
+namespace warpstack {
+
+/// An arena serves the next launch once the previous one has ended, or at once
+/// if one stream orders the two. No lock is held while waiting for the device.
+class StackPool {
+  struct Entry {
+    std::unique_ptr<Arena> arena;
+    /// Counts against the limit; changes only under the pool's lock.
+    uint64_t bytes = 0;
+    /// A thread has it, to launch on or to resize.
+    bool held = false;
+    /// A launch may be running, up to the arena's event.
+    bool inFlight = false;
+    /// The stream of that launch, while the handle means the same stream.
+    std::optional<StreamHandle> stream;
+  };
+
+public:
+  /// The sole use of an arena.
+  class Lease {
+  public:
+    Lease(Lease &&other) noexcept
+        : pool(other.pool), entry(std::exchange(other.entry, nullptr)) {}
+    ~Lease();
+
+    Arena &arena() const { return *entry->arena; }
+    /// Keeps the arena from other streams until `stream` has reached this
+    /// point. Without this call the holder must wait for its work itself.
+    Status keepUntilDone(StreamHandle stream);
+
+  private:
+    friend StackPool;
+    Lease(StackPool &pool, Entry &entry) : pool(pool), entry(&entry) {}
+
+    StackPool &pool;
+    Entry *entry;
+  };
+
+  /// With no limit, the pool takes up to half of the device's free memory.
+  StackPool(Device &device, std::optional<uint64_t> memoryLimit)
+      : device(device), memoryLimit(memoryLimit) {}
+
+  /// An arena with the plan's wanted slots, or as many as memory allows.
+  Result<Lease> acquire(const StackPlan &plan,
+                        std::optional<StreamHandle> stream);
+
+  /// Frees the stacks that no thread holds. Returns whether there were any.
+  bool trim();
+
+  /// Frees everything. No other thread may be using the pool.
+  void clear();
+
+  /// The driver may give a destroyed stream's handle to a new one.
+  void forgetStream(StreamHandle stream);
+
+  /// The first record that a kernel has filled.
+  std::optional<abi::FaultRecord> findFault();
+
+private:
+  using Lock = std::unique_lock<std::mutex>;
+
+  uint64_t totalBytes() const;
+  Entry *findReusable(uint64_t bytes, std::optional<StreamHandle> stream);
+  Result<uint64_t> bytesWithinBudget(const StackPlan &plan);
+  Result<Entry *> findOrAddEmpty();
+  Result<Lease> allocate(Lock &lock, const StackPlan &plan, uint64_t bytes);
+  bool releaseSpare(Lock &lock, bool evenInFlight);
+  Status waitForAnyLaunch(Lock &lock);
+  void giveBack(Entry &entry);
+
+  Device &device;
+  const std::optional<uint64_t> memoryLimit;
+
+  std::mutex mutex;
+  std::condition_variable entryReturned;
+  std::list<Entry> entries;
+  /// What the pool may hold, as last worked out.
+  uint64_t budget = UINT64_MAX;
+};
+
+} // namespace warpstack

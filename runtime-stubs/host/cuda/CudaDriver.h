@@ -1,0 +1,87 @@
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
+// The part of the CUDA driver API that the runtime calls. It is declared here
+// and found with dlopen, so that building needs no SDK.
+#pragma once
+
+#include "runtime-stubs/host/Device.h"
+
+#include <type_traits>
+
+namespace warpstack::cuda {
+
+using CUresult = int;
+using CUdevice = int;
+using CUcontext = struct OpaqueContext *;
+
+constexpr CUresult Success = 0;
+constexpr CUresult ErrorInvalidValue = 1;
+constexpr CUresult ErrorOutOfMemory = 2;
+constexpr CUresult ErrorNoDevice = 100;
+constexpr CUresult ErrorInvalidImage = 200;
+constexpr CUresult ErrorNotFound = 500;
+constexpr CUresult ErrorNotReady = 600;
+constexpr CUresult ErrorLaunchFailed = 719;
+
+/// Keys of cuLaunchKernel's `extra` list.
+enum LaunchKey : uintptr_t { LaunchEnd, LaunchBufferPointer, LaunchBufferSize };
+
+// X(member, symbol, parameter types)
+#define WARPSTACK_CUDA_FUNCTIONS(X)                                            \
+  X(init, cuInit, unsigned)                                                    \
+  X(getErrorString, cuGetErrorString, CUresult, const char **)                 \
+  X(deviceGetCount, cuDeviceGetCount, int *)                                   \
+  X(deviceGet, cuDeviceGet, CUdevice *, int)                                   \
+  X(deviceGetAttribute, cuDeviceGetAttribute, int *, int, CUdevice)            \
+  X(primaryCtxRetain, cuDevicePrimaryCtxRetain, CUcontext *, CUdevice)         \
+  X(primaryCtxRelease, cuDevicePrimaryCtxRelease_v2, CUdevice)                 \
+  X(ctxGetCurrent, cuCtxGetCurrent, CUcontext *)                               \
+  X(ctxGetDevice, cuCtxGetDevice, CUdevice *)                                  \
+  X(ctxPushCurrent, cuCtxPushCurrent_v2, CUcontext)                            \
+  X(ctxPopCurrent, cuCtxPopCurrent_v2, CUcontext *)                            \
+  X(memGetInfo, cuMemGetInfo_v2, size_t *, size_t *)                           \
+  X(memAlloc, cuMemAlloc_v2, DeviceAddress *, size_t)                          \
+  X(memFree, cuMemFree_v2, DeviceAddress)                                      \
+  X(memHostAlloc, cuMemHostAlloc, void **, size_t, unsigned)                   \
+  X(memHostGetDevicePointer, cuMemHostGetDevicePointer_v2, DeviceAddress *,    \
+    void *, unsigned)                                                          \
+  X(memFreeHost, cuMemFreeHost, void *)                                        \
+  X(memcpyDtoH, cuMemcpyDtoH_v2, void *, DeviceAddress, size_t)                \
+  X(memcpyHtoD, cuMemcpyHtoD_v2, DeviceAddress, const void *, size_t)          \
+  X(memcpyHtoDAsync, cuMemcpyHtoDAsync_v2, DeviceAddress, const void *,        \
+    size_t, StreamHandle)                                                      \
+  X(moduleLoadDataEx, cuModuleLoadDataEx, ModuleHandle *, const void *,        \
+    unsigned, int *, void **)                                                  \
+  X(moduleUnload, cuModuleUnload, ModuleHandle)                                \
+  X(moduleGetFunction, cuModuleGetFunction, FunctionHandle *, ModuleHandle,    \
+    const char *)                                                              \
+  X(moduleGetGlobal, cuModuleGetGlobal_v2, DeviceAddress *, size_t *,          \
+    ModuleHandle, const char *)                                                \
+  X(maxActiveBlocks, cuOccupancyMaxActiveBlocksPerMultiprocessor, int *,       \
+    FunctionHandle, int, size_t)                                               \
+  X(launchKernel, cuLaunchKernel, FunctionHandle, unsigned, unsigned,          \
+    unsigned, unsigned, unsigned, unsigned, unsigned, StreamHandle, void **,   \
+    void **)                                                                   \
+  X(streamCreate, cuStreamCreate, StreamHandle *, unsigned)                    \
+  X(streamDestroy, cuStreamDestroy_v2, StreamHandle)                           \
+  X(streamQuery, cuStreamQuery, StreamHandle)                                  \
+  X(streamSynchronize, cuStreamSynchronize, StreamHandle)                      \
+  X(eventCreate, cuEventCreate, EventHandle *, unsigned)                       \
+  X(eventDestroy, cuEventDestroy_v2, EventHandle)                              \
+  X(eventRecord, cuEventRecord, EventHandle, StreamHandle)                     \
+  X(eventQuery, cuEventQuery, EventHandle)                                     \
+  X(eventSynchronize, cuEventSynchronize, EventHandle)
+
+struct Driver {
+#define WARPSTACK_DECLARE(member, symbol, ...)                                 \
+  std::add_pointer_t<CUresult(__VA_ARGS__)> member = nullptr;
+  WARPSTACK_CUDA_FUNCTIONS(WARPSTACK_DECLARE)
+#undef WARPSTACK_DECLARE
+
+  /// Turns a driver status into ours.
+  Status check(CUresult code, const char *action) const;
+};
+
+/// Opens libcuda.so.1 on the first call.
+Result<const Driver *> loadDriver();
+
+} // namespace warpstack::cuda

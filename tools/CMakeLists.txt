@@ -1,0 +1,24 @@
+add_executable(warpstack
+  warpstack/Installation.cpp
+  warpstack/Main.cpp
+  warpstack/Process.cpp
+  warpstack/RunCommand.cpp
+  warpstack/RunStatistics.cpp
+  warpstack/cc/ClangFlags.cpp
+  warpstack/cc/CompileCommands.cpp
+  warpstack/cc/CudaToolkit.cpp
+  warpstack/cc/Invocation.cpp)
+target_link_libraries(warpstack PRIVATE
+  warpstack-settings llvm-${WARPSTACK_TOOLS_LLVM}::library)
+set_source_files_properties(warpstack/Main.cpp PROPERTIES
+  COMPILE_DEFINITIONS WARPSTACK_VERSION="${PROJECT_VERSION}")
+set_source_files_properties(warpstack/cc/CudaToolkit.cpp PROPERTIES
+  COMPILE_DEFINITIONS WARPSTACK_CUDA_ROOT="${WARPSTACK_CUDA_ROOT}")
+set_target_properties(warpstack PROPERTIES
+  RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/bin)
+
+foreach(folder warpstack/cc/gcc warpstack/package)
+  if(EXISTS ${CMAKE_CURRENT_SOURCE_DIR}/${folder}/CMakeLists.txt)
+    add_subdirectory(${folder})
+  endif()
+endforeach()

@@ -1,0 +1,27 @@
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
+#include "tools/warpstack/Installation.h"
+
+#include "llvm/Support/FileSystem.h"
+#include "llvm/Support/Path.h"
+
+using namespace llvm;
+
+namespace warpstack {
+
+std::string installedPath(const Twine &relativePath) {
+  static const std::string tool = sys::fs::getMainExecutable(
+      "warpstack", reinterpret_cast<void *>(&installedPath));
+  StringRef prefix = sys::path::parent_path(sys::path::parent_path(tool));
+  return (prefix + "/" + relativePath).str();
+}
+
+Expected<std::string> findInstalled(const Twine &relativePath,
+                                    const Twine &what) {
+  std::string path = installedPath(relativePath);
+  if (sys::fs::exists(path))
+    return path;
+  return createStringError("this build of warpstack lacks " + what + " (" +
+                           path + ")");
+}
+
+} // namespace warpstack

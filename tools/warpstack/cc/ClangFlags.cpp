@@ -1,0 +1,175 @@
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
+#include "tools/warpstack/cc/ClangFlags.h"
+
+#include "tools/warpstack/Installation.h"
+#include "tools/warpstack/Process.h"
+#include "tools/warpstack/cc/CudaToolkit.h"
+
+#include "llvm/ADT/STLExtras.h"
+#include "llvm/ADT/StringExtras.h"
+#include "llvm/Support/Path.h"
+
+using namespace llvm;
+
+namespace warpstack {
+namespace {
+
+/// The Clang whose libomptarget the adapter is made for.
+constexpr unsigned OpenMpClang = 19;
+/// That libomptarget refuses the cubins of any later CUDA, and the program
+/// then runs on the host without a word.
+constexpr unsigned NewestCudaForOpenMp = 12;
+
+enum class Language { HostOnly, DeviceOnly, OpenMp, Cuda };
+
+std::vector<StringRef> offloadTargets(const Invocation &invocation) {
+  std::vector<StringRef> targets;
+  for (StringRef prefix : {"--offload-arch=", "-fopenmp-targets="})
+    for (StringRef list : invocation.values(prefix))
+      append_range(targets, split(list, ','));
+  return targets;
+}
+
+Language languageOf(const Invocation &invocation) {
+  StringRef triple =
+      invocation.lastValue("--target=")
+          .value_or(invocation.valueAfter("-target").value_or(""));
+  if (triple.starts_with("nvptx"))
+    return Language::DeviceOnly;
+  if (invocation.hasInputEndingIn(".cu") || invocation.has("-xcuda") ||
+      invocation.valueAfter("-x") == "cuda")
+    return invocation.has("--cuda-device-only") ||
+                   invocation.has("--offload-device-only")
+               ? Language::DeviceOnly
+               : Language::Cuda;
+  bool openMp = invocation.has("-fopenmp") || invocation.has("-fopenmp=libomp");
+  bool offloads = invocation.has("--offload-link") ||
+                  any_of(offloadTargets(invocation), [](StringRef target) {
+                    return !target.starts_with("x86_64");
+                  });
+  return openMp && offloads ? Language::OpenMp : Language::HostOnly;
+}
+
+Expected<std::string> chooseCudaForOpenMp(const Invocation &invocation) {
+  std::vector<CudaToolkit> toolkits;
+  if (std::optional<StringRef> given = invocation.lastValue("--cuda-path=")) {
+    std::optional<CudaToolkit> toolkit = readCudaToolkit(*given);
+    if (!toolkit)
+      return given->str(); // Clang knows more layouts, and will say.
+    toolkits = {*toolkit};
+  } else {
+    toolkits = findCudaToolkits();
+  }
+
+  std::string found;
+  for (const CudaToolkit &toolkit : toolkits) {
+    if (toolkit.majorVersion <= NewestCudaForOpenMp)
+      return toolkit.root;
+    found += (found.empty() ? "only CUDA " : ", and CUDA ") +
+             std::to_string(toolkit.majorVersion) + " in " + toolkit.root;
+  }
+  return createStringError(
+      "Clang 19 needs CUDA 12 or older, since its libomptarget refuses newer "
+      "cubins and runs the program on the host; found " +
+      (found.empty() ? "no CUDA" : found) +
+      ". Install CUDA 12 (scripts/setup does, from conda-forge) and name it "
+      "with --cuda-path=DIR or WARPSTACK_CUDA_ROOT");
+}
+
+/// What Clang 19 needs to build an OpenMP program that runs at all.
+Error addOpenMpToolchain(const Invocation &invocation, unsigned version,
+                         AddedFlags &flags) {
+  if (version != OpenMpClang)
+    return createStringError("OpenMP offloading is supported with Clang 19, "
+                             "and this is Clang " +
+                             Twine(version));
+  for (StringRef target : offloadTargets(invocation))
+    if (target.starts_with("gfx") || target.starts_with("amdgcn"))
+      return createStringError("AMD targets such as " + target +
+                               " are not supported");
+  Expected<std::string> cuda = chooseCudaForOpenMp(invocation);
+  Expected<std::string> resources =
+      cuda ? captureOutput({invocation.compiler(), "-print-resource-dir"})
+           : cuda.takeError();
+  if (!resources)
+    return resources.takeError();
+  // The resource folder is LIB/clang/VERSION.
+  std::string libraries =
+      sys::path::parent_path(sys::path::parent_path(*resources)).str();
+
+  flags.compile.push_back("--cuda-path=" + *cuda);
+  if (invocation.has("-fno-offload-lto"))
+    flags.compile.push_back("--libomptarget-nvptx-bc-path=" + libraries);
+  else
+    flags.compile.emplace_back("-foffload-lto");
+
+  // The cubin then keeps its PTX, which the simulator runs. So does -g at -O0.
+  bool unoptimized = invocation.lastValue("-O").value_or("0") == "0";
+  if (!unoptimized || !invocation.has("-g"))
+    append_range(flags.compile, std::array{"-Xcuda-ptxas", "-lineinfo"});
+
+  flags.link.push_back("-Wl,-rpath," + libraries);
+  // At -O0 the back end crashes on unused parts of the device runtime.
+  if (invocation.lastValue("-O") == "0")
+    append_range(
+        flags.link,
+        std::array{"-Xlinker", "--offload-opt=-passes=lto<O0>,globaldce"});
+  return Error::success();
+}
+
+Error addPlugins(Language language, unsigned version,
+                 const LauncherOptions &options, AddedFlags &flags) {
+  std::string folder = "lib/warpstack/llvm-" + std::to_string(version);
+  Expected<std::string> passes =
+      findInstalled(folder + "/WarpstackPasses.so",
+                    "the plugins for Clang " + Twine(version));
+  if (!passes)
+    return passes.takeError();
+  flags.compile.push_back("-fplugin=" +
+                          installedPath(folder + "/WarpstackClang.so"));
+  flags.compile.push_back("-fpass-plugin=" + *passes);
+  append_range(flags.compile, std::array<std::string, 2>{
+                                  "-isystem", installedPath("include")});
+  // Clang reads -mllvm options before it loads pass plugins.
+  if (options.frameThreshold)
+    append_range(flags.compile,
+                 std::array<std::string, 5>{
+                     "-fplugin=" + *passes, "-Xclang", "-mllvm", "-Xclang",
+                     "-warpstack-frame-threshold=" +
+                         std::to_string(*options.frameThreshold)});
+
+  if (language == Language::OpenMp)
+    append_range(flags.link,
+                 std::array<std::string, 5>{
+                     "-Xlinker", "--offload-opt=-load-pass-plugin=" + *passes,
+                     "-L" + installedPath("lib"), "-lwarpstack-omptarget",
+                     "-Wl,-rpath," + installedPath("lib")});
+  return Error::success();
+}
+
+} // namespace
+
+Expected<AddedFlags> clangFlags(const Invocation &invocation, unsigned version,
+                                const LauncherOptions &options) {
+  AddedFlags flags;
+  Language language = languageOf(invocation);
+  if (language == Language::Cuda && options.usePlugin)
+    return createStringError(
+        "CUDA programs are not supported; compile the kernels with "
+        "--cuda-device-only and start them through the launch API");
+  if (language == Language::HostOnly || language == Language::Cuda)
+    return flags;
+
+  // Not every step uses every flag, and a build may have -Werror.
+  flags.compile.emplace_back("--start-no-unused-arguments");
+  if (language == Language::OpenMp)
+    if (Error error = addOpenMpToolchain(invocation, version, flags))
+      return error;
+  if (options.usePlugin)
+    if (Error error = addPlugins(language, version, options, flags))
+      return error;
+  flags.compile.emplace_back("--end-no-unused-arguments");
+  return flags;
+}
+
+} // namespace warpstack

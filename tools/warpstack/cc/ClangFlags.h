@@ -1,0 +1,13 @@
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
+// What the launcher adds to a Clang command.
+#pragma once
+
+#include "tools/warpstack/cc/Invocation.h"
+
+namespace warpstack {
+
+llvm::Expected<AddedFlags> clangFlags(const Invocation &invocation,
+                                      unsigned version,
+                                      const LauncherOptions &options);
+
+} // namespace warpstack

@@ -1,0 +1,109 @@
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
+// `warpstack cc`, a launcher in ccache's manner, and `warpstack flags`, which
+// prints what it would add.
+#include "tools/warpstack/Command.h"
+#include "tools/warpstack/Process.h"
+#include "tools/warpstack/cc/ClangFlags.h"
+#include "tools/warpstack/cc/gcc/GccFlags.h"
+
+#include "llvm/ADT/STLExtras.h"
+#include "llvm/ADT/StringExtras.h"
+#include "llvm/Support/Program.h"
+#include "llvm/Support/raw_ostream.h"
+
+using namespace llvm;
+
+namespace warpstack {
+namespace {
+
+constexpr char Usage[] = R"(
+usage: warpstack cc    [OPTIONS] COMPILER ARGS...
+       warpstack flags [OPTIONS] COMPILER ARGS...
+
+`cc` runs the compiler with the plugins, the runtime and what the toolchain
+needs. `flags` prints what `cc` would add after ARGS: with -c among them the
+flags for compiling, and otherwise those for compiling and linking.
+
+  --no-plugin             Add only what the toolchain needs, as a control
+  --frame-threshold=N     With Clang, move a function's locals to the soft
+                          stack when they exceed N bytes (default 1024)
+)";
+
+/// Takes the launcher's options off the front of `words`.
+Expected<LauncherOptions> takeOptions(ArrayRef<const char *> &words) {
+  LauncherOptions options;
+  for (; !words.empty() && words[0][0] == '-'; words = words.drop_front()) {
+    StringRef word = words[0];
+    if (word == "--no-plugin") {
+      options.usePlugin = false;
+    } else if (word.consume_front("--frame-threshold=")) {
+      if (word.getAsInteger(10, options.frameThreshold.emplace()))
+        return createStringError("--frame-threshold: '" + word +
+                                 "' is not a number of bytes");
+    } else if (word != "--") {
+      return createStringError("unknown option '" + word +
+                               "'; the compiler's options follow its name");
+    }
+  }
+  if (words.empty())
+    return createStringError("name a compiler, as in: warpstack cc clang-19 "
+                             "-fopenmp --offload-arch=sm_80 app.c");
+  return options;
+}
+
+Expected<AddedFlags> flagsFor(const Invocation &invocation,
+                              const LauncherOptions &options) {
+  Expected<CompilerIdentity> compiler = invocation.identify();
+  if (!compiler)
+    return compiler.takeError();
+  if (compiler->family == CompilerFamily::Clang)
+    return clangFlags(invocation, compiler->majorVersion, options);
+  return gccFlags(invocation, compiler->majorVersion, options);
+}
+
+using Finish = Expected<int> (*)(const Invocation &, const AddedFlags &);
+
+template <Finish finish>
+Expected<int> withFlags(ArrayRef<const char *> words) {
+  if (!words.empty() && is_contained({"--help", "-h"}, StringRef(words[0]))) {
+    outs() << StringRef(Usage).ltrim();
+    return 0;
+  }
+  Expected<LauncherOptions> options = takeOptions(words);
+  if (!options)
+    return options.takeError();
+  Expected<Invocation> invocation = Invocation::parse(words);
+  if (!invocation)
+    return invocation.takeError();
+  Expected<AddedFlags> flags = flagsFor(*invocation, *options);
+  if (!flags)
+    return flags.takeError();
+  return finish(*invocation, *flags);
+}
+
+Expected<int> compile(const Invocation &invocation, const AddedFlags &flags) {
+  std::vector<std::string> command = invocation.words();
+  append_range(command, flags.compile);
+  if (invocation.links())
+    append_range(command, flags.link);
+  return replaceProcess(command);
+}
+
+Expected<int> print(const Invocation &invocation, const AddedFlags &flags) {
+  std::vector<std::string> words = flags.compile;
+  if (!invocation.stopsBeforeLinking())
+    append_range(words, flags.link);
+  ListSeparator space(" ");
+  for (const std::string &word : words)
+    sys::printArg(outs() << space, word, /*Quote=*/false);
+  outs() << '\n';
+  return 0;
+}
+
+Command cc("cc", "Compile or link with the plugins and the runtime",
+           withFlags<compile>, Command::Options::Raw);
+Command flags("flags", "Print the flags that cc would add", withFlags<print>,
+              Command::Options::Raw);
+
+} // namespace
+} // namespace warpstack

@@ -1,0 +1,1 @@
+target_sources(warpstack PRIVATE GccFlags.cpp)
