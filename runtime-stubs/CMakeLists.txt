@@ -7,7 +7,7 @@ foreach(header ${headers})
   configure_file(${header} ${PROJECT_BINARY_DIR}/${header} COPYONLY)
 endforeach()
 
-foreach(folder host/package adapters/libgomp device/gcc)
+foreach(folder host/package host/files device/files adapters/libgomp device/gcc)
   if(EXISTS ${CMAKE_CURRENT_SOURCE_DIR}/${folder}/CMakeLists.txt)
     add_subdirectory(${folder})
   endif()

@@ -31,7 +31,7 @@ foreach(pair clang-nvptx)
 endforeach()
 add_lit_suite(tools tools)
 
-foreach(folder gcc package runtime simulator)
+foreach(folder files gcc package runtime simulator)
   if(EXISTS ${CMAKE_CURRENT_SOURCE_DIR}/${folder}/CMakeLists.txt)
     add_subdirectory(${folder})
   endif()

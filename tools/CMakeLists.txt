@@ -17,7 +17,7 @@ set_source_files_properties(warpstack/cc/CudaToolkit.cpp PROPERTIES
 set_target_properties(warpstack PROPERTIES
   RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/bin)
 
-foreach(folder warpstack/cc/gcc warpstack/package)
+foreach(folder warpstack/cc/gcc warpstack/package gpu_fs_server dejagnu)
   if(EXISTS ${CMAKE_CURRENT_SOURCE_DIR}/${folder}/CMakeLists.txt)
     add_subdirectory(${folder})
   endif()
