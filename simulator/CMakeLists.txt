@@ -1,0 +1,80 @@
+# A functional GPU simulator behind the vendors' driver interfaces. The project
+# that includes it says where the libraries go.
+if(NOT GPUSIM_OUTPUT_DIR)
+  set(GPUSIM_OUTPUT_DIR ${CMAKE_CURRENT_BINARY_DIR})
+endif()
+
+find_package(Threads REQUIRED)
+
+add_library(gpusim-core STATIC
+  core/AddressSpace.cpp
+  core/Counters.cpp
+  core/Printf.cpp
+  core/Residency.cpp
+  core/Rounding.cpp
+  core/Scheduler.cpp
+  core/Settings.cpp
+  core/Storage.cpp
+  core/StoreBuffer.cpp
+  core/Text.cpp)
+target_include_directories(gpusim-core PUBLIC ${CMAKE_CURRENT_SOURCE_DIR})
+target_link_libraries(gpusim-core PUBLIC Threads::Threads)
+# Each simulated operation rounds by itself, and loops over lanes should be
+# vectorized.
+target_compile_options(gpusim-core PUBLIC
+  -ffp-contract=off -fno-math-errno $<$<CONFIG:Release>:-O3>)
+
+add_library(gpusim-ptx STATIC
+  ptx/Access.cpp
+  ptx/Block.cpp
+  ptx/Builder.cpp
+  ptx/ControlFlow.cpp
+  ptx/Decode.cpp
+  ptx/Grid.cpp
+  ptx/Image.cpp
+  ptx/Lexer.cpp
+  ptx/Program.cpp
+  ptx/RowAllocation.cpp
+  ptx/Scopes.cpp
+  ptx/Statement.cpp
+  ptx/SystemCalls.cpp
+  ptx/Type.cpp
+  ptx/Unit.cpp
+  ptx/Warp.cpp
+  ptx/WarpCalls.cpp
+  ptx/WarpWaits.cpp
+  ptx/ops/Arithmetic.cpp
+  ptx/ops/Atomic.cpp
+  ptx/ops/Bits.cpp
+  ptx/ops/Compare.cpp
+  ptx/ops/Control.cpp
+  ptx/ops/Convert.cpp
+  ptx/ops/Float.cpp
+  ptx/ops/Memory.cpp
+  ptx/ops/Move.cpp
+  ptx/ops/SpecialRegisters.cpp
+  ptx/ops/Synchronize.cpp)
+target_link_libraries(gpusim-ptx PUBLIC gpusim-core)
+
+add_library(gpusim-cuda SHARED
+  cuda/Contexts.cpp
+  cuda/Copies.cpp
+  cuda/Devices.cpp
+  cuda/Driver.cpp
+  cuda/Kernels.cpp
+  cuda/Launch.cpp
+  cuda/Memory.cpp
+  cuda/Modules.cpp
+  cuda/Streams.cpp)
+target_include_directories(gpusim-cuda INTERFACE ${CMAKE_CURRENT_SOURCE_DIR})
+target_link_libraries(gpusim-cuda PRIVATE gpusim-ptx)
+# The library's thread outlives any dlclose, and its calls to its own entry
+# points must not reach a library that interposes on them.
+set(exports ${CMAKE_CURRENT_SOURCE_DIR}/cuda/Exports.map)
+target_link_options(gpusim-cuda PRIVATE
+  LINKER:--version-script=${exports},-z,nodelete,-Bsymbolic)
+set_target_properties(gpusim-cuda PROPERTIES
+  OUTPUT_NAME cuda
+  SOVERSION 1
+  LIBRARY_OUTPUT_DIRECTORY ${GPUSIM_OUTPUT_DIR}
+  LINK_DEPENDS ${exports})

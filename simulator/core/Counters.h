@@ -1,0 +1,53 @@
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
+#pragma once
+
+#include <algorithm>
+#include <array>
+#include <cstdint>
+#include <string>
+
+namespace gpusim {
+
+/// Totals for the process, over all devices.
+struct Counters {
+  uint64_t launches = 0;
+  uint64_t warpInstructions = 0;
+  uint64_t deviceAllocations = 0;
+  uint64_t deviceBytesPeak = 0;
+  uint64_t deviceMallocs = 0;
+  uint64_t driverCalls = 0;
+  uint64_t modulesLoaded = 0;
+  uint64_t hardwareStackPeak = 0;
+  uint64_t memorySectors = 0;
+
+  /// Writes one JSON object. `%p` in the path stands for the process id, and
+  /// an empty path for no file.
+  void write(std::string path) const;
+};
+
+/// Counts the distinct sectors that the lanes of one instruction touch.
+class SectorSet {
+public:
+  static constexpr unsigned sectorBytes = 32;
+
+  void insert(uint64_t sector) {
+    // Lanes mostly ascend, which makes the search rare.
+    if (count != 0 && sector <= highest) {
+      auto end = sectors.begin() + count;
+      if (sector == highest || std::find(sectors.begin(), end, sector) != end)
+        return;
+    } else {
+      highest = sector;
+    }
+    sectors[count++] = sector;
+  }
+
+  unsigned size() const { return count; }
+
+private:
+  std::array<uint64_t, 64> sectors;
+  uint64_t highest = 0;
+  unsigned count = 0;
+};
+
+} // namespace gpusim

@@ -1,0 +1,278 @@
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
+// The part of the CUDA driver API that the simulator implements, under the
+// names that the library exports.
+#pragma once
+
+#include <cstddef>
+#include <cstdint>
+
+/// Name, value and description.
+#define GPUSIM_CUDA_ERRORS(X)                                                  \
+  X(INVALID_VALUE, 1, "invalid argument")                                      \
+  X(OUT_OF_MEMORY, 2, "out of memory")                                         \
+  X(NOT_INITIALIZED, 3, "initialization error")                                \
+  X(NO_DEVICE, 100, "no CUDA-capable device is detected")                      \
+  X(INVALID_DEVICE, 101, "invalid device ordinal")                             \
+  X(INVALID_IMAGE, 200, "device kernel image is invalid")                      \
+  X(INVALID_CONTEXT, 201, "invalid device context")                            \
+  X(NO_BINARY_FOR_GPU, 209, "no kernel image is available for the device")     \
+  X(UNSUPPORTED_LIMIT, 215, "limit is not supported on this architecture")     \
+  X(PEER_ACCESS_UNSUPPORTED, 217, "peer access is not supported")              \
+  X(INVALID_PTX, 218, "a PTX JIT compilation failed")                          \
+  X(FILE_NOT_FOUND, 301, "file not found")                                     \
+  X(INVALID_HANDLE, 400, "invalid resource handle")                            \
+  X(NOT_FOUND, 500, "named symbol not found")                                  \
+  X(NOT_READY, 600, "device not ready")                                        \
+  X(ILLEGAL_ADDRESS, 700, "an illegal memory access was encountered")          \
+  X(LAUNCH_OUT_OF_RESOURCES, 701, "too many resources requested for launch")   \
+  X(LAUNCH_TIMEOUT, 702, "the launch timed out and was terminated")            \
+  X(CONTEXT_IS_DESTROYED, 709, "context is destroyed")                         \
+  X(ASSERT, 710, "device-side assert triggered")                               \
+  X(HOST_MEMORY_ALREADY_REGISTERED, 712, "host memory is already mapped")      \
+  X(HOST_MEMORY_NOT_REGISTERED, 713, "host memory is not registered")          \
+  X(HARDWARE_STACK_ERROR, 714, "hardware stack error")                         \
+  X(ILLEGAL_INSTRUCTION, 715, "an illegal instruction was encountered")        \
+  X(MISALIGNED_ADDRESS, 716, "misaligned address")                             \
+  X(INVALID_ADDRESS_SPACE, 717, "operation not supported on address space")    \
+  X(INVALID_PC, 718, "invalid program counter")                                \
+  X(LAUNCH_FAILED, 719, "unspecified launch failure")                          \
+  X(COOPERATIVE_LAUNCH_TOO_LARGE, 720,                                         \
+    "too many blocks in cooperative launch")                                   \
+  X(NOT_PERMITTED, 800, "operation not permitted")                             \
+  X(NOT_SUPPORTED, 801, "operation not supported")
+
+// NOLINTBEGIN(readability-identifier-naming)
+
+enum CUresult : int {
+  CUDA_SUCCESS = 0,
+#define GPUSIM_ENUMERATOR(name, value, text) CUDA_ERROR_##name = (value),
+  GPUSIM_CUDA_ERRORS(GPUSIM_ENUMERATOR)
+#undef GPUSIM_ENUMERATOR
+};
+
+namespace gpusim::cuda {
+struct Context;
+struct Event;
+struct Kernel;
+struct Linker;
+struct Module;
+struct Stream;
+} // namespace gpusim::cuda
+
+using CUdevice = int;
+using CUdeviceptr = uint64_t;
+using CUcontext = gpusim::cuda::Context *;
+using CUevent = gpusim::cuda::Event *;
+using CUfunction = gpusim::cuda::Kernel *;
+using CUlinkState = gpusim::cuda::Linker *;
+using CUmodule = gpusim::cuda::Module *;
+using CUstream = gpusim::cuda::Stream *;
+using CUhostFn = void (*)(void *);
+using CUstreamCallback = void (*)(CUstream, CUresult, void *);
+using CUoccupancyB2DSize = size_t (*)(int);
+
+enum CUlimit : int {
+  CU_LIMIT_STACK_SIZE,
+  CU_LIMIT_PRINTF_FIFO_SIZE,
+  CU_LIMIT_MALLOC_HEAP_SIZE,
+};
+
+enum CUfunction_attribute : int {
+  CU_FUNC_ATTRIBUTE_MAX_THREADS_PER_BLOCK,
+  CU_FUNC_ATTRIBUTE_SHARED_SIZE_BYTES,
+  CU_FUNC_ATTRIBUTE_CONST_SIZE_BYTES,
+  CU_FUNC_ATTRIBUTE_LOCAL_SIZE_BYTES,
+  CU_FUNC_ATTRIBUTE_NUM_REGS,
+  CU_FUNC_ATTRIBUTE_PTX_VERSION,
+  CU_FUNC_ATTRIBUTE_BINARY_VERSION,
+  CU_FUNC_ATTRIBUTE_CACHE_MODE_CA,
+  CU_FUNC_ATTRIBUTE_MAX_DYNAMIC_SHARED_SIZE_BYTES,
+  CU_FUNC_ATTRIBUTE_PREFERRED_SHARED_MEMORY_CARVEOUT,
+};
+
+enum CUjit_option : int {
+  CU_JIT_INFO_LOG_BUFFER = 3,
+  CU_JIT_INFO_LOG_BUFFER_SIZE_BYTES,
+  CU_JIT_ERROR_LOG_BUFFER,
+  CU_JIT_ERROR_LOG_BUFFER_SIZE_BYTES,
+};
+
+enum CUjitInputType : int {
+  CU_JIT_INPUT_CUBIN,
+  CU_JIT_INPUT_PTX,
+  CU_JIT_INPUT_FATBINARY,
+};
+
+/// The keys in the `extra` argument of cuLaunchKernel.
+enum CUlaunchParam : uintptr_t {
+  CU_LAUNCH_PARAM_END,
+  CU_LAUNCH_PARAM_BUFFER_POINTER,
+  CU_LAUNCH_PARAM_BUFFER_SIZE,
+};
+
+constexpr unsigned CU_STREAM_NON_BLOCKING = 1;
+constexpr unsigned CU_EVENT_DISABLE_TIMING = 2;
+
+#pragma GCC visibility push(default)
+extern "C" {
+
+// Devices.cpp
+CUresult cuInit(unsigned flags);
+CUresult cuDriverGetVersion(int *version);
+CUresult cuGetErrorName(CUresult error, const char **name);
+CUresult cuGetErrorString(CUresult error, const char **text);
+CUresult cuDeviceGetCount(int *count);
+CUresult cuDeviceGet(CUdevice *device, int ordinal);
+CUresult cuDeviceGetName(char *name, int size, CUdevice device);
+CUresult cuDeviceGetUuid(void *uuid, CUdevice device);
+CUresult cuDeviceGetUuid_v2(void *uuid, CUdevice device);
+CUresult cuDeviceGetAttribute(int *value, int attribute, CUdevice device);
+CUresult cuDeviceTotalMem_v2(size_t *bytes, CUdevice device);
+CUresult cuDeviceCanAccessPeer(int *can, CUdevice device, CUdevice peer);
+
+// Contexts.cpp
+CUresult cuCtxCreate_v2(CUcontext *context, unsigned flags, CUdevice device);
+CUresult cuCtxDestroy_v2(CUcontext context);
+CUresult cuCtxGetCurrent(CUcontext *context);
+CUresult cuCtxSetCurrent(CUcontext context);
+CUresult cuCtxPushCurrent_v2(CUcontext context);
+CUresult cuCtxPopCurrent_v2(CUcontext *context);
+CUresult cuCtxGetDevice(CUdevice *device);
+CUresult cuCtxGetId(CUcontext context, unsigned long long *id);
+CUresult cuCtxGetLimit(size_t *value, CUlimit limit);
+CUresult cuCtxSetLimit(CUlimit limit, size_t value);
+CUresult cuCtxSynchronize();
+CUresult cuCtxEnablePeerAccess(CUcontext peer, unsigned flags);
+CUresult cuDevicePrimaryCtxRetain(CUcontext *context, CUdevice device);
+CUresult cuDevicePrimaryCtxRelease_v2(CUdevice device);
+CUresult cuDevicePrimaryCtxGetState(CUdevice device, unsigned *flags,
+                                    int *active);
+CUresult cuDevicePrimaryCtxSetFlags_v2(CUdevice device, unsigned flags);
+
+// Memory.cpp
+CUresult cuMemAlloc_v2(CUdeviceptr *address, size_t size);
+CUresult cuMemAllocAsync(CUdeviceptr *address, size_t size, CUstream stream);
+CUresult cuMemAllocManaged(CUdeviceptr *address, size_t size, unsigned flags);
+CUresult cuMemFree_v2(CUdeviceptr address);
+CUresult cuMemFreeAsync(CUdeviceptr address, CUstream stream);
+CUresult cuMemAllocHost_v2(void **pointer, size_t size);
+CUresult cuMemHostAlloc(void **pointer, size_t size, unsigned flags);
+CUresult cuMemFreeHost(void *pointer);
+CUresult cuMemHostRegister(void *pointer, size_t size, unsigned flags);
+CUresult cuMemHostRegister_v2(void *pointer, size_t size, unsigned flags);
+CUresult cuMemHostUnregister(void *pointer);
+CUresult cuMemHostGetDevicePointer_v2(CUdeviceptr *address, void *pointer,
+                                      unsigned flags);
+CUresult cuMemGetAddressRange_v2(CUdeviceptr *base, size_t *size,
+                                 CUdeviceptr address);
+CUresult cuMemGetInfo_v2(size_t *free, size_t *total);
+
+// Copies.cpp
+CUresult cuMemcpy(CUdeviceptr to, CUdeviceptr from, size_t size);
+CUresult cuMemcpyAsync(CUdeviceptr to, CUdeviceptr from, size_t size,
+                       CUstream stream);
+CUresult cuMemcpyHtoD_v2(CUdeviceptr to, const void *from, size_t size);
+CUresult cuMemcpyHtoDAsync_v2(CUdeviceptr to, const void *from, size_t size,
+                              CUstream stream);
+CUresult cuMemcpyDtoH_v2(void *to, CUdeviceptr from, size_t size);
+CUresult cuMemcpyDtoHAsync_v2(void *to, CUdeviceptr from, size_t size,
+                              CUstream stream);
+CUresult cuMemcpyDtoD_v2(CUdeviceptr to, CUdeviceptr from, size_t size);
+CUresult cuMemcpyDtoDAsync_v2(CUdeviceptr to, CUdeviceptr from, size_t size,
+                              CUstream stream);
+CUresult cuMemcpyPeerAsync(CUdeviceptr to, CUcontext toContext,
+                           CUdeviceptr from, CUcontext fromContext, size_t size,
+                           CUstream stream);
+CUresult cuMemsetD8_v2(CUdeviceptr to, uint8_t value, size_t count);
+CUresult cuMemsetD16_v2(CUdeviceptr to, uint16_t value, size_t count);
+CUresult cuMemsetD32_v2(CUdeviceptr to, uint32_t value, size_t count);
+CUresult cuMemsetD8Async(CUdeviceptr to, uint8_t value, size_t count,
+                         CUstream stream);
+CUresult cuMemsetD16Async(CUdeviceptr to, uint16_t value, size_t count,
+                          CUstream stream);
+CUresult cuMemsetD32Async(CUdeviceptr to, uint32_t value, size_t count,
+                          CUstream stream);
+CUresult cuMemsetD2D8Async(CUdeviceptr to, size_t pitch, uint8_t value,
+                           size_t width, size_t height, CUstream stream);
+CUresult cuMemsetD2D16Async(CUdeviceptr to, size_t pitch, uint16_t value,
+                            size_t width, size_t height, CUstream stream);
+CUresult cuMemsetD2D32Async(CUdeviceptr to, size_t pitch, uint32_t value,
+                            size_t width, size_t height, CUstream stream);
+
+// Modules.cpp
+CUresult cuModuleLoad(CUmodule *module, const char *path);
+CUresult cuModuleLoadData(CUmodule *module, const void *image);
+CUresult cuModuleLoadFatBinary(CUmodule *module, const void *image);
+CUresult cuModuleLoadDataEx(CUmodule *module, const void *image,
+                            unsigned optionCount, CUjit_option *options,
+                            void **values);
+CUresult cuModuleUnload(CUmodule module);
+CUresult cuModuleGetFunction(CUfunction *kernel, CUmodule module,
+                             const char *name);
+CUresult cuModuleGetGlobal_v2(CUdeviceptr *address, size_t *size,
+                              CUmodule module, const char *name);
+CUresult cuLinkCreate(unsigned optionCount, CUjit_option *options,
+                      void **values, CUlinkState *linker);
+CUresult cuLinkCreate_v2(unsigned optionCount, CUjit_option *options,
+                         void **values, CUlinkState *linker);
+CUresult cuLinkAddData(CUlinkState linker, CUjitInputType type, void *data,
+                       size_t size, const char *name, unsigned optionCount,
+                       CUjit_option *options, void **values);
+CUresult cuLinkAddData_v2(CUlinkState linker, CUjitInputType type, void *data,
+                          size_t size, const char *name, unsigned optionCount,
+                          CUjit_option *options, void **values);
+CUresult cuLinkComplete(CUlinkState linker, void **image, size_t *size);
+CUresult cuLinkDestroy(CUlinkState linker);
+
+// Kernels.cpp
+CUresult cuFuncGetAttribute(int *value, CUfunction_attribute attribute,
+                            CUfunction kernel);
+CUresult cuFuncSetAttribute(CUfunction kernel, CUfunction_attribute attribute,
+                            int value);
+CUresult cuFuncGetParamInfo(CUfunction kernel, size_t index, size_t *offset,
+                            size_t *size);
+CUresult cuFuncGetModule(CUmodule *module, CUfunction kernel);
+CUresult cuFuncGetName(const char **name, CUfunction kernel);
+CUresult cuOccupancyMaxActiveBlocksPerMultiprocessor(int *blocks,
+                                                     CUfunction kernel,
+                                                     int threads,
+                                                     size_t sharedBytes);
+CUresult cuOccupancyMaxPotentialBlockSize(int *blocks, int *threads,
+                                          CUfunction kernel,
+                                          CUoccupancyB2DSize sharedBytesFor,
+                                          size_t sharedBytes, int threadLimit);
+
+// Launch.cpp
+CUresult cuLaunchKernel(CUfunction kernel, unsigned gridX, unsigned gridY,
+                        unsigned gridZ, unsigned blockX, unsigned blockY,
+                        unsigned blockZ, unsigned sharedBytes, CUstream stream,
+                        void **parameters, void **extra);
+CUresult cuLaunchCooperativeKernel(CUfunction kernel, unsigned gridX,
+                                   unsigned gridY, unsigned gridZ,
+                                   unsigned blockX, unsigned blockY,
+                                   unsigned blockZ, unsigned sharedBytes,
+                                   CUstream stream, void **parameters);
+
+// Streams.cpp
+CUresult cuStreamCreate(CUstream *stream, unsigned flags);
+CUresult cuStreamDestroy_v2(CUstream stream);
+CUresult cuStreamGetCtx(CUstream stream, CUcontext *context);
+CUresult cuStreamQuery(CUstream stream);
+CUresult cuStreamSynchronize(CUstream stream);
+CUresult cuStreamWaitEvent(CUstream stream, CUevent event, unsigned flags);
+CUresult cuStreamAddCallback(CUstream stream, CUstreamCallback callback,
+                             void *data, unsigned flags);
+CUresult cuLaunchHostFunc(CUstream stream, CUhostFn function, void *data);
+CUresult cuEventCreate(CUevent *event, unsigned flags);
+CUresult cuEventDestroy(CUevent event);
+CUresult cuEventDestroy_v2(CUevent event);
+CUresult cuEventRecord(CUevent event, CUstream stream);
+CUresult cuEventQuery(CUevent event);
+CUresult cuEventSynchronize(CUevent event);
+CUresult cuEventElapsedTime(float *milliseconds, CUevent start, CUevent end);
+CUresult cuEventElapsedTime_v2(float *milliseconds, CUevent start, CUevent end);
+
+} // extern "C"
+#pragma GCC visibility pop
+
+// NOLINTEND(readability-identifier-naming)

@@ -1,0 +1,218 @@
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
+#include "core/Fault.h"
+#include "core/Text.h"
+#include "cuda/Driver.h"
+
+using namespace gpusim;
+using namespace gpusim::cuda;
+
+namespace {
+
+CUresult resultOf(FaultKind kind) {
+  switch (kind) {
+  case FaultKind::IllegalInstruction:
+    return CUDA_ERROR_ILLEGAL_INSTRUCTION;
+  case FaultKind::IllegalAddress:
+    return CUDA_ERROR_ILLEGAL_ADDRESS;
+  case FaultKind::MisalignedAddress:
+    return CUDA_ERROR_MISALIGNED_ADDRESS;
+  case FaultKind::WrongAddressSpace:
+    return CUDA_ERROR_INVALID_ADDRESS_SPACE;
+  case FaultKind::InvalidCall:
+    return CUDA_ERROR_INVALID_PC;
+  case FaultKind::StackOverflow:
+    return CUDA_ERROR_HARDWARE_STACK_ERROR;
+  case FaultKind::Deadlock:
+    return CUDA_ERROR_LAUNCH_TIMEOUT;
+  case FaultKind::Assertion:
+    return CUDA_ERROR_ASSERT;
+  case FaultKind::Trap:
+    break;
+  }
+  return CUDA_ERROR_LAUNCH_FAILED;
+}
+
+/// The task that runs a kernel.
+struct Execution {
+  Progress operator()() {
+    Driver &driver = Driver::get();
+    try {
+      if (!grid)
+        grid = std::make_shared<ptx::Grid>(
+            launch,
+            ptx::Environment{driver.settings, driver.counters, driver.memory,
+                             context->device.residency, context->heap,
+                             context->device.nanoseconds, context->owner()});
+      if (driver.scheduler.isWaitingOnCallerAlone())
+        grid->checkForLivelock();
+      return grid->advance();
+    } catch (const Fault &fault) {
+      return fail(resultOf(fault.kind), fault.what());
+    } catch (const std::bad_alloc &) {
+      return fail(CUDA_ERROR_OUT_OF_MEMORY,
+                  "the host has too little memory to simulate the kernel");
+    }
+  }
+
+  Progress fail(CUresult error, const char *message) {
+    grid.reset();
+    report(message);
+    context->error = error;
+    // Stock runtimes abort on such an error, so there may be no normal exit.
+    Driver::get().counters.write(Driver::get().settings.statsPath);
+    return Progress::Finished;
+  }
+
+  Context *context;
+  ptx::Launch launch;
+  std::shared_ptr<ptx::Grid> grid;
+};
+
+std::vector<uint8_t> packArguments(const Kernel &kernel, void **parameters) {
+  std::vector<uint64_t> offsets = kernel.function.parameterOffsets();
+  std::vector<uint8_t> packed(offsets.back(), poisonByte);
+  for (size_t i = 0; i + 1 < offsets.size(); ++i) {
+    require(parameters[i] != nullptr);
+    std::copy_n(static_cast<const uint8_t *>(parameters[i]),
+                kernel.function.parameters[i].size(), &packed[offsets[i]]);
+  }
+  return packed;
+}
+
+std::vector<uint8_t> readArgumentBuffer(void **extra) {
+  const uint8_t *buffer = nullptr;
+  size_t size = 0;
+  for (; extra && extra[0]; extra += 2) {
+    auto key = reinterpret_cast<uintptr_t>(extra[0]);
+    if (key == CU_LAUNCH_PARAM_BUFFER_POINTER) {
+      buffer = static_cast<const uint8_t *>(extra[1]);
+    } else {
+      require(key == CU_LAUNCH_PARAM_BUFFER_SIZE);
+      size = out(static_cast<const size_t *>(extra[1]));
+    }
+  }
+  require(buffer || size == 0);
+  return {buffer, buffer + size};
+}
+
+std::vector<uint8_t> collectArguments(Driver &driver, const Kernel &kernel,
+                                      void **parameters, void **extra) {
+  require(!parameters || !extra);
+  if (parameters)
+    return packArguments(kernel, parameters);
+  std::vector<uint8_t> arguments = readArgumentBuffer(extra);
+  uint64_t declared = kernel.function.parameterOffsets().back();
+  // A structure of the arguments may end in padding.
+  uint64_t alignment = 1;
+  for (const ptx::Declaration &parameter : kernel.function.parameters)
+    alignment = std::max(alignment, parameter.alignment);
+  bool tooFew = arguments.size() < declared;
+  if (driver.settings.checkArguments &&
+      (tooFew || arguments.size() > alignUp(declared, alignment)))
+    refuse(CUDA_ERROR_INVALID_VALUE,
+           concat(tooFew ? "too few" : "too many", " argument bytes: kernel ",
+                  kernel.name, " takes ", declared, ", but the launch gives ",
+                  arguments.size()));
+  return arguments;
+}
+
+void checkShape(const Kernel &kernel, const ptx::Launch &launch) {
+  auto check = [&](bool valid, CUresult code, const char *problem) {
+    if (!valid)
+      refuse(code, concat("cannot launch ", kernel.name, ": ", problem));
+  };
+  for (unsigned axis = 0; axis < 3; ++axis)
+    check(launch.blocks.extents[axis] - 1 < maxGridExtents[axis] &&
+              launch.threads.extents[axis] - 1 < maxBlockExtents[axis],
+          CUDA_ERROR_INVALID_VALUE, "a dimension is zero or too large");
+  const ptx::Function &function = kernel.function;
+  uint64_t threads = launch.threads.volume();
+  check(threads <= maxThreadsPerBlock &&
+            (function.maxThreads == 0 || threads <= function.maxThreads) &&
+            function.requiredThreads.value_or(launch.threads.extents) ==
+                launch.threads.extents,
+        CUDA_ERROR_INVALID_VALUE, "the kernel does not allow this block size");
+  check(threads <= kernel.maxThreads(), CUDA_ERROR_LAUNCH_OUT_OF_RESOURCES,
+        "a block needs too many registers");
+  check(kernel.staticSharedBytes <= maxSharedBytesPerBlock &&
+            launch.dynamicSharedBytes <= kernel.maxDynamicSharedBytes,
+        CUDA_ERROR_INVALID_VALUE, "a block needs too much shared memory");
+}
+
+struct Request {
+  CUfunction kernel;
+  ptx::Dim3 blocks;
+  ptx::Dim3 threads;
+  unsigned sharedBytes;
+  CUstream stream;
+  void **parameters;
+  void **extra;
+  bool cooperative;
+};
+
+void submit(Driver &driver, const Request &request) {
+  Stream &stream = driver.stream(request.stream);
+  Context &context = *stream.context;
+  const Kernel &kernel = driver.kernels[request.kernel];
+  if (kernel.module.context.get() != &context)
+    refuse(CUDA_ERROR_INVALID_HANDLE,
+           concat("cannot launch ", kernel.name,
+                  ": it was loaded in another context"));
+
+  ptx::Launch launch{
+      kernel.module.program,
+      &kernel.function,
+      request.blocks,
+      request.threads,
+      request.sharedBytes,
+      collectArguments(driver, kernel, request.parameters, request.extra),
+      kernel.footprint(request.threads.volume(), request.sharedBytes),
+      context.stackLimit,
+      context.launches + 1};
+  checkShape(kernel, launch);
+  const Device &device = context.device;
+  require(!request.cooperative ||
+              launch.blocks.volume() <=
+                  uint64_t{device.multiprocessor.fit(launch.footprint)} *
+                      device.residency.multiprocessors(),
+          CUDA_ERROR_COOPERATIVE_LAUNCH_TOO_LARGE);
+
+  ++context.launches;
+  ++driver.counters.launches;
+  context.submit(stream, Execution{&context, std::move(launch), nullptr});
+}
+
+} // namespace
+
+CUresult cuLaunchKernel(CUfunction kernel, unsigned gridX, unsigned gridY,
+                        unsigned gridZ, unsigned blockX, unsigned blockY,
+                        unsigned blockZ, unsigned sharedBytes, CUstream stream,
+                        void **parameters, void **extra) {
+  return enter([&](Driver &driver) {
+    submit(driver, {kernel,
+                    {{gridX, gridY, gridZ}},
+                    {{blockX, blockY, blockZ}},
+                    sharedBytes,
+                    stream,
+                    parameters,
+                    extra,
+                    false});
+  });
+}
+
+CUresult cuLaunchCooperativeKernel(CUfunction kernel, unsigned gridX,
+                                   unsigned gridY, unsigned gridZ,
+                                   unsigned blockX, unsigned blockY,
+                                   unsigned blockZ, unsigned sharedBytes,
+                                   CUstream stream, void **parameters) {
+  return enter([&](Driver &driver) {
+    submit(driver, {kernel,
+                    {{gridX, gridY, gridZ}},
+                    {{blockX, blockY, blockZ}},
+                    sharedBytes,
+                    stream,
+                    parameters,
+                    nullptr,
+                    true});
+  });
+}

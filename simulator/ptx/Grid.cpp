@@ -1,0 +1,100 @@
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
+#include "ptx/Grid.h"
+
+#include "core/Text.h"
+#include "ptx/Block.h"
+
+#include <cstdio>
+
+namespace gpusim::ptx {
+namespace {
+
+/// How long the host may be kept out of the simulator, in instructions.
+constexpr uint64_t stretch = 8192;
+/// Short turns find races; long ones keep a warp's registers in the cache.
+constexpr unsigned shortTurn = 16;
+constexpr unsigned longTurn = 2048;
+constexpr uint64_t livelockPolls = uint64_t{1} << 24;
+
+} // namespace
+
+std::string Dim3::describe(uint64_t index) const {
+  return concat("(", coordinate(index, 0), ",", coordinate(index, 1), ",",
+                coordinate(index, 2), ")");
+}
+
+Grid::Grid(Launch request, const Environment &environment)
+    : launch(std::move(request)), environment(environment),
+      random(Random(environment.settings.seed).next() + launch.id) {
+  Allocation &arguments = environment.memory.allocate(
+      MemoryKind::Constant, environment.owner,
+      std::max<uint64_t>(launch.kernel->parameterOffsets().back(), 1), 256);
+  if (!launch.arguments.empty())
+    arguments.bytes.copyFrom(Bytes::ofHost(launch.arguments.data()),
+                             std::min(launch.arguments.size(), arguments.size));
+  argumentsAddress = arguments.base;
+}
+
+Grid::~Grid() {
+  environment.memory.release(argumentsAddress);
+  if (!output.empty()) {
+    std::fwrite(output.data(), 1, output.size(), stdout);
+    std::fflush(stdout);
+  }
+}
+
+void Grid::admitBlocks() {
+  while (admitted < launch.blocks.volume()) {
+    std::optional<Placement> placement =
+        environment.residency.claim(launch.footprint);
+    if (!placement)
+      return;
+    resident.emplace_back(*this, admitted++, *placement);
+    resident.back().position = std::prev(resident.end());
+  }
+}
+
+uint64_t Grid::takeTurn() {
+  std::swap(ready[random.below(ready.size())], ready.back());
+  Warp &warp = *ready.back();
+  ready.pop_back();
+
+  unsigned longest = random.oneIn(2) ? shortTurn : longTurn;
+  uint64_t executed = warp.run(1 + random.below(longest));
+  Block &block = warp.block;
+  if (warp.canRun()) {
+    makeReady(warp);
+  } else if (block.suspend(warp)) {
+    resident.erase(block.position);
+    fruitlessPolls = 0;
+    admitBlocks();
+  }
+  return executed;
+}
+
+Progress Grid::advance() {
+  admitBlocks();
+  for (uint64_t executed = 0; executed < stretch && !ready.empty();)
+    executed += 1 + takeTurn();
+  if (!ready.empty())
+    return Progress::Running;
+  return admitted < launch.blocks.volume() ? Progress::Blocked
+                                           : Progress::Finished;
+}
+
+void Grid::checkForLivelock() const {
+  if (fruitlessPolls >= livelockPolls)
+    ready.front()->failWhereItStands(
+        FaultKind::Deadlock,
+        "deadlock: every running thread polls memory that nothing changes");
+}
+
+void Grid::completeStores() {
+  if (!environment.settings.weakMemory)
+    return;
+  for (Block &block : resident)
+    for (Warp &warp : block.warps)
+      warp.stores->fence(Scope::System);
+}
+
+} // namespace gpusim::ptx

@@ -1,0 +1,168 @@
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
+// Calls, returns and the hardware stack.
+#include "ptx/Warp.h"
+
+#include "core/Text.h"
+#include "ptx/Block.h"
+#include "ptx/Decode.h"
+
+namespace gpusim::ptx {
+namespace {
+
+/// Stands in for the return address and spills, where no cubin gives a size.
+constexpr uint64_t estimatedCallBytes = 128;
+/// A return address alone would fill the largest stack by this depth.
+constexpr uint32_t maxDepth = LocalMemory::maxBytes / 64;
+
+bool isOnStack(const Function &function, const Frame *frame) {
+  for (; frame; frame = frame->caller.get())
+    if (frame->function == &function)
+      return true;
+  return false;
+}
+
+void copyLanes(Row &target, const Row &source, LaneMask lanes) {
+  if (lanes == allLanes)
+    target = source;
+  else
+    forEachLane(lanes, [&](unsigned lane) { target[lane] = source[lane]; });
+}
+
+[[noreturn]] void failToMatch(const Function &callee, LaneMask lanes) {
+  throw Fault(FaultKind::InvalidCall, firstLane(lanes),
+              concat("the call does not match the parameters or result of ",
+                     callee.name));
+}
+
+} // namespace
+
+void Warp::checkStack(const Frame &frame, unsigned lane, uint64_t extra,
+                      bool isDynamic) {
+  uint64_t allocated =
+      local.used[lane] - frame.pushed + std::min(extra, uint64_t{1} << 62);
+  uint64_t needed = frame.stackBytes + allocated;
+  // The driver makes room for whatever ptxas could add up in advance.
+  uint64_t limit = frame.recursive || isDynamic ? grid.launch.stackLimit
+                                                : LocalMemory::maxBytes;
+  if (frame.span + allocated > LocalMemory::end - LocalMemory::maxAlignment)
+    needed = std::max(needed, frame.span + allocated);
+  if (needed > limit || frame.depth > maxDepth)
+    throw Fault(FaultKind::StackOverflow, lane,
+                concat("hardware stack overflow: ", frame.function->name,
+                       " at call depth ", frame.depth, " needs ", needed,
+                       " bytes, and the limit is ", limit));
+  uint64_t &peak = grid.environment.counters.hardwareStackPeak;
+  peak = std::max(peak, needed);
+}
+
+std::shared_ptr<Frame> Warp::enter(const Function &function, LaneMask lanes,
+                                   const Instruction *call) {
+  const Code &code = decode(function, grid.environment.settings.seed);
+  uint64_t localBytes = alignUp(code.localBytes, 8);
+  uint64_t charge = function.frameBytes.value_or(
+      localBytes + (call ? estimatedCallBytes : 0));
+  auto frame = std::make_shared<Frame>(
+      Frame{&function, &code, current.frame, call, 0, 0, charge,
+            std::max(alignUp(charge, 8), localBytes), 0, false});
+  if (const Frame *caller = frame->caller.get()) {
+    frame->firstRow = caller->firstRow + caller->code->rows;
+    frame->depth = caller->depth + 1;
+    frame->stackBytes += caller->stackBytes;
+    frame->span += caller->span;
+    frame->pushed = caller->pushed;
+    frame->recursive = caller->recursive || isOnStack(function, caller);
+  }
+
+  unsigned deepest = firstLane(lanes);
+  forEachLane(lanes, [&](unsigned lane) {
+    if (local.used[lane] > local.used[deepest])
+      deepest = lane;
+  });
+  checkStack(*frame, deepest, 0, false);
+
+  if (size_t end = frame->firstRow + code.rows; end > registers.size()) {
+    Row poisoned;
+    poisoned.fill(poison);
+    registers.resize(end, poisoned);
+  }
+  if (code.usesLocalMemory) {
+    uint64_t gap = frame->span - frame->pushed - localBytes;
+    frame->pushed = frame->span;
+    Row *rows = &registers[frame->firstRow];
+    forEachLane(lanes, [&](unsigned lane) {
+      rows[CallerStackRow][lane] = local.pointer(lane);
+      rows[LocalBaseRow][lane] =
+          local.push(lane, gap, localBytes, code.localAlignment);
+    });
+  }
+  return frame;
+}
+
+void Warp::start() {
+  current.frame = enter(*grid.launch.kernel, live, nullptr);
+  current.next = current.frame->code->instructions.data();
+  current.lanes = live;
+}
+
+void Warp::call(LaneMask lanes, const Instruction &call,
+                const Function &callee) {
+  const CallSite &site = current.frame->code->calls[call.immediate];
+  if (callee.systemCall)
+    return callSystem(lanes, site, callee);
+  if (!callee.defined || callee.isKernel)
+    throw Fault(FaultKind::InvalidCall, firstLane(lanes),
+                concat(callee.name, " is not a device function with a body"));
+
+  std::shared_ptr<Frame> frame = enter(callee, lanes, &call);
+  const Code &code = *frame->code;
+  if (site.argumentRows.size() != code.parameterRows ||
+      site.resultRows.size() > code.resultRows)
+    failToMatch(callee, lanes);
+  // The registers may have moved.
+  bind(*current.frame);
+  Row *parameter = &registers[frame->firstRow + ResultRow + code.resultRows];
+  for (uint32_t argument : site.argumentRows)
+    copyLanes(*parameter++, row({argument}), lanes);
+
+  Path &path = split(lanes);
+  path.next = code.instructions.data();
+  path.frame = std::move(frame);
+  interrupted = true;
+}
+
+void Warp::callSystem(LaneMask lanes, const CallSite &site,
+                      const Function &callee) {
+  const SystemCall &system = *callee.systemCall;
+  if (site.argumentRows.size() != system.parameters)
+    failToMatch(callee, lanes);
+  forEachLane(lanes, [&](unsigned lane) {
+    std::vector<uint64_t> arguments(system.parameters);
+    for (unsigned i = 0; i < system.parameters; ++i)
+      arguments[i] = row({site.argumentRows[i]})[lane];
+    uint64_t result = system.run(*this, lane, arguments.data());
+    if (!site.resultRows.empty())
+      row({site.resultRows[0]})[lane] = result;
+  });
+}
+
+void Warp::leaveFunction(LaneMask lanes) {
+  const Frame &frame = *current.frame;
+  if (!frame.caller)
+    return exit(lanes);
+  if (frame.code->usesLocalMemory) {
+    const Row &saved = row({CallerStackRow});
+    forEachLane(lanes,
+                [&](unsigned lane) { local.setPointer(lane, saved[lane]); });
+  }
+  const CallSite &site = frame.caller->code->calls[frame.call->immediate];
+  const Row *result = &row({ResultRow});
+  for (uint32_t target : site.resultRows)
+    copyLanes(registers[frame.caller->firstRow + target], *result++, lanes);
+
+  Path &path = split(lanes);
+  path.next = frame.call + 1;
+  path.frame = std::shared_ptr(frame.caller);
+  interrupted = true;
+}
+
+} // namespace gpusim::ptx

@@ -1,0 +1,243 @@
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
+// Loads, stores, and allocation on the hardware stack.
+#include "ptx/Access.h"
+#include "ptx/Grid.h"
+#include "ptx/Lanewise.h"
+#include "ptx/Operations.h"
+
+namespace gpusim::ptx {
+namespace {
+
+/// The operands are the elements, then the address.
+template <typename T>
+void load(Warp &warp, const Instruction &instruction, LaneMask lanes) {
+  unsigned length = instruction.destinationCount;
+  const Row &addresses = warp.row(instruction, length);
+  Access::Request request{Access::Load, instruction.space,
+                          length * unsigned{sizeof(T)}, addresses,
+                          instruction.immediate};
+  Access access(warp, request, lanes);
+  if (instruction.strong && access.localLanes == 0)
+    warp.notePoll(instruction, addresses[access.leader],
+                  access.isHostVisible(access.leader));
+
+  for (unsigned index = 0; index < length; ++index) {
+    Row &result = warp.row(instruction, index);
+    auto buffered = [&](unsigned lane) {
+      return static_cast<T>(access.loadBuffered(lane, index, sizeof(T)));
+    };
+    if (access.uniform) {
+      uint64_t value =
+          toBits(warp.stores ? buffered(access.leader)
+                             : access.load<T>(access.leader, index));
+      forEachLane(lanes, [&](unsigned lane) { result[lane] = value; });
+    } else if (warp.stores) {
+      forEachLane(
+          lanes, [&](unsigned lane) { result[lane] = toBits(buffered(lane)); });
+    } else {
+      forEachLane(lanes, [&](unsigned lane) {
+        result[lane] = toBits(access.load<T>(lane, index));
+      });
+    }
+  }
+}
+
+/// The operands are the address, then the elements.
+template <typename T>
+void store(Warp &warp, const Instruction &instruction, LaneMask lanes) {
+  unsigned length = instruction.operandCount - 1;
+  Access::Request request{Access::Store, instruction.space,
+                          length * unsigned{sizeof(T)},
+                          warp.row(instruction, 0), instruction.immediate};
+  Access access(warp, request, lanes);
+  if (access.localLanes != lanes)
+    warp.grid.fruitlessPolls = 0;
+  if (instruction.strong && access.localLanes != lanes)
+    warp.noteSignal();
+  if (access.uniform)
+    lanes = laneBit(access.leader);
+
+  for (unsigned index = 0; index < length; ++index) {
+    const Row &values = warp.row(instruction, index + 1);
+    if (warp.stores)
+      forEachLane(lanes, [&](unsigned lane) {
+        access.storeBuffered(lane, index, sizeof(T), values[lane],
+                             instruction.strong);
+      });
+    else
+      forEachLane(lanes, [&](unsigned lane) {
+        access.store<T>(lane, index, values[lane]);
+      });
+  }
+}
+
+/// What ld and st have in common.
+struct Transfer {
+  explicit Transfer(Builder &builder)
+      : ordering(takeOrdering(builder)), space(builder.takeSpace()),
+        type(builder.takeType()) {
+    if (auto vector = builder.takeOneOf({"v2", "v4"}))
+      length = 2 << *vector;
+    builder.takeOneOf({"ca", "cg", "cs", "lu", "cv", "wb", "wt"});
+    builder.ignore({"L1::", "L2::evict", "L2::64B", "L2::128B", "L2::256B"});
+    requireForm(type != pred &&
+                (length * type.bytes() <= 16 || space == Space::Param));
+  }
+
+  void emit(Builder &builder, Handler handler, const Builder::Address &address,
+            const Builder::Operands &destinations,
+            const Builder::Operands &sources) const {
+    Instruction &instruction = builder.emit(handler, destinations, sources);
+    instruction.immediate = address.offset;
+    instruction.space = address.space;
+    instruction.strong = ordering.strong;
+  }
+
+  /// A part of a parameter that is kept in rows.
+  struct Field {
+    Operand row;
+    unsigned position;
+    bool fillsParameter;
+  };
+
+  /// Where each element lies, or nothing if the operand is in memory.
+  std::vector<Field> findFields(Builder &builder, size_t index) const {
+    const Argument &place = builder.argument(index);
+    std::optional<Binding> binding = builder.find(place.name);
+    if (!binding || binding->kind != Binding::Parameter)
+      return {};
+    requireForm(space == Space::Param && place.kind == Argument::Address);
+    uint64_t offset = place.offset;
+    if (offset % type.bytes() != 0 || offset >= binding->size ||
+        offset + length * type.bytes() > binding->size)
+      throw SyntaxError("the access is misaligned, or outside the parameter");
+    std::vector<Field> fields;
+    for (unsigned i = 0; i < length; ++i, offset += type.bytes())
+      fields.push_back({{static_cast<uint32_t>(binding->value + offset / 8)},
+                        static_cast<unsigned>(offset % 8 * 8),
+                        type.bytes() == binding->size});
+    return fields;
+  }
+
+  Ordering ordering;
+  Space space;
+  Type type;
+  unsigned length = 1;
+};
+
+void decodeLoad(Builder &builder) {
+  Transfer transfer(builder);
+  builder.take("nc");
+  Type type = transfer.type;
+  Builder::Operands targets = builder.vector(0, transfer.length, type, true);
+  std::vector<Transfer::Field> fields = transfer.findFields(builder, 1);
+  for (size_t i = 0; i < fields.size(); ++i) {
+    Operand bits = extractBits(builder, fields[i].row, fields[i].position);
+    builder.emitCopy(targets[i], extend(builder, bits, type));
+  }
+  if (!fields.empty())
+    return;
+  Builder::Address address = builder.address(1, transfer.space);
+  Handler handler =
+      forStorage(type, []<typename T>(T) -> Handler { return load<T>; });
+  transfer.emit(builder, handler, address, targets, {address.base});
+}
+
+void decodeStore(Builder &builder) {
+  Transfer transfer(builder);
+  Type type = transfer.type;
+  Builder::Operands values = builder.vector(1, transfer.length, type, false);
+  std::vector<Transfer::Field> fields = transfer.findFields(builder, 0);
+  for (size_t i = 0; i < fields.size(); ++i) {
+    auto [row, position, fillsParameter] = fields[i];
+    builder.emitCopy(
+        row, fillsParameter || type.bits == 64
+                 ? values[i]
+                 : insertBits(builder, row, values[i], position, type.bits));
+  }
+  if (!fields.empty())
+    return;
+  if (transfer.ordering.releases)
+    emitFence(builder, transfer.ordering.scope);
+  Builder::Address address = builder.address(0, transfer.space);
+  values.insert(values.begin(), address.base);
+  Handler handler = forStorage(type, []<typename T>(T) -> Handler {
+    return store<std::make_unsigned_t<T>>;
+  });
+  transfer.emit(builder, handler, address, {}, values);
+}
+
+void decodePrefetch(Builder &builder) {
+  builder.ignore({"L1", "L2"});
+  builder.compute(copyHandler, {builder.address(0, builder.takeSpace()).base});
+}
+
+void allocate(Warp &warp, const Instruction &instruction, LaneMask lanes) {
+  forEachLane(lanes, [&](unsigned lane) {
+    uint64_t size = warp.row(instruction, 1)[lane];
+    warp.checkStack(warp.frame(), lane, size, true);
+    warp.row(instruction, 0)[lane] =
+        warp.local.push(lane, 0, size, instruction.immediate);
+  });
+}
+
+void decodeAlloca(Builder &builder) {
+  Type type = builder.takeType();
+  uint64_t alignment =
+      builder.arity() > 2 ? builder.argument(2).literal.bits : 8;
+  requireForm(std::has_single_bit(alignment) &&
+              alignment <= LocalMemory::maxAlignment);
+  Operand size = extend(builder, builder.source(1, type), type);
+  builder.emit(allocate, {builder.destination(0, type)}, {size}).immediate =
+      static_cast<int64_t>(alignment);
+  builder.code.usesLocalMemory = true;
+}
+
+void saveStack(Warp &warp, const Instruction &instruction, LaneMask lanes) {
+  forEachLane(lanes, [&](unsigned lane) {
+    warp.row(instruction, 0)[lane] = warp.local.pointer(lane);
+  });
+}
+
+void restoreStack(Warp &warp, const Instruction &instruction, LaneMask lanes) {
+  forEachLane(lanes, [&](unsigned lane) {
+    uint64_t saved = warp.row(instruction, 0)[lane];
+    if (saved > warp.row({LocalBaseRow})[lane] ||
+        saved < warp.local.pointer(lane))
+      throw Fault(FaultKind::IllegalAddress, lane,
+                  "the value is not one that stacksave gave this call");
+    warp.local.setPointer(lane, saved);
+  });
+}
+
+void decodeStackSave(Builder &builder) {
+  builder.emitPlain(saveStack, builder.takeType(), {});
+  builder.code.usesLocalMemory = true;
+}
+
+void decodeStackRestore(Builder &builder) {
+  Type type = builder.takeType();
+  builder.emit(restoreStack, {},
+               {extend(builder, builder.source(0, type), type)});
+  builder.code.usesLocalMemory = true;
+}
+
+} // namespace
+
+void emitLocalStore(Builder &builder, uint64_t offset, Operand value) {
+  Instruction &instruction =
+      builder.emit(store<uint64_t>, {}, {{LocalBaseRow}, value});
+  instruction.immediate = static_cast<int64_t>(offset);
+  instruction.space = Space::Local;
+}
+
+void addMemoryOperations(OperationTable &table) {
+  table["ld"] = table["ldu"] = decodeLoad;
+  table["st"] = decodeStore;
+  table["prefetch"] = table["prefetchu"] = decodePrefetch;
+  table["alloca"] = decodeAlloca;
+  table["stacksave"] = decodeStackSave;
+  table["stackrestore"] = decodeStackRestore;
+}
+
+} // namespace gpusim::ptx
