@@ -22,8 +22,12 @@ struct alignas(16) BlockContext {
   uint32_t sliceBytes;
   /// The slot to give back, or NoClaimedSlot.
   uint32_t claimedSlot;
+  /// The hardware stack pointer at the entry, and the most that may be used
+  /// from there. Zero bytes mean no limit.
+  uint32_t hardwareStackTop;
+  uint32_t hardwareStackBytes;
 };
-static_assert(sizeof(BlockContext) == 32);
+static_assert(sizeof(BlockContext) == 48);
 
 constexpr uint64_t BlockKeyMagic = 0x7761727073746b32;
 constexpr uint32_t NoClaimedSlot = UINT32_MAX;

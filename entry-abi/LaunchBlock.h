@@ -26,8 +26,14 @@ struct LaunchBlock {
   uint64_t faultElection;
   /// Zero unless the tag requires FileService.
   uint64_t fileService;
+  /// A count, not an address: the hardware stack that a thread may use. The
+  /// driver's limit is HardwareStackMargin more. Zero turns the guards off.
+  uint64_t hardwareStackBytes;
 };
-static_assert(sizeof(LaunchBlock) == 48);
+static_assert(sizeof(LaunchBlock) == 56);
+
+/// Room for the frame that crosses the limit, and for reporting it.
+constexpr uint64_t HardwareStackMargin = 1024;
 
 enum FaultElection : uint32_t { Unclaimed = 0, Claimed = 1, Reported = 2 };
 
@@ -39,6 +45,8 @@ enum FaultKind : uint32_t {
   SlotTooSmall = 2,
   /// `needed` and `available` are slots.
   TooFewSlots = 3,
+  /// `needed` and `available` are bytes of one thread's hardware stack.
+  HardwareStackOverflow = 4,
 };
 
 constexpr size_t FaultSiteBytes = 464;

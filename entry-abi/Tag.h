@@ -29,6 +29,9 @@ enum Trait : uint32_t {
   /// The kernel may need more than `knownStackBytes`.
   Unbounded = 1U << 0,
   Recursive = 1U << 1,
+  /// Some recursion stays on the hardware stack, and is checked against the
+  /// launch block's `hardwareStackBytes`.
+  GuardsHardwareStack = 1U << 2,
 };
 
 struct Tag {

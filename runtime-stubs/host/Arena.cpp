@@ -66,7 +66,7 @@ void Arena::releaseStacks() {
   launchBlocks.clear();
 }
 
-Result<DeviceAddress> Arena::launchBlock(uint32_t kernelId,
+Result<DeviceAddress> Arena::launchBlock(const Kernel &kernel,
                                          const StackPlan &plan,
                                          StreamHandle inStream) {
   // Offering every slot that fits makes the block independent of the grid.
@@ -80,11 +80,12 @@ Result<DeviceAddress> Arena::launchBlock(uint32_t kernelId,
       .size = sizeof block,
       .slotCount = static_cast<uint32_t>(slots),
       .warpsPerSlot = plan.warpsPerSlot,
-      .kernelId = kernelId,
+      .kernelId = kernel.id,
       .slotTable = memory + SlotTableOffset,
       .faultRecord = fault.device,
       .faultElection = memory + ElectionOffset,
       .fileService = 0,
+      .hardwareStackBytes = kernel.hardwareStackBytes,
   };
   for (size_t index = 0; index < launchBlocks.size(); ++index)
     if (std::memcmp(&launchBlocks[index], &block, sizeof block) == 0)

@@ -3,7 +3,7 @@
 #pragma once
 
 #include "entry-abi/LaunchBlock.h"
-#include "runtime-stubs/host/Device.h"
+#include "runtime-stubs/host/Kernel.h"
 #include "runtime-stubs/host/StackPlan.h"
 
 #include <memory>
@@ -27,7 +27,7 @@ public:
 
   /// The launch block for this kernel and plan. It is copied, in `stream`'s
   /// order, only if no recent launch had the same.
-  Result<DeviceAddress> launchBlock(uint32_t kernelId, const StackPlan &plan,
+  Result<DeviceAddress> launchBlock(const Kernel &kernel, const StackPlan &plan,
                                     StreamHandle stream);
 
   const abi::FaultRecord &faultRecord() const {

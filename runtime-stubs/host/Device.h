@@ -88,6 +88,10 @@ public:
   virtual Result<std::optional<DeviceRange>>
   findVariable(ModuleHandle module, const std::string &name) = 0;
 
+  /// Bytes a thread. The driver reserves them for all that can be resident.
+  virtual Result<uint64_t> hardwareStackLimit() = 0;
+  virtual Status setHardwareStackLimit(uint64_t bytes) = 0;
+
   /// How many such blocks the whole device runs at once.
   virtual Result<uint32_t> residentBlocks(FunctionHandle function,
                                           const Geometry &geometry) = 0;

@@ -35,15 +35,22 @@ std::string coordinates(const uint32_t (&index)[3]) {
          ", " + std::to_string(index[2]) + ")";
 }
 
-std::string remedy(uint64_t needed) {
-  std::string setting = StackSizeVariable;
-  if (needed > MaxStackBytes)
-    return "That is more than the 2G that " + setting +
+/// The next power of two, as a user would type it.
+std::string roundSize(uint64_t bytes) {
+  uint64_t kib = std::bit_ceil((bytes + 1023) / 1024);
+  return kib < 1024 ? std::to_string(kib) + "K"
+                    : std::to_string(kib / 1024) + "M";
+}
+
+std::string remedy(const abi::FaultRecord &record) {
+  if (record.needed > MaxStackBytes)
+    return std::string("That is more than the 2G that ") + StackSizeVariable +
            " allows. Is an array's length negative or not initialised?";
-  uint64_t kib = std::bit_ceil((needed + 1023) / 1024);
-  std::string size =
-      kib < 1024 ? std::to_string(kib) + "K" : std::to_string(kib / 1024) + "M";
-  return "Set " + setting + "=" + size +
+  std::string size = roundSize(record.needed);
+  if (record.kind == abi::HardwareStackOverflow)
+    return std::string("This recursion uses the hardware stack. Set ") +
+           HardwareStackSizeVariable + "=" + size + " or more.";
+  return std::string("Set ") + StackSizeVariable + "=" + size +
          " or more (with warpstack run: --stack-size " + size + ").";
 }
 
@@ -56,13 +63,13 @@ Failure describeFault(const abi::FaultRecord &record,
   std::string available = std::to_string(record.available);
   switch (record.kind) {
   case abi::StackOverflow:
-    return {FailureKind::StackOverflow,
-            "stack overflow in kernel " + name + "\n  in function " +
-                describeSite(record) + "\n  block " +
-                coordinates(record.block) + ", thread " +
-                coordinates(record.thread) + ": at least " + needed +
-                " bytes needed, " + available + " available\n  " +
-                remedy(record.needed)};
+  case abi::HardwareStackOverflow:
+    return {
+        FailureKind::StackOverflow,
+        "stack overflow in kernel " + name + "\n  in function " +
+            describeSite(record) + "\n  block " + coordinates(record.block) +
+            ", thread " + coordinates(record.thread) + ": at least " + needed +
+            " bytes needed, " + available + " available\n  " + remedy(record)};
   case abi::SlotTooSmall:
     return {FailureKind::Incompatible,
             "kernel " + name + " was launched with " + needed +

@@ -19,6 +19,8 @@ struct Kernel {
   abi::Tag tag;
   /// Its number in fault records.
   uint32_t id = 0;
+  /// What its guards allow, or zero.
+  uint64_t hardwareStackBytes = 0;
 
   bool needsStack() const { return tag.appendedArguments != 0; }
 };

@@ -26,11 +26,32 @@ Result<Kernel> Launcher::describe(ModuleHandle module, FunctionHandle function,
   auto tag = readTag(*backEnd, module, name);
   if (!tag)
     return explain(tag.error().within("cannot load kernel " + name));
+  Kernel kernel = {name, function,
+                   tag->value_or(abi::Tag{.abiVersion = abi::UntaggedVersion})};
   std::lock_guard lock(mutex);
+  if (kernel.tag.traits & abi::GuardsHardwareStack) {
+    if (Status reserved = reserveHardwareStack(); !reserved)
+      return reserved.error().within("cannot size the hardware stack for " +
+                                     name);
+    kernel.hardwareStackBytes = hardwareStackBytes;
+  }
+  kernel.id = kernelNames.size();
   kernelNames.push_back(name);
-  return Kernel{name, function,
-                tag->value_or(abi::Tag{.abiVersion = abi::UntaggedVersion}),
-                static_cast<uint32_t>(kernelNames.size() - 1)};
+  return kernel;
+}
+
+/// Raises the driver's limit by the guards' margin, so that whatever fitted
+/// without them still fits.
+Status Launcher::reserveHardwareStack() {
+  if (hardwareStackBytes)
+    return {};
+  Result<uint64_t> limit = backEnd->hardwareStackLimit();
+  WARPSTACK_TRY(limit);
+  uint64_t bytes = settings.hardwareStackSize.value_or(*limit);
+  WARPSTACK_TRY(backEnd->setHardwareStackLimit(
+      std::max(*limit, bytes + abi::HardwareStackMargin)));
+  hardwareStackBytes = bytes;
+  return {};
 }
 
 Result<uint32_t> Launcher::residentBlocks(const Kernel &kernel,
@@ -75,7 +96,7 @@ Status Launcher::start(const Kernel &kernel, const Geometry &geometry,
                        std::span<const std::byte> arguments,
                        const StackPlan &plan, Arena &arena,
                        StreamHandle stream) {
-  Result<DeviceAddress> block = arena.launchBlock(kernel.id, plan, stream);
+  Result<DeviceAddress> block = arena.launchBlock(kernel, plan, stream);
   WARPSTACK_TRY(block);
   abi::AppendedArguments appended = {arena.stackBase(), plan.bytesPerWarp,
                                      *block};

@@ -49,6 +49,7 @@ public:
   Failure explain(const Failure &error) { return fault().value_or(error); }
 
 private:
+  Status reserveHardwareStack();
   Result<StackPlan> plan(const Kernel &kernel, const Geometry &geometry,
                          size_t argumentBytes);
   Result<uint32_t> residentBlocks(const Kernel &kernel,
@@ -69,6 +70,7 @@ private:
 
   std::mutex mutex;
   std::vector<std::string> kernelNames;
+  uint64_t hardwareStackBytes = 0;
   /// By kernel, threads and shared bytes.
   std::map<std::tuple<uint32_t, uint64_t, uint32_t>, uint32_t> occupancy;
 };

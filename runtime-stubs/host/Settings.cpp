@@ -74,6 +74,8 @@ Result<Settings> readSettings() {
   Settings settings;
   WARPSTACK_TRY(
       readSize(StackSizeVariable, parseStackSize, settings.stackSize));
+  WARPSTACK_TRY(readSize(HardwareStackSizeVariable, parseStackSize,
+                         settings.hardwareStackSize));
   WARPSTACK_TRY(readSize(MemoryLimitVariable, parseSize, settings.memoryLimit));
   if (const char *path = std::getenv(StatisticsVariable))
     settings.statisticsPath = path;

@@ -12,6 +12,7 @@
 namespace warpstack {
 
 constexpr char StackSizeVariable[] = "WARPSTACK_STACK_SIZE";
+constexpr char HardwareStackSizeVariable[] = "WARPSTACK_HARDWARE_STACK_SIZE";
 constexpr char MemoryLimitVariable[] = "WARPSTACK_MEMORY_LIMIT";
 constexpr char StatisticsVariable[] = "WARPSTACK_STATS";
 
@@ -21,6 +22,7 @@ constexpr uint64_t MaxStackBytes = uint64_t{2} << 30;
 struct Settings {
   /// Bytes a thread.
   std::optional<uint64_t> stackSize;
+  std::optional<uint64_t> hardwareStackSize;
   /// Bytes of stacks on each device.
   std::optional<uint64_t> memoryLimit;
   std::string statisticsPath;

@@ -39,6 +39,10 @@ const WARPSTACK_GLOBAL abi::LaunchBlock &launchAt(uint64_t address) {
   return *reinterpret_cast<const WARPSTACK_GLOBAL abi::LaunchBlock *>(address);
 }
 
+bool hasEntry() {
+  return __warpstack_block.key == (abi::BlockKeyMagic ^ launchNumber());
+}
+
 [[noreturn, gnu::noinline, gnu::cold]] void
 stop(uint64_t launch, abi::FaultKind kind, uint64_t needed, uint64_t available,
      const char *site) {
@@ -106,11 +110,31 @@ WARPSTACK_INLINED uint32_t __warpstack_enter_block(uint64_t address,
 
 WARPSTACK_INLINED void __warpstack_open_block(uint64_t launch,
                                               uint64_t slotBase,
-                                              uint32_t sliceBytes) {
+                                              uint32_t sliceBytes,
+                                              bool armGuards) {
   __warpstack_block.key = abi::BlockKeyMagic ^ launchNumber();
   __warpstack_block.slotBase = slotBase;
   __warpstack_block.launchBlock = launch;
   __warpstack_block.sliceBytes = sliceBytes;
+  __warpstack_block.hardwareStackBytes =
+      armGuards ? launchAt(launch).hardwareStackBytes : 0;
+}
+
+/// For a kernel that may reach a guard.
+WARPSTACK_INLINED void __warpstack_mark_hardware_stack() {
+  __warpstack_block.hardwareStackTop = hardwareStackPointer();
+}
+
+/// Stops a recursion whose next frame, of at least `nextFrame` bytes, would not
+/// fit on the hardware stack. With no entry of ours there is nothing to check.
+WARPSTACK_INLINED void __warpstack_guard(uint32_t nextFrame, const char *site) {
+  int32_t needed =
+      __warpstack_block.hardwareStackTop - hardwareStackPointer() + nextFrame;
+  int32_t available = __warpstack_block.hardwareStackBytes;
+  if (__builtin_expect(needed > available, false) && available != 0 &&
+      hasEntry())
+    stop(__warpstack_block.launchBlock, abi::HardwareStackOverflow, needed,
+         available, site);
 }
 
 /// The slot is free once the last thread has left.
@@ -126,9 +150,7 @@ WARPSTACK_INLINED void __warpstack_leave_block() {
 
 /// The address of the calling thread's slice.
 WARPSTACK_INLINED uint64_t __warpstack_find_slice(const char *site) {
-  if (__builtin_expect(__warpstack_block.key !=
-                           (abi::BlockKeyMagic ^ launchNumber()),
-                       false))
+  if (__builtin_expect(!hasEntry(), false))
     fail("this function needs a soft stack, and its kernel has none: compile "
          "the kernel with the warpstack plugin",
          site);

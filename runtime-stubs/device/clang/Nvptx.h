@@ -36,6 +36,14 @@ inline uint64_t launchNumber() {
   return number;
 }
 
+/// Within the caller's frame on the hardware stack, which grows down.
+[[gnu::always_inline]] inline uint32_t hardwareStackPointer() {
+  char local;
+  uint64_t address;
+  asm volatile("cvta.to.local.u64 %0, %1;" : "=l"(address) : "l"(&local));
+  return address;
+}
+
 inline uint32_t compareAndSwap(uint32_t *word, uint32_t expected,
                                uint32_t desired) {
   return __nvvm_atom_cas_gen_i(reinterpret_cast<int *>(word), expected,

@@ -17,6 +17,7 @@ enum Attribute {
   MaxBlocksPerMultiprocessor = 106,
 };
 enum JitOption { ErrorLogBuffer = 5, ErrorLogBufferSize = 6 };
+constexpr int LimitStackSize = 0;
 constexpr unsigned HostAllocDeviceMap = 2;
 constexpr unsigned EventDisableTiming = 2;
 /// CU_STREAM_PER_THREAD, which names another stream on each thread.
@@ -142,6 +143,14 @@ public:
       return std::optional<DeviceRange>();
     WARPSTACK_TRY(cu.check(code, "cuModuleGetGlobal"));
     return std::optional(range);
+  }
+
+  Result<uint64_t> hardwareStackLimit() override {
+    return create("cuCtxGetLimit", cu.ctxGetLimit, LimitStackSize);
+  }
+
+  Status setHardwareStackLimit(uint64_t bytes) override {
+    return cu.check(cu.ctxSetLimit(LimitStackSize, bytes), "cuCtxSetLimit");
   }
 
   Result<uint32_t> residentBlocks(FunctionHandle function,
