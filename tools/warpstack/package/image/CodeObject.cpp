@@ -1,0 +1,123 @@
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
+// Reads an AMD code object, through the notes that LLVM's AMDGPUUsage
+// describes. LLVM writes one note for all kernels, and GCC one for each.
+#include "tools/warpstack/package/Guard.h"
+#include "tools/warpstack/package/image/Elf.h"
+
+#include "llvm/ADT/StringExtras.h"
+#include "llvm/BinaryFormat/MsgPackDocument.h"
+#include "llvm/Support/Endian.h"
+
+using namespace llvm;
+using namespace llvm::support::endian;
+
+namespace warpstack::package {
+namespace {
+
+/// GCC's notes name no target, so these are the processors that GCC has.
+/// LLVM's own function for this is undefined on a number that it does not know.
+std::string processorOf(uint32_t flags) {
+  static constexpr std::pair<unsigned, StringLiteral> Names[] = {
+      {ELF::EF_AMDGPU_MACH_AMDGCN_GFX803, "gfx803"},
+      {ELF::EF_AMDGPU_MACH_AMDGCN_GFX900, "gfx900"},
+      {ELF::EF_AMDGPU_MACH_AMDGCN_GFX906, "gfx906"},
+      {ELF::EF_AMDGPU_MACH_AMDGCN_GFX908, "gfx908"},
+      {ELF::EF_AMDGPU_MACH_AMDGCN_GFX90A, "gfx90a"},
+      {ELF::EF_AMDGPU_MACH_AMDGCN_GFX90C, "gfx90c"},
+      {ELF::EF_AMDGPU_MACH_AMDGCN_GFX942, "gfx942"},
+      {ELF::EF_AMDGPU_MACH_AMDGCN_GFX1030, "gfx1030"},
+      {ELF::EF_AMDGPU_MACH_AMDGCN_GFX1036, "gfx1036"},
+      {ELF::EF_AMDGPU_MACH_AMDGCN_GFX1100, "gfx1100"},
+      {ELF::EF_AMDGPU_MACH_AMDGCN_GFX1103, "gfx1103"}};
+  unsigned machine = flags & ELF::EF_AMDGPU_MACH;
+  for (auto [number, name] : Names)
+    if (number == machine)
+      return name.str();
+  return "unknown-0x" + utohexstr(machine, /*LowerCase=*/true);
+}
+
+/// The value under `key`, if `map` is a map that has one of that type.
+msgpack::DocNode *member(msgpack::DocNode &map, StringRef key,
+                         msgpack::Type type) {
+  if (map.isEmpty() || !map.isMap())
+    return nullptr;
+  auto found = map.getMap().find(key);
+  bool usable = found != map.getMap().end() && !found->second.isEmpty() &&
+                found->second.getKind() == type;
+  return usable ? &found->second : nullptr;
+}
+
+StringRef text(msgpack::DocNode &map, StringRef key) {
+  msgpack::DocNode *node = member(map, key, msgpack::Type::String);
+  return node ? node->getString() : "";
+}
+
+uint64_t number(msgpack::DocNode &map, StringRef key) {
+  msgpack::DocNode *node = member(map, key, msgpack::Type::UInt);
+  return node ? node->getUInt() : 0;
+}
+
+KernelInfo readKernel(msgpack::DocNode &node) {
+  KernelInfo kernel = {text(node, ".name")};
+  kernel.hardwareStackBytes = number(node, ".private_segment_fixed_size");
+  if (msgpack::DocNode *list = member(node, ".args", msgpack::Type::Array))
+    for (msgpack::DocNode &argument : list->getArray())
+      if (!text(argument, ".value_kind").starts_with("hidden_"))
+        kernel.arguments.push_back(
+            {number(argument, ".offset"), number(argument, ".size")});
+  return kernel;
+}
+
+Error readMetadata(StringRef blob, Image &image) {
+  constexpr StringLiteral Corrupt = "the code object's metadata is corrupt";
+  return guarded(Corrupt, [&]() -> Error {
+    msgpack::Document document;
+    if (!document.readFromBlob(blob, /*Multi=*/false))
+      return createStringError(Corrupt);
+    msgpack::DocNode &root = document.getRoot();
+    if (StringRef arch = text(root, "amdhsa.target").split("--").second;
+        !arch.empty())
+      image.arch = arch;
+    if (auto *kernels = member(root, "amdhsa.kernels", msgpack::Type::Array))
+      for (msgpack::DocNode &node : kernels->getArray())
+        if (image.kernels.emplace_back(readKernel(node)).name.empty())
+          return createStringError(Corrupt + ": a kernel has no name");
+    return Error::success();
+  });
+}
+
+Error readNotes(StringRef rest, Image &image) {
+  constexpr uint64_t HeaderBytes = sizeof(ELF::Elf64_Nhdr);
+  while (rest.size() >= HeaderBytes) {
+    uint64_t start = HeaderBytes + alignTo(read32le(rest.data()), 4);
+    uint64_t size = read32le(rest.data() + 4);
+    if (start + size > rest.size())
+      return createStringError("the code object is corrupt: a note runs past "
+                               "the end of its section");
+    if (read32le(rest.data() + 8) == ELF::NT_AMDGPU_METADATA)
+      if (Error error = readMetadata(rest.substr(start, size), image))
+        return error;
+    rest = rest.substr(start + alignTo(size, 4));
+  }
+  return Error::success();
+}
+
+} // namespace
+
+Error readCodeObject(ImageReading &reading) {
+  Image &image = reading.image;
+  Expected<Elf> elf = Elf::open(image.bytes);
+  if (!elf)
+    return elf.takeError();
+  image.triple = AmdgcnTriple;
+  image.arch = processorOf(elf->header->e_flags);
+  image.relocatable = elf->isRelocatable();
+  for (const ElfSection &section : elf->sections)
+    if (section.header->sh_type == ELF::SHT_NOTE)
+      if (Error error = readNotes(section.bytes, image))
+        return error;
+  elf->collectAbiVariables(reading);
+  return Error::success();
+}
+
+} // namespace warpstack::package
