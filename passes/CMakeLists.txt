@@ -1,0 +1,64 @@
+set(pass_sources
+  CallGraph.cpp
+  DeviceLibrary.cpp
+  Diagnostics.cpp
+  EntrySupport.cpp
+  FrameLayout.cpp
+  FrameLowering.cpp
+  FrameSurvey.cpp
+  HostGuard.cpp
+  KernelEntry.cpp
+  LiveValues.cpp
+  MergedCycle.cpp
+  Nvptx.cpp
+  Plugin.cpp
+  Prepare.cpp
+  RecursionLoop.cpp
+  RecursionPlan.cpp
+  ScopedAllocation.cpp
+  Signatures.cpp
+  SizeArithmetic.cpp
+  SoftStack.cpp
+  StackNeeds.cpp
+  Tags.cpp)
+
+# Compiles device code with the Clang of the release that will read it.
+function(add_device_bitcode output source major)
+  add_custom_command(OUTPUT ${output}
+    COMMAND ${LLVM_${major}_BIN}/clang --target=nvptx64-nvidia-cuda
+      -march=sm_52 -nogpulib -std=c++20 -ffreestanding -fno-exceptions -O2
+      -Wall -Wextra $<$<BOOL:${WARPSTACK_WERROR}>:-Werror>
+      -I ${PROJECT_SOURCE_DIR} -MD -MF ${output}.d
+      -c -emit-llvm ${source} -o ${output}
+    DEPENDS ${source}
+    DEPFILE ${output}.d
+    COMMAND_EXPAND_LISTS)
+endfunction()
+
+set(all_bitcode)
+foreach(major ${WARPSTACK_LLVM_RELEASES})
+  set(folder ${CMAKE_CURRENT_BINARY_DIR}/llvm-${major})
+  file(MAKE_DIRECTORY ${folder})
+  add_device_bitcode(${folder}/EntrySupport.nvptx.bc
+    ${PROJECT_SOURCE_DIR}/runtime-stubs/device/clang/EntrySupport.cpp ${major})
+  list(APPEND all_bitcode ${folder}/EntrySupport.nvptx.bc)
+
+  add_library(warpstack-passes-${major} MODULE ${pass_sources})
+  target_compile_options(warpstack-passes-${major} PRIVATE -Wa,-I${folder})
+  add_library(warpstack-clang-${major} MODULE FrontEnd.cpp)
+  set_target_properties(warpstack-passes-${major} PROPERTIES
+    OUTPUT_NAME WarpstackPasses)
+  set_target_properties(warpstack-clang-${major} PROPERTIES
+    OUTPUT_NAME WarpstackClang)
+  foreach(plugin warpstack-passes-${major} warpstack-clang-${major})
+    target_link_libraries(${plugin} PRIVATE
+      warpstack-abi llvm-${major}::headers)
+    target_compile_options(${plugin} PRIVATE -fno-exceptions -fno-rtti)
+    set_target_properties(${plugin} PROPERTIES PREFIX ""
+      LIBRARY_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/lib/warpstack/llvm-${major})
+  endforeach()
+endforeach()
+
+set_source_files_properties(Nvptx.cpp PROPERTIES OBJECT_DEPENDS "${all_bitcode}")
+set_source_files_properties(Plugin.cpp PROPERTIES
+  COMPILE_DEFINITIONS WARPSTACK_VERSION="${PROJECT_VERSION}")

@@ -1,0 +1,29 @@
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
+// Every difference between the supported releases of LLVM.
+#pragma once
+
+#include "llvm/Config/llvm-config.h"
+#include "llvm/IR/Module.h"
+#include "llvm/Pass.h"
+
+#if LLVM_VERSION_MAJOR >= 22
+#define WARPSTACK_PASS_PLUGIN_HEADER "llvm/Plugins/PassPlugin.h"
+#else
+#define WARPSTACK_PASS_PLUGIN_HEADER "llvm/Passes/PassPlugin.h"
+#endif
+
+namespace warpstack {
+
+/// Whether a pipeline that has reached its last extension point is preparing
+/// the module for a link-time one. Overloaded on what that point is told.
+inline bool preparesForLink(const llvm::Module &,
+                            llvm::ThinOrFullLTOPhase phase) {
+  return phase == llvm::ThinOrFullLTOPhase::FullLTOPreLink;
+}
+
+/// LLVM 19 does not say, but Clang has set this flag by then.
+inline bool preparesForLink(const llvm::Module &module) {
+  return module.getModuleFlag("EnableSplitLTOUnit");
+}
+
+} // namespace warpstack

@@ -1,0 +1,92 @@
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
+// Places the passes in the pipelines of Clang, opt and the device link.
+#include "passes/Compat.h"
+#include "passes/HostGuard.h"
+#include "passes/Prepare.h"
+#include "passes/SoftStack.h"
+#include "passes/Target.h"
+
+#include "llvm/Passes/PassBuilder.h"
+#include WARPSTACK_PASS_PLUGIN_HEADER
+
+#include <functional>
+
+using namespace llvm;
+
+namespace warpstack {
+namespace {
+
+using DeviceAction = std::function<void(Module &, const Target &)>;
+
+/// Runs an action on device modules, and the host guard on the others.
+struct WarpstackPass : PassInfoMixin<WarpstackPass> {
+  explicit WarpstackPass(DeviceAction action) : action(std::move(action)) {}
+
+  PreservedAnalyses run(Module &module, ModuleAnalysisManager &) {
+    if (std::unique_ptr<Target> target = createTarget(module))
+      action(module, *target);
+    else if (!addHostGuard(module))
+      return PreservedAnalyses::all();
+    return PreservedAnalyses::none();
+  }
+
+  /// Also for functions marked optnone.
+  static bool isRequired() { return true; }
+
+  DeviceAction action;
+};
+
+void lowerUnit(Module &module, const Target &target) {
+  lowerSoftStacks(module, target, Scope::OneUnit);
+}
+
+void lowerProgram(Module &module, const Target &target) {
+  lowerSoftStacks(module, target, Scope::LinkedProgram);
+}
+
+bool addNamedPass(StringRef name, ModulePassManager &passes,
+                  ArrayRef<PassBuilder::PipelineElement>) {
+  bool whole = name == "warpstack<whole-program>";
+  if (!whole && name != "warpstack")
+    return false;
+  passes.addPass(WarpstackPass(prepareModule));
+  passes.addPass(WarpstackPass(whole ? lowerProgram : lowerUnit));
+  return true;
+}
+
+void registerPasses(PassBuilder &builder) {
+  builder.registerPipelineParsingCallback(addNamedPass);
+
+  // First, while sizes and OpenMP's calls are as the front end wrote them. A
+  // link brings in the OpenMP runtime, which needs the same treatment.
+  auto prepare = [](ModulePassManager &passes, OptimizationLevel) {
+    passes.addPass(WarpstackPass(prepareModule));
+  };
+  builder.registerPipelineStartEPCallback(prepare);
+  builder.registerFullLinkTimeOptimizationEarlyEPCallback(prepare);
+
+  // Last, so that only what the optimizer could not remove is moved, and in
+  // the link if there is one, where every caller is known.
+  builder.registerOptimizerLastEPCallback(
+      [](ModulePassManager &passes, OptimizationLevel, auto... phase) {
+        passes.addPass(WarpstackPass([=](Module &module, const Target &target) {
+          if (preparesForLink(module, phase...))
+            previewSoftStacks(module, target);
+          else
+            lowerUnit(module, target);
+        }));
+      });
+  builder.registerFullLinkTimeOptimizationLastEPCallback(
+      [](ModulePassManager &passes, OptimizationLevel) {
+        passes.addPass(WarpstackPass(lowerProgram));
+      });
+}
+
+} // namespace
+} // namespace warpstack
+
+extern "C" [[gnu::visibility("default")]] PassPluginLibraryInfo
+llvmGetPassPluginInfo() {
+  return {LLVM_PLUGIN_API_VERSION, "warpstack", WARPSTACK_VERSION,
+          warpstack::registerPasses};
+}

@@ -1,0 +1,31 @@
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
+// Turns a cycle of direct calls into one function with a loop in it.
+//
+// Return addresses and spills live on the hardware stack, which is 1 KiB, so
+// moving locals does not cure recursion. Here a call saves what is live on the
+// soft stack and jumps; a return restores it and jumps back. The price is code
+// that the back end sees as one large loop, and saves that are not interleaved.
+#pragma once
+
+#include "passes/EntrySupport.h"
+
+#include <string>
+
+namespace warpstack {
+
+struct LoopMember {
+  /// Internal and already lowered, so it has no allocas and its last two
+  /// parameters are the stack. It does not check its fixed frame.
+  llvm::Function *function;
+  uint64_t frameBytes;
+  std::string site;
+};
+
+/// Each activation needs its own copy of a structure passed by value. This
+/// makes the copy a local, so call it before the frame is laid out.
+void copyByValueArguments(llvm::Function &function);
+
+void turnRecursionIntoLoop(llvm::ArrayRef<LoopMember> members,
+                           EntrySupport &support);
+
+} // namespace warpstack

@@ -1,0 +1,231 @@
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
+#include "passes/SoftStack.h"
+
+#include "passes/Diagnostics.h"
+#include "passes/FrameLowering.h"
+#include "passes/KernelEntry.h"
+#include "passes/RecursionLoop.h"
+#include "passes/ScopedAllocation.h"
+#include "passes/Signatures.h"
+#include "passes/Tags.h"
+
+#include "llvm/IR/AttributeMask.h"
+#include "llvm/IR/Module.h"
+
+using namespace llvm;
+
+namespace warpstack {
+namespace {
+
+constexpr char GuardedAttribute[] = "warpstack-guarded";
+
+/// The function now writes memory that its attributes knew nothing of, and may
+/// trap.
+void dropInferredAttributes(Function &function) {
+  AttributeMask stale;
+  for (Attribute::AttrKind kind :
+       {Attribute::Memory, Attribute::NoSync, Attribute::WillReturn,
+        Attribute::Speculatable})
+    stale.addAttribute(kind);
+  function.removeFnAttrs(stale);
+  for (User *user : function.users())
+    if (auto *call = dyn_cast<CallBase>(user))
+      call->removeFnAttrs(stale);
+}
+
+class ModuleLowering {
+public:
+  ModuleLowering(Module &module, const Target &target, Scope scope)
+      : module(module), target(target), graph(module, target, scope),
+        recursion(planRecursion(graph)), needs(graph.nodes().size()),
+        functions(graph.nodes().size()), support(module, target) {}
+
+  void run() {
+    if (!planFrames())
+      return;
+    planGuards();
+    propagateNeeds(graph, needs);
+    giveStacksToConstructors(
+        module,
+        [&](const Function &function) {
+          return function.isDeclarationForLinker()
+                     ? nullptr
+                     : &needs[graph[function].index].reach;
+        },
+        support);
+
+    changeSignatures();
+    for (const CallNode &node : graph.nodes())
+      if (functions[node.index])
+        lowerFunction(node);
+    replaceOldFunctions();
+    for (const Component &loop : recursion.loops)
+      makeLoop(loop);
+    support.link();
+    removeScopedAllocationFunctions(module);
+  }
+
+private:
+  /// Returns false after an error.
+  bool planFrames() {
+    bool succeeded = true;
+    for (const CallNode &node : graph.nodes()) {
+      if (!node.function)
+        continue;
+      Function &function = *node.function;
+      RecursionPlan::Kind kind = recursion.kinds[node.index];
+      StackNeed &need = needs[node.index];
+      need.site = describeSite(function);
+      need.isLoop = kind == RecursionPlan::Kind::Loop;
+      if (need.isLoop)
+        copyByValueArguments(function);
+      FrameSurvey survey =
+          surveyFrame(function, kind != RecursionPlan::Kind::None &&
+                                    !function.hasFnAttribute(GuardedAttribute));
+      for_each(survey.moved, remarkOnMove);
+      succeeded &= !survey.hasErrors;
+      if (succeeded)
+        need.frame = layOutFrame(function, survey);
+    }
+    return succeeded;
+  }
+
+  void planGuards() {
+    for (const Component &cycle : recursion.guarded) {
+      uint64_t largest = 0;
+      for (const CallNode *node : cycle.nodes)
+        largest = std::max(largest, needs[node->index].frame.hardwareBytes);
+      for (const CallNode *node : cycle.nodes)
+        needs[node->index].guardBytes = largest;
+    }
+  }
+
+  /// Fills `functions` with the bodies that need rewriting.
+  void changeSignatures() {
+    TagWriter tags(module);
+    for (const CallNode &node : graph.nodes()) {
+      if (!node.function)
+        continue;
+      Function &function = *node.function;
+      const StackNeed &need = needs[node.index];
+      if (needsEntry(need.reach))
+        dropInferredAttributes(function);
+      if (need.frame.pushes.empty())
+        removeStackSaves(function);
+
+      if (node.isKernel)
+        functions[node.index] = changeKernel(function, need, tags);
+      else if (need.takesStack && node.hasDirectCallers)
+        functions[node.index] = bodies[&function] =
+            &moveBody(function, {{support.stackPointerType(), "sp"},
+                                 {support.stackPointerType(), "limit"}});
+      else if (need.takesStack || need.guardBytes)
+        functions[node.index] = &function;
+    }
+    tags.finish();
+  }
+
+  Function *changeKernel(Function &kernel, const StackNeed &need,
+                         TagWriter &tags) {
+    if (hasTag(kernel)) {
+      if (need.takesStack)
+        reportError(kernel, "this kernel got its entry before it was linked "
+                            "with code that needs a soft stack; run the "
+                            "plugin on every unit, or only after linking");
+      return nullptr;
+    }
+    tags.add(kernel, need.reach);
+    if (!needsEntry(need.reach))
+      return nullptr;
+    remark(kernel, "Entry",
+           "kernel '" + kernel.getName() + "' needs " +
+               (need.reach.isUnbounded ? "at least " : "") +
+               Twine(need.reach.knownBytes) + " bytes of soft stack a thread");
+    return appendEntryArguments(kernel);
+  }
+
+  void lowerFunction(const CallNode &node) {
+    Function &function = *functions[node.index];
+    const StackNeed &need = needs[node.index];
+    IRBuilder<> builder(module.getContext());
+    moveToPrologue(builder, function);
+    if (need.guardBytes && !function.hasFnAttribute(GuardedAttribute)) {
+      function.addFnAttr(GuardedAttribute);
+      support.call(
+          builder, "guard", builder.getVoidTy(),
+          {builder.getInt32(*need.guardBytes), support.site(need.site)});
+    }
+
+    Stack stack;
+    if (node.isKernel)
+      stack = emitEntry(builder, need.reach, target, support);
+    else if (need.takesStack && node.hasDirectCallers)
+      stack = {function.getArg(function.arg_size() - 2),
+               function.getArg(function.arg_size() - 1)};
+    else if (need.takesStack)
+      stack = support.lookUpStack(builder, need.site);
+    if (need.takesStack)
+      lowerFrame(builder, stack, need, bodies, support);
+  }
+
+  /// Where callers remain that know nothing of the stack, the old function
+  /// looks it up for them.
+  void replaceOldFunctions() {
+    for (const CallNode &node : graph.nodes()) {
+      Function *body = bodies.lookup(node.function);
+      if (!body || node.isKernel)
+        continue;
+      Function &old = *node.function;
+      body->setLinkage(GlobalValue::InternalLinkage);
+      if (old.hasLocalLinkage() && old.use_empty()) {
+        body->takeName(&old);
+        old.eraseFromParent();
+        continue;
+      }
+      body->setName(old.getName() + "$body");
+      CallInst &call = defineAsForwarder(old, &old);
+      IRBuilder<> builder(&call);
+      Stack stack = support.lookUpStack(builder, needs[node.index].site);
+      extendCall(call, *body, {stack.pointer, stack.limit});
+    }
+  }
+
+  void makeLoop(const Component &cycle) {
+    std::vector<LoopMember> members;
+    for (const CallNode *node : cycle.nodes)
+      members.push_back({functions[node->index], needs[node->index].frame.bytes,
+                         needs[node->index].site});
+    turnRecursionIntoLoop(members, support);
+  }
+
+  Module &module;
+  const Target &target;
+  const CallGraph graph;
+  const RecursionPlan recursion;
+  // These two are by node index.
+  std::vector<StackNeed> needs;
+  std::vector<Function *> functions;
+  StackBodies bodies;
+  EntrySupport support;
+};
+
+} // namespace
+
+void lowerSoftStacks(Module &module, const Target &target, Scope scope) {
+  ModuleLowering(module, target, scope).run();
+}
+
+void previewSoftStacks(Module &module, const Target &) {
+  for (Function &function : module) {
+    if (function.isDeclarationForLinker())
+      continue;
+    for (const MovedLocal &local :
+         surveyFrame(function, /*isRecursive=*/false).moved) {
+      CallInst *scoped = asScopedAllocation(local.allocation);
+      if (!scoped || !isOpenMpAllocation(*scoped))
+        remarkOnMove(local);
+    }
+  }
+}
+
+} // namespace warpstack
