@@ -17,6 +17,7 @@ public:
 
   /// Makes `statement` the current one.
   void begin(Statement statement, const Token *firstToken);
+  const Token *firstToken() const { return prototype.source; }
 
   Operand source(const Argument &argument, Type type);
   Operand source(size_t index, Type type) {

@@ -77,7 +77,9 @@ void Decoder::run(uint64_t seed) {
       std::erase_if(builder.branches, [&](const auto &branch) {
         return branch.instruction >= first;
       });
-      builder.begin({}, start.position());
+      // An instruction that was read keeps its guard.
+      if (builder.firstToken() != start.position())
+        builder.begin({}, start.position());
       makeRefusal(builder.emit(refuse, {}, {}), error);
       tokens = start;
       tokens.skipPast(";");

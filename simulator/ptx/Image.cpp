@@ -112,13 +112,26 @@ private:
           payload.read<uint32_t>(0) * sizeof(Elf64_Sym));
       std::string_view name =
           contents(section(symbols.sh_link)).stringAt(symbol.st_name);
-      FunctionInfo &function = image.functions[std::string(name)];
       auto value = payload.read<uint32_t>(4);
       if (attribute == frameSize)
-        function.frameBytes = std::max<uint64_t>(function.frameBytes, value);
+        addFrameSize(image, name, value);
       else
-        function.registers = value;
+        image.functions[std::string(name)].registers = value;
     }
+  }
+
+  /// Given a whole program, ptxas copies each function into the kernels that
+  /// call it, as `$kernel$function`. Either name may contain dollar signs.
+  static void addFrameSize(Image &image, std::string_view name,
+                           uint64_t bytes) {
+    bool isCopy = name.starts_with('$');
+    size_t start = 0;
+    do {
+      uint64_t &known =
+          image.functions[std::string(name.substr(start))].frameBytes;
+      known = std::max(known, bytes);
+      start = name.find('$', start + 1) + 1;
+    } while (isCopy && start != 0);
   }
 
   Blob file;
@@ -213,7 +226,8 @@ std::string Image::serialize() const {
 
 void Image::add(const void *data, size_t size, unsigned architecture) {
   Blob file{static_cast<const char *>(data), size};
-  if (file.startsWith("\x50\xed\x55\xba"))
+  bool isFat = file.startsWith("\x50\xed\x55\xba");
+  if (isFat)
     file = chooseMember(file, architecture);
   if (file.startsWith(ELFMAG))
     Cubin(file).addTo(*this, architecture);
@@ -221,6 +235,9 @@ void Image::add(const void *data, size_t size, unsigned architecture) {
     addSerialized(*this, file);
   else
     texts.push_back({std::string(file.stringAt(0))});
+  // A fat binary may keep the version in the member's header alone.
+  if (isFat && texts.back().ptx.find(".version") == std::string::npos)
+    texts.back().ptx.insert(0, ".version 6.0");
 }
 
 } // namespace gpusim::ptx

@@ -1,1 +1,25 @@
-# Tests of the simulator, through the driver API.
+# Tests of the simulator, through the driver API. The OpenMP and OpenACC
+# programs in programs/ are run by lit.
+include(GoogleTest)
+
+add_executable(gpusim-tests
+  CallTest.cpp
+  CubinTest.cpp
+  DriverTest.cpp
+  Harness.cpp
+  InstructionTest.cpp
+  LinkTest.cpp
+  RefusalTest.cpp
+  SettingsTest.cpp
+  StreamTest.cpp
+  ThreadTest.cpp
+  WeakMemoryTest.cpp)
+target_compile_definitions(gpusim-tests PRIVATE
+  CUDA_ROOT="${WARPSTACK_CUDA_ROOT}")
+# The time goes into the simulator, so optimizing these only slows the build.
+target_compile_options(gpusim-tests PRIVATE -O0)
+target_link_libraries(gpusim-tests PRIVATE gpusim-cuda GTest::gtest_main)
+# An RPATH, unlike a RUNPATH, wins over a real driver on LD_LIBRARY_PATH.
+target_link_options(gpusim-tests PRIVATE LINKER:--disable-new-dtags)
+gtest_discover_tests(gpusim-tests TEST_PREFIX simulator.
+  DISCOVERY_MODE PRE_TEST PROPERTIES TIMEOUT 120)

@@ -1,0 +1,82 @@
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
+// Images that NVIDIA's tools made.
+#include "Harness.h"
+
+namespace gpusim::test {
+namespace {
+
+using Cubins = WithToolkit;
+
+const std::string storesSeven = kernel("st.u32 [out], 7;");
+
+const std::string countDown = R"(
+.visible .func (.reg .b32 depth) countDown(.reg .b32 n) {
+  .reg .pred p; .reg .b32 r;
+  mov.b32 depth, 0;
+  setp.eq.u32 p, n, 0;
+  @p ret;
+  sub.u32 r, n, 1;
+  call (r), countDown, (r);
+  mad.lo.u32 depth, r, r, n;
+  ret;
+})";
+
+TEST_F(Cubins, RunFromTheirPtx) {
+  for (const char *option : {"-lineinfo", "-g"}) {
+    restart();
+    EXPECT_EQ(results(assemble(storesSeven, option), 1), Words{7});
+  }
+}
+
+TEST_F(Cubins, NeedPtxAndTheRightArchitecture) {
+  auto expectRefusal = [&](CUresult expected, const char *part,
+                           const std::string &cubin) {
+    expectFailure(expected, {part},
+                  [&] { return cuModuleLoadData(&module, cubin.data()); });
+  };
+  expectRefusal(CUDA_ERROR_INVALID_IMAGE, "-lineinfo",
+                assemble(storesSeven, ""));
+  restart({{"GPUSIM_DEVICES", "sm_90"}});
+  expectRefusal(CUDA_ERROR_NO_BINARY_FOR_GPU, "does not run on sm_90",
+                assemble(storesSeven, "-lineinfo"));
+}
+
+TEST_F(Cubins, LinkedFromSeveralObjects) {
+  assemble(kernel("call (r0), countDown, (3); st.u32 [out], r0;",
+                  ".extern .func (.reg .b32 d) countDown(.reg .b32 n);"),
+           "-c -lineinfo", "a.cubin");
+  assemble(unit(countDown), "-c -lineinfo", "b.cubin");
+  EXPECT_EQ(results(runTool("nvlink -w -arch=sm_80 a.cubin b.cubin -o c.cubin",
+                            "c.cubin"),
+                    1),
+            Words{12});
+}
+
+TEST_F(Cubins, GiveTheFrameSizes) {
+  // ptxas needs far less than the 128 bytes a call that are assumed without it.
+  std::string ptx =
+      kernel("ld.u32 r0, [out]; call (r0), countDown, (r0); st.u32 [out], r0;",
+             countDown);
+  std::string cubin = assemble(ptx, "-lineinfo");
+  EXPECT_OK(cuMemsetD32_v2(buffer, 12, 1));
+  EXPECT_OK(run(cubin));
+  EXPECT_OK(cuMemsetD32_v2(buffer, 12, 1));
+  expectFault(CUDA_ERROR_HARDWARE_STACK_ERROR, {"countDown"}, ptx);
+  EXPECT_OK(cuMemsetD32_v2(buffer, 500, 1));
+  expectFault(CUDA_ERROR_HARDWARE_STACK_ERROR, {"countDown"}, cubin);
+}
+
+TEST_F(Cubins, InFatBinaries) {
+  assemble(storesSeven, "");
+  std::string command = "fatbinary -64 --create=test.fatbin --compress=false "
+                        "--image3=kind=elf,sm=80,file=test.cubin";
+  std::string machineCodeOnly = runTool(command, "test.fatbin");
+  expectFailure(CUDA_ERROR_NO_BINARY_FOR_GPU, {"no uncompressed PTX"}, [&] {
+    return cuModuleLoadFatBinary(&module, machineCodeOnly.data());
+  });
+  command += " --image3=kind=ptx,sm=80,file=input.ptx";
+  EXPECT_EQ(results(runTool(command, "test.fatbin"), 1), Words{7});
+}
+
+} // namespace
+} // namespace gpusim::test

@@ -1,0 +1,32 @@
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
+// Lanes that loop for different lengths, then reduce through shuffles.
+#include <omp.h>
+#include <stdio.h>
+
+enum { N = 1000 };
+
+#pragma omp declare target
+static int collatzSteps(unsigned long n) {
+  int steps = 0;
+  for (; n != 1; ++steps)
+    n = n % 2 ? 3 * n + 1 : n / 2;
+  return steps;
+}
+#pragma omp end declare target
+
+int main(void) {
+  int onHost = 0;
+  int steps = 0;
+#pragma omp target teams distribute parallel for simd num_teams(2)             \
+    reduction(+ : steps, onHost)
+  for (int n = 1; n <= N; ++n) {
+    onHost += omp_is_initial_device();
+    steps += collatzSteps(n);
+  }
+
+  for (int n = 1; n <= N; ++n)
+    steps -= collatzSteps(n);
+  int wrong = onHost || steps != 0;
+  puts(wrong ? "wrong" : "ok");
+  return wrong;
+}
