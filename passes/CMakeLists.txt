@@ -18,6 +18,7 @@ set(pass_sources
   ScopedAllocation.cpp
   Signatures.cpp
   SizeArithmetic.cpp
+  SmallTeams.cpp
   SoftStack.cpp
   StackNeeds.cpp
   Tags.cpp)

@@ -4,6 +4,7 @@
 #include "passes/AlignmentAnnotation.h"
 #include "passes/ScopedAllocation.h"
 #include "passes/SizeArithmetic.h"
+#include "passes/SmallTeams.h"
 
 #include "llvm/Analysis/ValueTracking.h"
 #include "llvm/IR/InstIterator.h"
@@ -75,6 +76,7 @@ void prepareModule(Module &module, const Target &) {
     if (!function.isDeclaration())
       prepareFunction(function);
   protectScopedAllocations(module);
+  allowSmallTeams(module);
 }
 
 uint64_t frameThreshold(const Function &function) {
@@ -90,7 +92,8 @@ bool isOpenMpRuntime(const Function &function) {
   StringRef name = function.getName();
   return name.starts_with("__kmpc_") || name.starts_with("__llvm_omp_") ||
          name.starts_with("_ZN4ompx") ||
-         (name.starts_with("omp_") && function.isDeclaration());
+         ((name.starts_with("omp_") || name.starts_with("_ZN4impl")) &&
+          function.isDeclaration());
 }
 
 } // namespace warpstack

@@ -1,0 +1,110 @@
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
+#include "passes/SmallTeams.h"
+
+#include "passes/Prepare.h"
+#include "passes/ScopedAllocation.h"
+
+#include "llvm/IR/IRBuilder.h"
+#include "llvm/IR/InstIterator.h"
+#include "llvm/IR/IntrinsicsNVPTX.h"
+#include "llvm/IR/Module.h"
+#include "llvm/IR/PatternMatch.h"
+#include "llvm/Transforms/Utils/BasicBlockUtils.h"
+
+using namespace llvm;
+using namespace llvm::PatternMatch;
+
+namespace warpstack {
+namespace {
+
+constexpr uint32_t WarpSize = 32;
+/// The hardware barrier that the runtime keeps for `omp barrier`.
+constexpr uint32_t TeamBarrier = 7;
+
+bool hasIndependentLanes(const Function &function) {
+  StringRef processor =
+      function.getFnAttribute("target-cpu").getValueAsString();
+  unsigned number = 0;
+  return processor.consume_front("sm_") &&
+         !processor.consumeInteger(10, number) && number >= 70;
+}
+
+/// Whether some function keeps a scoped allocation whatever the optimizer does.
+bool keepsGenericMode(Module &module) {
+  for (Function &allocator : module)
+    if (isScopedAllocationFunction(allocator))
+      for (User *user : allocator.users())
+        if (CallInst *call = asScopedAllocation(user);
+            call && hasIndependentLanes(*call->getFunction()) &&
+            (!isOpenMpAllocation(*call) || call->getFunction()->hasOptNone()))
+          return true;
+  return false;
+}
+
+/// In `threads < 32 ? 1 : threads & -32`, the value of `threads`.
+Value *roundedTeamSize(Instruction &instruction) {
+  Value *threads = nullptr;
+  return match(&instruction,
+               m_Select(m_SpecificICmp(ICmpInst::ICMP_ULT, m_Value(threads),
+                                       m_SpecificInt(WarpSize)),
+                        m_One(),
+                        m_And(m_Deferred(threads), m_SpecificInt(-WarpSize))))
+             ? threads
+             : nullptr;
+}
+
+bool isTeamBarrier(Instruction &instruction) {
+  auto *call = dyn_cast<CallInst>(&instruction);
+  return call &&
+         call->getCalledOperand()->getName() == "llvm.nvvm.barrier.sync.cnt" &&
+         match(call->getArgOperand(0), m_SpecificInt(TeamBarrier));
+}
+
+//   if (threads >= 32) barrier(threads);
+//   else if (threads > 1) synchronizeLanes((1 << threads) - 1);
+void allowPartialWarp(CallInst &barrier) {
+  Value *threads = barrier.getArgOperand(1);
+  IRBuilder<> builder(&barrier);
+  // The runtime asserts, and so assumes, that the count is whole warps.
+  for (User *user : threads->users())
+    if (match(user, m_And(m_Value(), m_SpecificInt(WarpSize - 1))))
+      user->replaceAllUsesWith(builder.getInt32(0));
+
+  Instruction *whole = nullptr;
+  Instruction *partial = nullptr;
+  SplitBlockAndInsertIfThenElse(
+      builder.CreateICmpUGE(threads, builder.getInt32(WarpSize)),
+      barrier.getIterator(), &whole, &partial);
+  barrier.moveBefore(*whole->getParent(), whole->getIterator());
+  builder.SetInsertPoint(partial);
+  Value *one = builder.getInt32(1);
+  builder.SetInsertPoint(SplitBlockAndInsertIfThen(
+      builder.CreateICmpUGT(threads, one), partial->getIterator(), false));
+  builder.CreateIntrinsic(
+      builder.getVoidTy(), Intrinsic::nvvm_bar_warp_sync,
+      {builder.CreateSub(builder.CreateShl(one, threads), one)});
+}
+
+} // namespace
+
+void allowSmallTeams(Module &module) {
+  if (!keepsGenericMode(module))
+    return;
+  std::vector<Instruction *> roundings, barriers;
+  for (Function &function : module)
+    if (isOpenMpRuntime(function))
+      for (Instruction &instruction : instructions(function)) {
+        if (roundedTeamSize(instruction))
+          roundings.push_back(&instruction);
+        else if (isTeamBarrier(instruction))
+          barriers.push_back(&instruction);
+      }
+  if (roundings.empty())
+    return;
+  for (Instruction *rounding : roundings)
+    rounding->setOperand(1, roundedTeamSize(*rounding));
+  for (Instruction *barrier : barriers)
+    allowPartialWarp(*cast<CallInst>(barrier));
+}
+
+} // namespace warpstack
