@@ -11,6 +11,7 @@ add_library(warpstack-runtime SHARED
   Launcher.cpp
   StackPlan.cpp
   StackPool.cpp
+  StackProfile.cpp
   Statistics.cpp
   cuda/CudaDevice.cpp
   cuda/CudaDriver.cpp)

@@ -13,7 +13,6 @@
 #include <mutex>
 
 namespace warpstack {
-namespace {
 
 std::string demangle(const std::string &symbol) {
   if (!symbol.starts_with("_Z"))
@@ -23,6 +22,8 @@ std::string demangle(const std::string &symbol) {
       std::free);
   return name ? name.get() : symbol;
 }
+
+namespace {
 
 std::string describeSite(const abi::FaultRecord &record) {
   std::string site(record.site, strnlen(record.site, sizeof record.site));

@@ -9,6 +9,9 @@
 
 namespace warpstack {
 
+/// A C++ symbol as its source has it. Any other is unchanged.
+std::string demangle(const std::string &symbol);
+
 Failure describeFault(const abi::FaultRecord &record,
                       const std::string &kernel);
 

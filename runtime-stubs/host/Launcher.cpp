@@ -2,6 +2,7 @@
 #include "runtime-stubs/host/Launcher.h"
 
 #include "runtime-stubs/host/FaultMessage.h"
+#include "runtime-stubs/host/StackProfile.h"
 #include "runtime-stubs/host/Statistics.h"
 
 #include <algorithm>
@@ -106,7 +107,13 @@ Status Launcher::start(const Kernel &kernel, const Geometry &geometry,
   std::vector<std::byte> all(offset + appendedBytes);
   std::ranges::copy(arguments.first(kernel.tag.ownArgumentBytes), all.begin());
   std::memcpy(&all[offset], &appended, appendedBytes);
-  return backEnd->launch(kernel.function, geometry, all, stream);
+  if (!settings.profile)
+    return backEnd->launch(kernel.function, geometry, all, stream);
+
+  WARPSTACK_TRY(paintStacks(*backEnd, arena));
+  WARPSTACK_TRY(backEnd->launch(kernel.function, geometry, all, stream));
+  WARPSTACK_TRY(backEnd->waitForStream(stream));
+  return measureStacks(*backEnd, arena, kernel, plan);
 }
 
 Status Launcher::launchInStream(const Kernel &kernel, const Geometry &geometry,

@@ -26,7 +26,7 @@ std::optional<unsigned> unitShift(std::string_view unit) {
   return 10 * index;
 }
 
-Failure badSize(std::string_view text, const std::string &reason) {
+Failure badValue(std::string_view text, const std::string &reason) {
   return {FailureKind::InvalidArgument,
           "'" + std::string(text) + "' " + reason};
 }
@@ -44,6 +44,15 @@ Status readSize(const char *variable,
   return {};
 }
 
+Status readSwitch(const char *variable, bool &setting) {
+  const char *text = std::getenv(variable);
+  std::string_view value = text ? trim(text) : "";
+  setting = value == "1";
+  if (setting || value.empty() || value == "0")
+    return {};
+  return badValue(value, "is neither 0 nor 1").within(variable);
+}
+
 } // namespace
 
 Result<uint64_t> parseSize(std::string_view text) {
@@ -55,18 +64,18 @@ Result<uint64_t> parseSize(std::string_view text) {
       unitShift(trim(size.substr(end - size.data())));
   if (problem == std::errc::result_out_of_range ||
       (shift && count > UINT64_MAX >> *shift))
-    return badSize(text, "is too large");
+    return badValue(text, "is too large");
   if (!shift || count == 0)
-    return badSize(text, "is not a size: write a positive number and B, K, M "
-                         "or G, such as 64K");
+    return badValue(text, "is not a size: write a positive number and B, K, M "
+                          "or G, such as 64K");
   return count << *shift;
 }
 
 Result<uint64_t> parseStackSize(std::string_view text) {
   Result<uint64_t> bytes = parseSize(text);
   if (bytes && *bytes > MaxStackBytes)
-    return badSize(text, "is more than the limit of 2G a thread (a number "
-                         "with no unit counts KiB)");
+    return badValue(text, "is more than the limit of 2G a thread (a number "
+                          "with no unit counts KiB)");
   return bytes;
 }
 
@@ -77,6 +86,7 @@ Result<Settings> readSettings() {
   WARPSTACK_TRY(readSize(HardwareStackSizeVariable, parseStackSize,
                          settings.hardwareStackSize));
   WARPSTACK_TRY(readSize(MemoryLimitVariable, parseSize, settings.memoryLimit));
+  WARPSTACK_TRY(readSwitch(ProfileVariable, settings.profile));
   if (const char *path = std::getenv(StatisticsVariable))
     settings.statisticsPath = path;
   return settings;

@@ -14,6 +14,7 @@ namespace warpstack {
 constexpr char StackSizeVariable[] = "WARPSTACK_STACK_SIZE";
 constexpr char HardwareStackSizeVariable[] = "WARPSTACK_HARDWARE_STACK_SIZE";
 constexpr char MemoryLimitVariable[] = "WARPSTACK_MEMORY_LIMIT";
+constexpr char ProfileVariable[] = "WARPSTACK_PROFILE";
 constexpr char StatisticsVariable[] = "WARPSTACK_STATS";
 
 /// The most stack that one thread can have.
@@ -25,6 +26,7 @@ struct Settings {
   std::optional<uint64_t> hardwareStackSize;
   /// Bytes of stacks on each device.
   std::optional<uint64_t> memoryLimit;
+  bool profile = false;
   std::string statisticsPath;
 };
 

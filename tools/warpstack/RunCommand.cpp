@@ -30,6 +30,8 @@ cl::opt<std::string>
 cl::opt<std::string>
     memoryLimit("memory-limit", cl::sub(command), cl::value_desc("size"),
                 cl::desc("Device memory for all stacks, such as 2G"));
+cl::opt<bool> profile("profile", cl::sub(command),
+                      cl::desc("Print each kernel's deepest stack use"));
 cl::opt<std::string> statisticsPath("stats", cl::sub(command),
                                     cl::value_desc("file"),
                                     cl::desc("Write counters as JSON"));
@@ -78,6 +80,8 @@ Expected<int> run(ArrayRef<const char *>) {
     return error;
   if (Error error = setSize(memoryLimit, MemoryLimitVariable, parseSize))
     return error;
+  if (profile)
+    setVariable(ProfileVariable, "1");
   if (Result<Settings> settings = readSettings(); !settings)
     return createStringError(settings.error().message);
   if (simulate.getNumOccurrences())

@@ -3,6 +3,7 @@
 // must see. It depends on the real libcuda.so.1, where dlsym finds the rest.
 #include "runtime-stubs/adapters/libomptarget/Registry.h"
 #include "runtime-stubs/host/FaultMessage.h"
+#include "runtime-stubs/host/Statistics.h"
 #include "runtime-stubs/host/cuda/CudaDevice.h"
 #include "runtime-stubs/host/cuda/CudaDriver.h"
 
@@ -137,6 +138,7 @@ CUresult cuDevicePrimaryCtxRelease_v2(CUdevice device) {
 // of every failure before it aborts.
 CUresult cuGetErrorString(CUresult code, const char **text) {
   Registry::get().printFaults();
+  Statistics::get().write();
   return cu().getErrorString(code, text);
 }
 

@@ -1,0 +1,91 @@
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
+#include "runtime-stubs/host/StackProfile.h"
+
+#include "runtime-stubs/host/FaultMessage.h"
+
+#include <algorithm>
+#include <cinttypes>
+#include <cstdio>
+#include <cstdlib>
+#include <map>
+#include <mutex>
+
+namespace warpstack {
+namespace {
+
+constexpr uint64_t Paint = 0x5d3ac1e7b49f6c2bULL;
+constexpr uint64_t ChunkBytes = 4 << 20;
+
+class Report {
+public:
+  static Report &get() {
+    static Report *instance = [] {
+      std::atexit([] { get().print(); });
+      return new Report;
+    }();
+    return *instance;
+  }
+
+  void add(const std::string &kernel, uint64_t bytes) {
+    std::lock_guard lock(mutex);
+    Row &row = rows[kernel];
+    row.deepest = std::max(row.deepest, bytes);
+    ++row.launches;
+  }
+
+private:
+  struct Row {
+    uint64_t deepest = 0;
+    uint64_t launches = 0;
+  };
+
+  void print() {
+    std::lock_guard lock(mutex);
+    std::fprintf(stderr, "warpstack: deepest stack use\n%14s %9s  kernel\n",
+                 "bytes a thread", "launches");
+    for (const auto &[kernel, row] : rows)
+      std::fprintf(stderr, "%14" PRIu64 " %9" PRIu64 "  %s\n", row.deepest,
+                   row.launches, demangle(kernel).c_str());
+  }
+
+  std::mutex mutex;
+  std::map<std::string, Row> rows;
+};
+
+} // namespace
+
+Status paintStacks(Device &device, const Arena &arena) {
+  std::vector<uint64_t> chunk(ChunkBytes / sizeof Paint, Paint);
+  for (uint64_t done = 0; done < arena.stackBytes(); done += ChunkBytes)
+    WARPSTACK_TRY(
+        device.write(arena.stackBase() + done, chunk.data(),
+                     std::min(ChunkBytes, arena.stackBytes() - done)));
+  return {};
+}
+
+Status measureStacks(Device &device, const Arena &arena, const Kernel &kernel,
+                     const StackPlan &plan) {
+  const abi::Tag &tag = kernel.tag;
+  uint64_t stride = tag.requirements & abi::WarpOwnsStack
+                        ? plan.bytesPerWarp
+                        : plan.bytesPerWarp / device.properties().warpSize;
+  // A bound is checked at the entry, whether or not its frames are touched.
+  uint64_t deepest = tag.traits & abi::Unbounded ? 0 : tag.knownStackBytes;
+
+  std::vector<uint64_t> chunk(ChunkBytes / sizeof Paint);
+  for (uint64_t done = 0; done < arena.stackBytes(); done += ChunkBytes) {
+    uint64_t bytes = std::min(ChunkBytes, arena.stackBytes() - done);
+    WARPSTACK_TRY(device.read(chunk.data(), arena.stackBase() + done, bytes));
+    for (uint64_t word = 0; word < bytes / sizeof Paint; ++word) {
+      if (chunk[word] == Paint)
+        continue;
+      uint64_t offset = (done + word * sizeof Paint) % stride;
+      if (offset >= tag.reservedStackBytes)
+        deepest = std::max(deepest, stride - offset);
+    }
+  }
+  Report::get().add(kernel.name, alignUp(deepest, abi::StackAlignment));
+  return {};
+}
+
+} // namespace warpstack
