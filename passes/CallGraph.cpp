@@ -71,6 +71,7 @@ CallGraph::CallGraph(Module &module, const Target &target, Scope scope)
       isClosed &= function.use_empty() || !isForeign(function);
       continue;
     }
+    node->usesFiles = function.hasFnAttribute(FilesAttribute);
     addUses(*node);
     for (Instruction &instruction : instructions(function))
       if (auto *call = dyn_cast<CallBase>(&instruction))

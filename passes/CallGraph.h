@@ -12,6 +12,9 @@ namespace warpstack {
 
 class Target;
 
+/// Marks the functions of the device library that need the file service.
+constexpr char FilesAttribute[] = "warpstack-uses-files";
+
 /// How much of the program the module is.
 enum class Scope { OneUnit, LinkedProgram };
 
@@ -41,6 +44,7 @@ struct CallNode {
   /// It calls code outside the module, which may need a stack.
   bool callsUnknown = false;
   bool endsThread = false;
+  bool usesFiles = false;
   /// A barrier, a shuffle or the like in its own body.
   const llvm::CallBase *convergentOperation = nullptr;
 };

@@ -9,7 +9,7 @@ namespace warpstack {
 
 /// Whether the kernel takes the appended arguments.
 inline bool needsEntry(const Reach &reach) {
-  return reach.usesStack || reach.meetsGuard;
+  return reach.usesStack || reach.meetsGuard || reach.usesFiles;
 }
 
 /// Replaces the kernel with one of the same name that takes the appended

@@ -23,6 +23,9 @@ std::vector<const CallBase *> findConvergence(const CallGraph &graph) {
   for (const Component &component : graph.components(EdgeKind::Lookup)) {
     const CallBase *operation = nullptr;
     for (const CallNode *node : component.nodes) {
+      // The file library works with whichever lanes arrive.
+      if (node->usesFiles)
+        continue;
       if (!operation)
         operation = node->convergentOperation;
       for (auto [kind, callee] : node->edges)

@@ -84,6 +84,7 @@ void include(Reach &whole, const Reach &part) {
   whole.recurses |= part.recurses;
   whole.meetsGuard |= part.meetsGuard;
   whole.endsThread |= part.endsThread;
+  whole.usesFiles |= part.usesFiles;
 }
 
 Reach reachOf(const Component &component, const std::vector<StackNeed> &needs) {
@@ -101,7 +102,8 @@ Reach reachOf(const Component &component, const std::vector<StackNeed> &needs) {
                     .looksUpStack = node->callsUnknown,
                     .recurses = need.reach.recurses || need.guardBytes,
                     .meetsGuard = need.guardBytes.has_value(),
-                    .endsThread = node->endsThread});
+                    .endsThread = node->endsThread,
+                    .usesFiles = node->usesFiles});
     for (auto [kind, callee] : node->edges) {
       const Reach &calleeReach = needs[callee->index].reach;
       include(reach, calleeReach);

@@ -22,6 +22,7 @@ struct Reach {
   bool recurses = false;
   bool meetsGuard = false;
   bool endsThread = false;
+  bool usesFiles = false;
 };
 
 struct StackNeed {
