@@ -39,18 +39,17 @@ Allocation *AddressSpace::registerHost(Owner owner, void *pointer,
 
 Allocation &AddressSpace::insert(Allocation allocation) {
   uint64_t base = allocation.base;
-  cache.fill(nullptr);
   return allocations.insert_or_assign(base, std::move(allocation))
       .first->second;
 }
 
 void AddressSpace::release(uint64_t base) {
-  cache.fill(nullptr);
+  forgetSearches();
   allocations.erase(base);
 }
 
 void AddressSpace::releaseContext(uint64_t context) {
-  cache.fill(nullptr);
+  forgetSearches();
   std::erase_if(allocations, [&](const auto &entry) {
     return entry.second.owner.context == context;
   });
@@ -61,7 +60,12 @@ Allocation *AddressSpace::search(uint64_t address) {
   if (above == allocations.begin())
     return nullptr;
   Allocation &candidate = std::prev(above)->second;
-  return candidate.contains(address, 1) ? &candidate : nullptr;
+  return latest = candidate.contains(address, 1) ? &candidate : nullptr;
+}
+
+void AddressSpace::forgetSearches() {
+  cache.fill(nullptr);
+  latest = nullptr;
 }
 
 bool AddressSpace::isFree(uint64_t begin, uint64_t size) const {

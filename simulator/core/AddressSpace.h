@@ -65,9 +65,10 @@ public:
 
   /// The allocation that holds `address`, or null.
   Allocation *find(uint64_t address) {
-    Allocation *&recent = cache[address / pageBytes % cache.size()];
+    Allocation *&recent = cache[(address >> 21) % cache.size()];
     if (!recent || !recent->contains(address, 1))
-      recent = search(address);
+      recent =
+          latest && latest->contains(address, 1) ? latest : search(address);
     return recent;
   }
 
@@ -78,12 +79,15 @@ private:
   static constexpr uint64_t pageBytes = 4096;
 
   Allocation *search(uint64_t address);
+  void forgetSearches();
   bool isFree(uint64_t begin, uint64_t size) const;
   uint64_t reserve(uint64_t size, uint64_t alignment);
   Allocation &insert(Allocation allocation);
 
   std::map<uint64_t, Allocation> allocations;
   std::array<Allocation *, 128> cache{};
+  /// The last result of a search, which serves all of a huge allocation.
+  Allocation *latest = nullptr;
   uint64_t cursor = deviceBegin;
 };
 

@@ -140,9 +140,8 @@ CUresult enter(const std::function<void(Driver &)> &body, Needs needs) {
   std::lock_guard guard(driver.scheduler.mutex);
   ++driver.counters.driverCalls;
   try {
-    if (ThreadState::get().inCallback)
-      refuse(CUDA_ERROR_NOT_PERMITTED,
-             "a stream's callback may not call the driver");
+    // Not reported, since libgomp provokes this to learn where it is running.
+    require(!ThreadState::get().inCallback, CUDA_ERROR_NOT_PERMITTED);
     require(driver.initialized || needs == Needs::Nothing,
             CUDA_ERROR_NOT_INITIALIZED);
     body(driver);

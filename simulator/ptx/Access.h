@@ -11,15 +11,11 @@ class Access {
 public:
   enum Kind : uint8_t { Load, Store, Atomic };
 
-  struct Request {
-    Kind kind;
-    Space space;
-    unsigned size;
-    const Row &addresses;
-    int64_t offset;
-  };
-
-  Access(Warp &warp, const Request &request, LaneMask lanes);
+  /// The address is `instruction`'s operand number `base`, plus its immediate.
+  Access(Warp &warp, Kind kind, const Instruction &instruction, unsigned base,
+         unsigned size, LaneMask lanes);
+  /// A load by one lane, from a generic address.
+  Access(Warp &warp, const Value &address, unsigned size, unsigned lane);
 
   /// Reads element `index` of the accessed vector.
   template <typename T>
@@ -47,7 +43,10 @@ public:
                      uint64_t value, bool strong) const;
 
   uint8_t *pointer(unsigned lane) const { return pointers[lane]; }
-  bool isHostVisible(unsigned lane) const { return keys[lane] == 0; }
+  void notePoll(const Instruction &instruction) const {
+    warp.notePoll(instruction, reinterpret_cast<uint64_t>(pointers[leader]),
+                  isHostVisible(leader));
+  }
 
   /// A load or store that has one address for all lanes. Only `leader`'s is
   /// translated.
@@ -66,15 +65,22 @@ private:
     bool countsSectors = false;
   };
 
-  bool translateLocal(LaneMask lanes);
-  void translate(LaneMask lanes);
+  bool isHostVisible(unsigned lane) const { return keys[lane] == 0; }
+  void translateOne();
+  bool translateLocal(const Row &addresses, LaneMask lanes);
+  bool translateWithinRegion(const Row &addresses);
+  void translateEach(const Row &addresses, LaneMask lanes);
   Region findRegion(unsigned lane, uint64_t address) const;
   uint64_t genericAddress(unsigned lane) const;
-  [[noreturn]] void refuse(FaultKind kind, unsigned lane,
-                           const std::string &reason) const;
+  [[noreturn]] void refuse(FaultKind fault, unsigned lane,
+                           std::string_view reason) const;
 
   Warp &warp;
-  const Request &request;
+  Kind kind;
+  Space space;
+  unsigned size;
+  const Value *base;
+  int64_t offset;
   std::array<uint8_t *, warpSize> pointers;
   std::array<uint64_t, warpSize> keys;
 };

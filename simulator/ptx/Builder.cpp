@@ -44,9 +44,11 @@ uint32_t Builder::allocateFixedRows(uint64_t count) {
 }
 
 Operand Builder::constant(uint64_t value) {
-  auto [entry, isNew] = constantRows.emplace(value, code.constants.size());
-  if (isNew)
-    code.constants.emplace_back().fill(value);
+  auto [entry, isNew] = constantIndices.emplace(value, code.constants.size());
+  if (isNew) {
+    code.constants.emplace_back().setAll(value);
+    code.constants.back().read(code.constantRows);
+  }
   return {entry->second, true};
 }
 

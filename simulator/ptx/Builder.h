@@ -84,7 +84,7 @@ private:
   /// What the instructions of the current statement have in common.
   Instruction prototype;
   uint32_t firstTemporary = 0;
-  std::unordered_map<uint64_t, uint32_t> constantRows;
+  std::unordered_map<uint64_t, uint32_t> constantIndices;
 };
 
 } // namespace gpusim::ptx

@@ -8,35 +8,12 @@
 
 #include "core/StoreBuffer.h"
 #include "ptx/Type.h"
+#include "ptx/Value.h"
 
-#include <array>
-#include <bit>
 #include <string>
 #include <vector>
 
 namespace gpusim::ptx {
-
-constexpr unsigned warpSize = 32;
-
-using LaneMask = uint32_t;
-using Row = std::array<uint64_t, warpSize>;
-
-constexpr LaneMask allLanes = ~LaneMask{0};
-
-constexpr LaneMask laneBit(unsigned lane) { return LaneMask{1} << lane; }
-constexpr unsigned firstLane(LaneMask lanes) { return std::countr_zero(lanes); }
-
-template <typename Visitor>
-[[gnu::always_inline]] inline void forEachLane(LaneMask lanes, Visitor visit) {
-  // The common case has a loop of its own, which compilers can vectorize.
-  if (lanes == allLanes) {
-    for (unsigned lane = 0; lane < warpSize; ++lane)
-      visit(lane);
-    return;
-  }
-  for (; lanes != 0; lanes &= lanes - 1)
-    visit(firstLane(lanes));
-}
 
 /// A row of the running frame, or of the function's constants.
 struct Operand {
@@ -100,7 +77,9 @@ struct CallSite {
 
 struct Code {
   std::vector<Instruction> instructions;
-  std::vector<Row> constants;
+  /// Already spread, so that reading them changes nothing.
+  std::vector<Value> constants;
+  RowPool constantRows;
   std::vector<CallSite> calls;
   /// Distances from the branch that uses each table.
   std::vector<std::vector<int64_t>> branchTables;

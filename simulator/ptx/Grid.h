@@ -86,6 +86,7 @@ public:
   std::string output;
   /// Polls that found nothing new, since anything last happened.
   uint64_t fruitlessPolls = 0;
+  RowPool rowPool;
   /// Scratch space in which the lanes of a warp exchange values.
   Row exchange{};
   LaneMask exchangeMembers = 0;

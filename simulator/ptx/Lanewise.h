@@ -52,6 +52,16 @@ void forEachValue(const Row &values, LaneMask lanes, Visitor visit) {
   }
 }
 
+template <typename T, typename Visitor>
+void forEachValue(Warp &warp, const Instruction &instruction, unsigned operand,
+                  LaneMask lanes, Visitor visit) {
+  const Value &value = warp.value(instruction, operand);
+  if (value.isUniform())
+    visit(static_cast<T>(value.scalar()), lanes);
+  else
+    forEachValue<T>(warp.read(instruction, operand), lanes, visit);
+}
+
 namespace detail {
 
 template <typename Operation, typename Signature>
@@ -67,8 +77,14 @@ struct Lanewise<Operation, Result (Operation::*)(Sources...) const> {
   template <size_t... Index>
   static void apply(Warp &warp, const Instruction &instruction, LaneMask lanes,
                     std::index_sequence<Index...>) {
-    uint64_t *result = warp.row(instruction, 0).data();
-    const uint64_t *sources[] = {warp.row(instruction, Index + 1).data()...};
+    const Value *values[] = {&warp.value(instruction, Index + 1)...};
+    if ((values[Index]->isUniform() && ...))
+      return warp.assign(
+          instruction, 0, lanes,
+          toBits(Operation()(fromBits<Sources>(values[Index]->scalar())...)));
+
+    const uint64_t *sources[] = {warp.read(instruction, Index + 1).data()...};
+    uint64_t *result = warp.write(instruction, 0, lanes).data();
     forEachLane(lanes, [&](unsigned lane) {
       result[lane] =
           toBits(Operation()(fromBits<Sources>(sources[Index][lane])...));

@@ -32,6 +32,7 @@ public:
            address % cellBytes;
   }
 
+  bool isUntouched() const { return storage.size() == 0; }
   uint64_t pointer(unsigned lane) const { return end - used[lane]; }
   void setPointer(unsigned lane, uint64_t address) {
     used[lane] = end - address;

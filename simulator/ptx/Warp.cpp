@@ -34,7 +34,8 @@ std::string spell(const Token *token) {
 } // namespace
 
 Warp::Warp(Block &block, unsigned index)
-    : block(block), grid(block.grid), index(index), patience(fullPatience) {
+    : block(block), grid(block.grid), index(index), rowPool(grid.rowPool),
+      patience(fullPatience) {
   uint64_t threads = grid.launch.threads.volume() - index * warpSize;
   live = threads >= warpSize ? allLanes : laneBit(threads) - 1;
   if (grid.environment.settings.weakMemory)
@@ -48,12 +49,36 @@ uint64_t Warp::localBase(unsigned lane) const {
 
 uint64_t Warp::now() const { return grid.environment.nanoseconds + executed; }
 
+void Warp::assignSome(Value &target, LaneMask lanes, uint64_t scalar) {
+  if (target.isUniform() && target.scalar() == scalar)
+    return;
+  Row &row = target.modify(rowPool);
+  forEachLane(lanes, [&](unsigned lane) { row[lane] = scalar; });
+}
+
+void Warp::copy(Value &target, Value &source, LaneMask lanes) {
+  if (source.isUniform())
+    return assign(target, lanes, source.scalar());
+  const Row &from = source.read(rowPool);
+  Row &to = write(target, lanes);
+  if (lanes == live)
+    to = from;
+  else
+    forEachLane(lanes, [&](unsigned lane) { to[lane] = from[lane]; });
+}
+
 LaneMask Warp::truth(Operand operand) {
-  const Row &values = row(operand);
+  Value &predicate = value(operand);
+  if (predicate.isUniform())
+    return predicate.scalar() & 1 ? allLanes : 0;
+  const Row &values = predicate.read(rowPool);
   LaneMask lanes = 0;
 #pragma GCC unroll 32
   for (unsigned lane = warpSize; lane != 0; --lane)
     lanes = 2 * lanes + (values[lane - 1] & 1);
+  // Noticing this spares the next instruction under the same guard.
+  if (current.lanes == live && ((lanes & live) == 0 || (lanes & live) == live))
+    predicate.setAll((lanes & live) != 0);
   return lanes;
 }
 
@@ -64,7 +89,7 @@ bool Warp::canRun() const {
 
 void Warp::bind(const Frame &frame) {
   bases = {&registers[frame.firstRow],
-           const_cast<Row *>(frame.code->constants.data())};
+           const_cast<Value *>(frame.code->constants.data())};
 }
 
 uint64_t Warp::run(unsigned budget) {
@@ -90,7 +115,8 @@ uint64_t Warp::run(unsigned budget) {
   if (stores)
     stores->age(grid.random);
   if (live == 0)
-    registers = std::vector<Row>();
+    for (Value &dead : std::exchange(registers, {}))
+      dead.release(rowPool);
   return executed;
 }
 

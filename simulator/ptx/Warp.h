@@ -67,10 +67,33 @@ public:
   [[noreturn]] void failWhereItStands(FaultKind kind,
                                       const std::string &message) const;
 
-  Row &row(Operand operand) { return bases[operand.isConstant][operand.index]; }
-  Row &row(const Instruction &instruction, unsigned operand) {
-    return row(instruction.operands[operand]);
+  Value &value(Operand operand) {
+    return bases[operand.isConstant][operand.index];
   }
+  Value &value(const Instruction &instruction, unsigned operand) {
+    return value(instruction.operands[operand]);
+  }
+  const Row &read(const Instruction &instruction, unsigned operand) {
+    return value(instruction, operand).read(rowPool);
+  }
+  /// The row in which to set `lanes`. Read the instruction's sources first.
+  Row &write(Value &target, LaneMask lanes) {
+    return lanes == live ? target.overwrite(rowPool) : target.modify(rowPool);
+  }
+  Row &write(const Instruction &instruction, unsigned operand, LaneMask lanes) {
+    return write(value(instruction, operand), lanes);
+  }
+  void assign(Value &target, LaneMask lanes, uint64_t scalar) {
+    if (lanes == live)
+      target.setAll(scalar);
+    else
+      assignSome(target, lanes, scalar);
+  }
+  void assign(const Instruction &instruction, unsigned operand, LaneMask lanes,
+              uint64_t scalar) {
+    assign(value(instruction, operand), lanes, scalar);
+  }
+  void copy(Value &target, Value &source, LaneMask lanes);
   /// The lanes whose value is true.
   LaneMask truth(Operand operand);
   const Frame &frame() const { return *current.frame; }
@@ -113,6 +136,7 @@ public:
   std::optional<StoreBuffer> stores;
 
 private:
+  void assignSome(Value &target, LaneMask lanes, uint64_t scalar);
   void start();
   void runPath();
   bool choosePath();
@@ -130,10 +154,11 @@ private:
   [[noreturn]] void fail(const Fault &fault, const Frame *frame,
                          const Instruction *instruction) const;
 
-  std::array<Row *, 2> bases{};
+  RowPool &rowPool;
+  std::array<Value *, 2> bases{};
   Path current;
   std::vector<Path> parked;
-  std::vector<Row> registers;
+  std::vector<Value> registers;
   LaneMask live;
   bool started = false;
   bool atBarrier = false;

@@ -21,13 +21,6 @@ bool isOnStack(const Function &function, const Frame *frame) {
   return false;
 }
 
-void copyLanes(Row &target, const Row &source, LaneMask lanes) {
-  if (lanes == allLanes)
-    target = source;
-  else
-    forEachLane(lanes, [&](unsigned lane) { target[lane] = source[lane]; });
-}
-
 [[noreturn]] void failToMatch(const Function &callee, LaneMask lanes) {
   throw Fault(FaultKind::InvalidCall, firstLane(lanes),
               concat("the call does not match the parameters or result of ",
@@ -74,26 +67,28 @@ std::shared_ptr<Frame> Warp::enter(const Function &function, LaneMask lanes,
   }
 
   unsigned deepest = firstLane(lanes);
-  forEachLane(lanes, [&](unsigned lane) {
+  forEachLane(local.isUntouched() ? 0 : lanes, [&](unsigned lane) {
     if (local.used[lane] > local.used[deepest])
       deepest = lane;
   });
   checkStack(*frame, deepest, 0, false);
 
-  if (size_t end = frame->firstRow + code.rows; end > registers.size()) {
-    Row poisoned;
-    poisoned.fill(poison);
-    registers.resize(end, poisoned);
-  }
+  if (size_t end = frame->firstRow + code.rows; end > registers.size())
+    registers.resize(end);
   if (code.usesLocalMemory) {
     uint64_t gap = frame->span - frame->pushed - localBytes;
     frame->pushed = frame->span;
-    Row *rows = &registers[frame->firstRow];
+    Value *rows = &registers[frame->firstRow];
+    Row &saved = write(rows[CallerStackRow], lanes);
+    Row &base = write(rows[LocalBaseRow], lanes);
+    bool uniform = true;
     forEachLane(lanes, [&](unsigned lane) {
-      rows[CallerStackRow][lane] = local.pointer(lane);
-      rows[LocalBaseRow][lane] =
-          local.push(lane, gap, localBytes, code.localAlignment);
+      saved[lane] = local.pointer(lane);
+      base[lane] = local.push(lane, gap, localBytes, code.localAlignment);
+      uniform &= base[lane] == base[firstLane(lanes)];
     });
+    if (uniform)
+      assign(rows[LocalBaseRow], lanes, base[firstLane(lanes)]);
   }
   return frame;
 }
@@ -120,9 +115,9 @@ void Warp::call(LaneMask lanes, const Instruction &call,
     failToMatch(callee, lanes);
   // The registers may have moved.
   bind(*current.frame);
-  Row *parameter = &registers[frame->firstRow + ResultRow + code.resultRows];
+  Value *parameter = &registers[frame->firstRow + ResultRow + code.resultRows];
   for (uint32_t argument : site.argumentRows)
-    copyLanes(*parameter++, row({argument}), lanes);
+    copy(*parameter++, value({argument}), lanes);
 
   Path &path = split(lanes);
   path.next = code.instructions.data();
@@ -138,10 +133,10 @@ void Warp::callSystem(LaneMask lanes, const CallSite &site,
   forEachLane(lanes, [&](unsigned lane) {
     std::vector<uint64_t> arguments(system.parameters);
     for (unsigned i = 0; i < system.parameters; ++i)
-      arguments[i] = row({site.argumentRows[i]})[lane];
+      arguments[i] = value({site.argumentRows[i]})[lane];
     uint64_t result = system.run(*this, lane, arguments.data());
     if (!site.resultRows.empty())
-      row({site.resultRows[0]})[lane] = result;
+      assign(value({site.resultRows[0]}), laneBit(lane), result);
   });
 }
 
@@ -150,14 +145,14 @@ void Warp::leaveFunction(LaneMask lanes) {
   if (!frame.caller)
     return exit(lanes);
   if (frame.code->usesLocalMemory) {
-    const Row &saved = row({CallerStackRow});
+    const Value &saved = value({CallerStackRow});
     forEachLane(lanes,
                 [&](unsigned lane) { local.setPointer(lane, saved[lane]); });
   }
   const CallSite &site = frame.caller->code->calls[frame.call->immediate];
-  const Row *result = &row({ResultRow});
+  Value *result = &value({ResultRow});
   for (uint32_t target : site.resultRows)
-    copyLanes(registers[frame.caller->firstRow + target], *result++, lanes);
+    copy(registers[frame.caller->firstRow + target], *result++, lanes);
 
   Path &path = split(lanes);
   path.next = frame.call + 1;

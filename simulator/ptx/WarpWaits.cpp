@@ -23,7 +23,8 @@ void Warp::forEachPath(Visitor visit) {
 void Warp::meetLanes(LaneMask lanes, LaneMask members) {
   const Instruction &instruction = current.last();
   if ((members & live) == lanes) {
-    grid.exchange = row(instruction, instruction.destinationCount);
+    if (instruction.destinationCount != 0)
+      grid.exchange = read(instruction, instruction.destinationCount);
     grid.exchangeMembers = lanes;
     instruction.inner(*this, instruction, lanes);
     return;
@@ -52,7 +53,7 @@ void Warp::resolveMeeting(const Path &waiter) {
     const Instruction &instruction = path.last();
     forEachLane(path.lanes & arrived, [&](unsigned lane) {
       grid.exchange[lane] =
-          row(instruction, instruction.destinationCount)[lane];
+          value(instruction, instruction.destinationCount)[lane];
     });
   });
   forEachPath([&](Path &path) {
@@ -79,7 +80,7 @@ void Warp::resolveBarrier(const Path &waiter) {
     const Instruction &instruction = path.last();
     const Operand *sources =
         &instruction.operands[instruction.destinationCount];
-    arrival.threads = row(sources[1])[firstLane(path.lanes)];
+    arrival.threads = value(sources[1])[firstLane(path.lanes)];
     arrival.waits |= instruction.inner != nullptr;
     arrival.lanes |= path.lanes;
     if (instruction.destinationCount != 0)

@@ -14,17 +14,14 @@ namespace {
 /// The operands are the old value, the address, and two sources.
 template <typename T, typename Update>
 void update(Warp &warp, const Instruction &instruction, LaneMask lanes) {
-  Access::Request request{Access::Atomic, instruction.space, sizeof(T),
-                          warp.row(instruction, 1), instruction.immediate};
-  Access access(warp, request, lanes);
-  uint64_t firstAddress = request.addresses[access.leader];
+  Access access(warp, Access::Atomic, instruction, 1, sizeof(T), lanes);
 
   bool changed = false;
   auto apply = [&](unsigned lane) {
     if (warp.stores)
       warp.stores->complete(access.pointer(lane));
-    auto b = static_cast<T>(warp.row(instruction, 2)[lane]);
-    auto c = static_cast<T>(warp.row(instruction, 3)[lane]);
+    auto b = static_cast<T>(warp.value(instruction, 2)[lane]);
+    auto c = static_cast<T>(warp.value(instruction, 3)[lane]);
     T old = access.load<T>(lane);
     T updated = Update()(old, b, c);
     // The host may be updating managed memory too.
@@ -33,7 +30,7 @@ void update(Warp &warp, const Instruction &instruction, LaneMask lanes) {
       updated = Update()(old, b, c);
     }
     changed |= updated != old;
-    warp.row(instruction, 0)[lane] = toBits(old);
+    warp.assign(instruction, 0, laneBit(lane), toBits(old));
   };
   // Lanes take effect in no promised order.
   unsigned start = warp.grid.random.below(warpSize);
@@ -44,8 +41,7 @@ void update(Warp &warp, const Instruction &instruction, LaneMask lanes) {
     warp.grid.fruitlessPolls = 0;
     warp.noteSignal();
   } else {
-    warp.notePoll(instruction, firstAddress,
-                  access.isHostVisible(access.leader));
+    access.notePoll(instruction);
   }
 }
 

@@ -97,10 +97,9 @@ std::pair<Operand, Operand> decodeResults(Builder &builder, Type type,
 
 /// Writes both at once, as either may be the statement's guard.
 void copyBoth(Warp &warp, const Instruction &instruction, LaneMask lanes) {
-  forEachLane(lanes, [&](unsigned lane) {
-    warp.row(instruction, 0)[lane] = warp.row(instruction, 2)[lane];
-    warp.row(instruction, 1)[lane] = warp.row(instruction, 3)[lane];
-  });
+  for (unsigned i = 0; i < 2; ++i)
+    warp.copy(warp.value(instruction, i), warp.value(instruction, i + 2),
+              lanes);
 }
 
 void decodeSetPredicate(Builder &builder) {

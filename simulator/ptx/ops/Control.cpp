@@ -21,7 +21,7 @@ void decodeBranch(Builder &builder) {
 void branchByTable(Warp &warp, const Instruction &instruction, LaneMask lanes) {
   const auto &table = warp.frame().code->branchTables[instruction.immediate];
   forEachValue<uint32_t>(
-      warp.row(instruction, 0), lanes, [&](uint32_t index, LaneMask group) {
+      warp, instruction, 0, lanes, [&](uint32_t index, LaneMask group) {
         if (index >= table.size())
           throw Fault(FaultKind::InvalidCall, firstLane(group),
                       concat("branch index ", index, " is out of range"));
@@ -43,16 +43,15 @@ void callDirectly(Warp &warp, const Instruction &instruction, LaneMask lanes) {
 
 void callIndirectly(Warp &warp, const Instruction &instruction,
                     LaneMask lanes) {
-  // A copy, because a call can move the registers.
-  Row targets = warp.row(instruction, 0);
-  forEachValue<uint64_t>(targets, lanes, [&](uint64_t target, LaneMask group) {
-    const Function *callee = warp.grid.launch.program->functionAt(target);
-    if (!callee)
-      throw Fault(FaultKind::InvalidCall, firstLane(group),
-                  concat("call to ", hex(target),
-                         ", which is not a function of this module"));
-    warp.call(group, instruction, *callee);
-  });
+  forEachValue<uint64_t>(
+      warp, instruction, 0, lanes, [&](uint64_t target, LaneMask group) {
+        const Function *callee = warp.grid.launch.program->functionAt(target);
+        if (!callee)
+          throw Fault(FaultKind::InvalidCall, firstLane(group),
+                      concat("call to ", hex(target),
+                             ", which is not a function of this module"));
+        warp.call(group, instruction, *callee);
+      });
 }
 
 /// Passes a call's arguments or results through fixed rows. Returns the pairs
@@ -139,7 +138,7 @@ void decodeStop(Builder &builder) {
 void sleep(Warp &warp, const Instruction &instruction, LaneMask lanes) {
   constexpr uint32_t longestSleep = 1'000'000;
   auto wanted =
-      static_cast<uint32_t>(warp.row(instruction, 0)[firstLane(lanes)]);
+      static_cast<uint32_t>(warp.value(instruction, 0)[firstLane(lanes)]);
   warp.grid.sleep(std::min(wanted, longestSleep));
   warp.giveWay();
 }

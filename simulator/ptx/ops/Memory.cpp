@@ -12,33 +12,29 @@ namespace {
 template <typename T>
 void load(Warp &warp, const Instruction &instruction, LaneMask lanes) {
   unsigned length = instruction.destinationCount;
-  const Row &addresses = warp.row(instruction, length);
-  Access::Request request{Access::Load, instruction.space,
-                          length * unsigned{sizeof(T)}, addresses,
-                          instruction.immediate};
-  Access access(warp, request, lanes);
+  Access access(warp, Access::Load, instruction, length, length * sizeof(T),
+                lanes);
   if (instruction.strong && access.localLanes == 0)
-    warp.notePoll(instruction, addresses[access.leader],
-                  access.isHostVisible(access.leader));
+    access.notePoll(instruction);
 
+  auto buffered = [&](unsigned lane, unsigned index) {
+    return static_cast<T>(access.loadBuffered(lane, index, sizeof(T)));
+  };
   for (unsigned index = 0; index < length; ++index) {
-    Row &result = warp.row(instruction, index);
-    auto buffered = [&](unsigned lane) {
-      return static_cast<T>(access.loadBuffered(lane, index, sizeof(T)));
-    };
     if (access.uniform) {
-      uint64_t value =
-          toBits(warp.stores ? buffered(access.leader)
-                             : access.load<T>(access.leader, index));
-      forEachLane(lanes, [&](unsigned lane) { result[lane] = value; });
-    } else if (warp.stores) {
-      forEachLane(
-          lanes, [&](unsigned lane) { result[lane] = toBits(buffered(lane)); });
-    } else {
+      T value = warp.stores ? buffered(access.leader, index)
+                            : access.load<T>(access.leader, index);
+      warp.assign(instruction, index, lanes, toBits(value));
+      continue;
+    }
+    Row &result = warp.write(instruction, index, lanes);
+    if (warp.stores)
+      for (LaneMask rest = lanes; rest != 0; rest &= rest - 1)
+        result[firstLane(rest)] = toBits(buffered(firstLane(rest), index));
+    else
       forEachLane(lanes, [&](unsigned lane) {
         result[lane] = toBits(access.load<T>(lane, index));
       });
-    }
   }
 }
 
@@ -46,28 +42,28 @@ void load(Warp &warp, const Instruction &instruction, LaneMask lanes) {
 template <typename T>
 void store(Warp &warp, const Instruction &instruction, LaneMask lanes) {
   unsigned length = instruction.operandCount - 1;
-  Access::Request request{Access::Store, instruction.space,
-                          length * unsigned{sizeof(T)},
-                          warp.row(instruction, 0), instruction.immediate};
-  Access access(warp, request, lanes);
-  if (access.localLanes != lanes)
+  Access access(warp, Access::Store, instruction, 0, length * sizeof(T), lanes);
+  if (access.localLanes != lanes) {
     warp.grid.fruitlessPolls = 0;
-  if (instruction.strong && access.localLanes != lanes)
-    warp.noteSignal();
-  if (access.uniform)
-    lanes = laneBit(access.leader);
+    if (instruction.strong)
+      warp.noteSignal();
+  }
 
   for (unsigned index = 0; index < length; ++index) {
-    const Row &values = warp.row(instruction, index + 1);
-    if (warp.stores)
-      forEachLane(lanes, [&](unsigned lane) {
-        access.storeBuffered(lane, index, sizeof(T), values[lane],
-                             instruction.strong);
-      });
-    else
+    const Value &value = warp.value(instruction, index + 1);
+    if (warp.stores) {
+      for (LaneMask rest = access.uniform ? laneBit(access.leader) : lanes;
+           rest != 0; rest &= rest - 1)
+        access.storeBuffered(firstLane(rest), index, sizeof(T),
+                             value[firstLane(rest)], instruction.strong);
+    } else if (access.uniform) {
+      access.store<T>(access.leader, index, value[access.leader]);
+    } else {
+      const Row &values = warp.read(instruction, index + 1);
       forEachLane(lanes, [&](unsigned lane) {
         access.store<T>(lane, index, values[lane]);
       });
+    }
   }
 }
 
@@ -174,10 +170,10 @@ void decodePrefetch(Builder &builder) {
 
 void allocate(Warp &warp, const Instruction &instruction, LaneMask lanes) {
   forEachLane(lanes, [&](unsigned lane) {
-    uint64_t size = warp.row(instruction, 1)[lane];
+    uint64_t size = warp.value(instruction, 1)[lane];
     warp.checkStack(warp.frame(), lane, size, true);
-    warp.row(instruction, 0)[lane] =
-        warp.local.push(lane, 0, size, instruction.immediate);
+    warp.assign(instruction, 0, laneBit(lane),
+                warp.local.push(lane, 0, size, instruction.immediate));
   });
 }
 
@@ -195,14 +191,14 @@ void decodeAlloca(Builder &builder) {
 
 void saveStack(Warp &warp, const Instruction &instruction, LaneMask lanes) {
   forEachLane(lanes, [&](unsigned lane) {
-    warp.row(instruction, 0)[lane] = warp.local.pointer(lane);
+    warp.assign(instruction, 0, laneBit(lane), warp.local.pointer(lane));
   });
 }
 
 void restoreStack(Warp &warp, const Instruction &instruction, LaneMask lanes) {
   forEachLane(lanes, [&](unsigned lane) {
-    uint64_t saved = warp.row(instruction, 0)[lane];
-    if (saved > warp.row({LocalBaseRow})[lane] ||
+    uint64_t saved = warp.value(instruction, 0)[lane];
+    if (saved > warp.value({LocalBaseRow})[lane] ||
         saved < warp.local.pointer(lane))
       throw Fault(FaultKind::IllegalAddress, lane,
                   "the value is not one that stacksave gave this call");

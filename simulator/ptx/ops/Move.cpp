@@ -8,7 +8,10 @@
 
 namespace gpusim::ptx {
 
-constinit const Handler copyHandler = lanewise([](uint64_t a) { return a; });
+constinit const Handler copyHandler =
+    [](Warp &warp, const Instruction &instruction, LaneMask lanes) {
+      warp.copy(warp.value(instruction, 0), warp.value(instruction, 1), lanes);
+    };
 
 namespace {
 
@@ -54,10 +57,13 @@ void decodeMove(Builder &builder) {
 template <int Sign>
 void convertAddress(Warp &warp, const Instruction &instruction,
                     LaneMask lanes) {
-  Row &result = warp.row(instruction, 0);
-  const Row &address = warp.row(instruction, 1);
   uint64_t base = windowBase(warp, instruction.space, 0);
   uint64_t stride = windowBase(warp, instruction.space, 1) - base;
+  if (const Value &source = warp.value(instruction, 1);
+      source.isUniform() && stride == 0)
+    return warp.assign(instruction, 0, lanes, source.scalar() + Sign * base);
+  const Row &address = warp.read(instruction, 1);
+  Row &result = warp.write(instruction, 0, lanes);
   forEachLane(lanes, [&](unsigned lane) {
     result[lane] = address[lane] + Sign * (base + lane * stride);
   });
@@ -85,10 +91,12 @@ Space spaceOf(Warp &warp, uint64_t address) {
 }
 
 void testSpace(Warp &warp, const Instruction &instruction, LaneMask lanes) {
+  const Row &addresses = warp.read(instruction, 1);
+  Row &result = warp.write(instruction, 0, lanes);
   forEachLane(lanes, [&](unsigned lane) {
-    Space space = spaceOf(warp, warp.row(instruction, 1)[lane]);
+    Space space = spaceOf(warp, addresses[lane]);
     // The window for kernel parameters lies inside the global one.
-    warp.row(instruction, 0)[lane] =
+    result[lane] =
         space == instruction.space ||
         (space == Space::Param && instruction.space == Space::Global);
   });

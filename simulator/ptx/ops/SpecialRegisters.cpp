@@ -11,14 +11,12 @@ using Reader = uint64_t (*)(const Warp &warp, unsigned axis);
 
 template <Reader Read>
 void broadcast(Warp &warp, const Instruction &instruction, LaneMask lanes) {
-  uint64_t value = Read(warp, instruction.immediate);
-  Row &result = warp.row(instruction, 0);
-  forEachLane(lanes, [&](unsigned lane) { result[lane] = value; });
+  warp.assign(instruction, 0, lanes, Read(warp, instruction.immediate));
 }
 
 template <uint32_t (*Read)(unsigned lane)>
 void perLane(Warp &warp, const Instruction &instruction, LaneMask lanes) {
-  Row &result = warp.row(instruction, 0);
+  Row &result = warp.write(instruction, 0, lanes);
   forEachLane(lanes, [&](unsigned lane) { result[lane] = Read(lane); });
 }
 
@@ -27,17 +25,15 @@ void readThreadIndex(Warp &warp, const Instruction &instruction,
   const Dim3 &threads = warp.grid.launch.threads;
   unsigned axis = instruction.immediate;
   unsigned first = warp.index * warpSize;
-  Row &result = warp.row(instruction, 0);
   // Division is slow, and most warps lie within one row of their block.
-  if (first % threads.extents[0] + warpSize <= threads.extents[0]) {
-    unsigned base = threads.coordinate(first, axis);
-    unsigned step = axis == 0;
-    forEachLane(lanes,
-                [&](unsigned lane) { result[lane] = base + lane * step; });
-    return;
-  }
+  bool inOneRow = first % threads.extents[0] + warpSize <= threads.extents[0];
+  unsigned base = threads.coordinate(first, axis);
+  if (inOneRow && axis != 0)
+    return warp.assign(instruction, 0, lanes, base);
+  Row &result = warp.write(instruction, 0, lanes);
   forEachLane(lanes, [&](unsigned lane) {
-    result[lane] = threads.coordinate(first + lane, axis);
+    result[lane] =
+        inOneRow ? base + lane : threads.coordinate(first + lane, axis);
   });
 }
 

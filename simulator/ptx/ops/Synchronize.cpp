@@ -11,7 +11,7 @@ namespace {
 /// The last operand is the member mask.
 void meet(Warp &warp, const Instruction &instruction, LaneMask lanes) {
   forEachValue<LaneMask>(
-      warp.row(instruction, instruction.operandCount - 1), lanes,
+      warp, instruction, instruction.operandCount - 1, lanes,
       [&](LaneMask members, LaneMask group) {
         if (LaneMask strangers = group & ~members)
           throw Fault(FaultKind::IllegalInstruction, firstLane(strangers),
@@ -23,8 +23,7 @@ void meet(Warp &warp, const Instruction &instruction, LaneMask lanes) {
 
 void readActiveMask(Warp &warp, const Instruction &instruction,
                     LaneMask lanes) {
-  Row &result = warp.row(instruction, 0);
-  forEachLane(lanes, [&](unsigned lane) { result[lane] = lanes; });
+  warp.assign(instruction, 0, lanes, lanes);
 }
 
 /// Emits an exchange among the lanes in the statement's last operand. The forms
@@ -40,36 +39,45 @@ void emitMeeting(Builder &builder, Handler operation,
   builder.emit(meet, destinations, sources).inner = operation;
 }
 
-void setResult(Warp &warp, const Instruction &instruction, unsigned operand,
-               LaneMask lanes, uint64_t value) {
-  Row &result = warp.row(instruction, operand);
-  forEachLane(lanes, [&](unsigned lane) { result[lane] = value; });
-}
-
 enum Shuffle { Up, Down, Butterfly, Index };
+
+/// The lane to read, or nothing if that is out of range.
+template <Shuffle Mode>
+std::optional<unsigned> sourceLane(int lane, uint64_t b, uint64_t c) {
+  int selector = static_cast<int>(b % warpSize);
+  int segment = static_cast<int>(c >> 8) & 31;
+  int bound = (lane & segment) | (static_cast<int>(c) & 31 & ~segment);
+  int source = Mode == Up          ? lane - selector
+               : Mode == Down      ? lane + selector
+               : Mode == Butterfly ? lane ^ selector
+                                   : (lane & segment) | (selector & ~segment);
+  if (Mode == Up ? source < bound : source > bound)
+    return std::nullopt;
+  return source;
+}
 
 template <Shuffle Mode>
 void shuffle(Warp &warp, const Instruction &instruction, LaneMask lanes) {
-  const Grid &grid = warp.grid;
-  Row &result = warp.row(instruction, 0);
-  Row &valid = warp.row(instruction, 1);
-  const Row &selectors = warp.row(instruction, 3);
-  const Row &controls = warp.row(instruction, 4);
-  forEachLane(lanes, [&](unsigned self) {
-    int lane = static_cast<int>(self);
-    int selector = static_cast<int>(selectors[lane] % warpSize);
-    int segment = static_cast<int>(controls[lane] >> 8) & 31;
-    int bound = (lane & segment) | (controls[lane] & 31 & ~segment);
-    int source = Mode == Up          ? lane - selector
-                 : Mode == Down      ? lane + selector
-                 : Mode == Butterfly ? lane ^ selector
-                                     : (lane & segment) | (selector & ~segment);
-    bool inRange = Mode == Up ? source >= bound : source <= bound;
-    if (!inRange)
-      source = lane;
-    result[lane] =
-        grid.exchangeMembers >> source & 1 ? grid.exchange[source] : poison;
-    valid[lane] = inRange;
+  auto fetch = [&grid = warp.grid](unsigned source) {
+    return grid.exchangeMembers >> source & 1 ? grid.exchange[source] : poison;
+  };
+  const Value &selector = warp.value(instruction, 3);
+  const Value &control = warp.value(instruction, 4);
+  if (Mode == Index && selector.isUniform() && control.isUniform() &&
+      static_cast<uint16_t>(control.scalar()) == warpSize - 1) {
+    warp.assign(instruction, 0, lanes, fetch(selector.scalar() % warpSize));
+    warp.assign(instruction, 1, lanes, true);
+    return;
+  }
+
+  const Row &selectors = warp.read(instruction, 3);
+  const Row &controls = warp.read(instruction, 4);
+  Row &result = warp.write(instruction, 0, lanes);
+  Row &valid = warp.write(instruction, 1, lanes);
+  forEachLane(lanes, [&](unsigned lane) {
+    auto source = sourceLane<Mode>(lane, selectors[lane], controls[lane]);
+    result[lane] = fetch(source.value_or(lane));
+    valid[lane] = source.has_value();
   });
 }
 
@@ -101,7 +109,7 @@ void vote(Warp &warp, const Instruction &instruction, LaneMask lanes) {
   LaneMask ayes = membersWhere(warp.grid, fromBits<bool>);
   bool all = ayes == warp.grid.exchangeMembers;
   const uint64_t outcomes[] = {all, ayes != 0, all || ayes == 0, ayes};
-  setResult(warp, instruction, 0, lanes, outcomes[Mode]);
+  warp.assign(instruction, 0, lanes, outcomes[Mode]);
 }
 
 void decodeVote(Builder &builder) {
@@ -122,8 +130,8 @@ void match(Warp &warp, const Instruction &instruction, LaneMask lanes) {
         LaneMask same =
             membersWhere(grid, [&](uint64_t v) { return v == own; });
         bool all = same == grid.exchangeMembers;
-        setResult(warp, instruction, 0, group, MustAllMatch && !all ? 0 : same);
-        setResult(warp, instruction, 1, group, all);
+        warp.assign(instruction, 0, group, MustAllMatch && !all ? 0 : same);
+        warp.assign(instruction, 1, group, all);
       });
 }
 
@@ -145,7 +153,7 @@ void reduce(Warp &warp, const Instruction &instruction, LaneMask lanes) {
   forEachLane(members & (members - 1), [&](unsigned lane) {
     total = Combine()(total, static_cast<int64_t>(grid.exchange[lane]));
   });
-  setResult(warp, instruction, 0, lanes, total);
+  warp.assign(instruction, 0, lanes, total);
 }
 
 void decodeReduce(Builder &builder) {
@@ -172,8 +180,9 @@ void decodeActiveMask(Builder &builder) {
 void arrive(Warp &warp, const Instruction &instruction, LaneMask lanes) {
   unsigned lane = firstLane(lanes);
   unsigned first = instruction.destinationCount;
-  auto barrier = static_cast<uint32_t>(warp.row(instruction, first)[lane]);
-  auto threads = static_cast<uint32_t>(warp.row(instruction, first + 1)[lane]);
+  auto barrier = static_cast<uint32_t>(warp.value(instruction, first)[lane]);
+  auto threads =
+      static_cast<uint32_t>(warp.value(instruction, first + 1)[lane]);
   if (barrier >= Block::barrierCount)
     throw Fault(FaultKind::IllegalInstruction, lane,
                 concat("there is no barrier ", barrier));
@@ -193,7 +202,7 @@ void tally(Warp &warp, const Instruction &instruction, LaneMask lanes) {
   uint64_t voters = warp.grid.exchange[0];
   uint64_t votes = warp.grid.exchange[1];
   const uint64_t outcomes[] = {votes, votes == voters, votes != 0};
-  setResult(warp, instruction, 0, lanes, outcomes[Mode]);
+  warp.assign(instruction, 0, lanes, outcomes[Mode]);
 }
 
 void decodeBarrier(Builder &builder) {

@@ -15,12 +15,13 @@ static int collatzSteps(unsigned long n) {
 #pragma omp end declare target
 
 int main(void) {
-  int onHost = 0;
+  int onHost = 1;
   int steps = 0;
 #pragma omp target teams distribute parallel for simd num_teams(2)             \
-    reduction(+ : steps, onHost)
+    reduction(+ : steps) map(onHost)
   for (int n = 1; n <= N; ++n) {
-    onHost += omp_is_initial_device();
+    if (n == 1)
+      onHost = omp_is_initial_device();
     steps += collatzSteps(n);
   }
 

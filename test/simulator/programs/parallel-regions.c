@@ -22,7 +22,7 @@ int main(void) {
 #pragma omp for
         for (int i = 0; i < N; ++i)
           values[i] = round * i;
-#pragma omp for schedule(dynamic, 7) reduction(+ : total)
+#pragma omp for schedule(static, 7) reduction(+ : total)
         for (int i = 0; i < N; ++i)
           total += values[N - 1 - i];
       }
