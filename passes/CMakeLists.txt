@@ -45,6 +45,11 @@ foreach(major ${WARPSTACK_LLVM_RELEASES})
   list(APPEND all_bitcode ${folder}/EntrySupport.nvptx.bc)
 
   add_library(warpstack-passes-${major} MODULE ${pass_sources})
+  # Ninja compiles in the build's root, and a relative path lets ccache share
+  # objects between build trees.
+  if(CMAKE_GENERATOR MATCHES Ninja)
+    file(RELATIVE_PATH folder ${CMAKE_BINARY_DIR} ${folder})
+  endif()
   target_compile_options(warpstack-passes-${major} PRIVATE -Wa,-I${folder})
   add_library(warpstack-clang-${major} MODULE FrontEnd.cpp)
   set_target_properties(warpstack-passes-${major} PROPERTIES
