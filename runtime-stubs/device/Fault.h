@@ -46,8 +46,10 @@ inline void fillFaultRecord(const abi::LaunchBlock &launch, abi::FaultKind kind,
     fillFaultRecord(launch, kind, needed, available, site);
     state = abi::Reported;
   }
-  for (uint32_t poll = 0; poll < FaultPolls && state != abi::Reported; ++poll) {
-  }
+  // GCC makes a volatile load a plain one, which only a fence keeps in the
+  // loop.
+  for (uint32_t poll = 0; poll < FaultPolls && state != abi::Reported; ++poll)
+    fenceDevice();
   trap();
 }
 
