@@ -1,0 +1,44 @@
+include(${CMAKE_CURRENT_SOURCE_DIR}/FindOffloadGcc.cmake)
+if(NOT WARPSTACK_GCC_NVPTX)
+  return()
+endif()
+
+# What works on text and numbers alone.
+add_library(warpstack-gcc-text OBJECT
+  CallGraph.cpp
+  nvptx/Libraries.cpp
+  nvptx/Ptx.cpp)
+target_link_libraries(warpstack-gcc-text PUBLIC warpstack-abi)
+
+add_library(warpstack-gcc-plugin MODULE
+  AllocaSizes.cpp
+  ArrayLifetimes.cpp
+  Capture.cpp
+  FortranArrays.cpp
+  LaneVariables.cpp
+  Options.cpp
+  Plugin.cpp
+  Records.cpp
+  Symbols.cpp
+  nvptx/Activation.cpp
+  nvptx/Calls.cpp
+  nvptx/Checks.cpp
+  nvptx/ControlFlow.cpp
+  nvptx/Entry.cpp
+  nvptx/Function.cpp
+  nvptx/Lanes.cpp
+  nvptx/Recursion.cpp
+  nvptx/Rewrite.cpp
+  nvptx/Support.cpp)
+target_include_directories(warpstack-gcc-plugin SYSTEM PRIVATE
+  ${WARPSTACK_GCC_PLUGIN_HEADERS})
+# GCC has no type information for its classes.
+target_compile_options(warpstack-gcc-plugin PRIVATE -fno-rtti)
+set_source_files_properties(Plugin.cpp PROPERTIES
+  COMPILE_DEFINITIONS WARPSTACK_VERSION="${PROJECT_VERSION}")
+target_link_libraries(warpstack-gcc-plugin PRIVATE warpstack-gcc-text)
+# The file's name is the plugin's, as in -fplugin-arg-warpstack-abi=1.
+set_target_properties(warpstack-gcc-plugin PROPERTIES
+  PREFIX ""
+  OUTPUT_NAME warpstack
+  LIBRARY_OUTPUT_DIRECTORY ${WARPSTACK_GCC_OUTPUT_DIR})

@@ -1,0 +1,122 @@
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
+#include "gcc-plugin/Capture.h"
+
+#include "gcc-plugin/Gcc.h"
+
+namespace warpstack::gcc {
+namespace {
+
+struct Capture {
+  Unit unit;
+  RewriteUnit rewrite = nullptr;
+  EmittedFunction current;
+  FILE *output = nullptr;
+  char *buffer = nullptr;
+  size_t size = 0;
+} capture;
+
+/// "f.constprop.0" is f to the user, but "f._omp_fn.0" is not.
+std::string sourceSymbol(tree declaration) {
+  std::string name = assemblerName(declaration);
+  std::ranges::replace(name, '$', '.');
+  for (const char *suffix : {".constprop.", ".isra.", ".part.", ".lto_priv."})
+    name = name.substr(0, name.find(suffix));
+  return name;
+}
+
+EmittedFunction::Role roleOf(tree declaration) {
+  if (!hasAttribute(declaration, "omp target entrypoint"))
+    return EmittedFunction::Ordinary;
+  return hasAttribute(declaration, "oacc function")
+             ? EmittedFunction::OpenAccKernel
+             : EmittedFunction::OpenMpKernel;
+}
+
+bool isForeign(tree callee) {
+  cgraph_node *node = cgraph_node::get(callee);
+  if (node && node->definition && !DECL_EXTERNAL(callee))
+    return false;
+  std::string name = assemblerName(callee);
+  for (const char *runtime : {"GOMP_", "omp_", "_gfortran_"})
+    if (name.starts_with(runtime))
+      return false;
+  return !fndecl_built_in_p(callee);
+}
+
+unsigned describeFunction(function *body) {
+  EmittedFunction &function = capture.current = {};
+  function.symbol = sourceSymbol(body->decl);
+  function.role = roleOf(body->decl);
+  function.location = DECL_SOURCE_LOCATION(body->decl);
+  function.addressTaken = cgraph_node::get(body->decl)->address_taken;
+  function.outlined = function.symbol.find("._omp_") != std::string::npos;
+
+  unsigned index = 0;
+  tree variable = NULL_TREE;
+  FOR_EACH_LOCAL_DECL(body, index, variable) {
+    if (VAR_P(variable) && !is_global_var(variable) &&
+        !DECL_HAS_VALUE_EXPR_P(variable) && !is_gimple_reg(variable))
+      function.alignment =
+          std::max<uint64_t>(function.alignment, DECL_ALIGN_UNIT(variable));
+  }
+  for (gimple *statement : statementsOf(body))
+    if (is_gimple_call(statement))
+      if (tree callee = gimple_call_fndecl(statement);
+          callee && isForeign(callee))
+        capture.unit.foreignFunctions.insert(assemblerName(callee));
+  return 0;
+}
+
+unsigned divertOutput(function *) {
+  capture.output = asm_out_file;
+  asm_out_file = open_memstream(&capture.buffer, &capture.size);
+  if (!asm_out_file)
+    fatal_error(UNKNOWN_LOCATION, "warpstack: cannot buffer assembly: %m");
+  return 0;
+}
+
+unsigned restoreOutput(function *) {
+  if (fclose(asm_out_file) != 0)
+    fatal_error(UNKNOWN_LOCATION, "warpstack: cannot buffer assembly: %m");
+  asm_out_file = capture.output;
+  capture.current.assembly.assign(capture.buffer, capture.size);
+  free(capture.buffer);
+  capture.unit.functions.push_back(std::move(capture.current));
+  return 0;
+}
+
+void finishUnit(void *, void *) {
+  if (!seen_error())
+    fputs(capture.rewrite(capture.unit).c_str(), asm_out_file);
+}
+
+} // namespace
+
+void captureUnit(const char *plugin, const Options &options,
+                 RewriteUnit rewrite) {
+  capture.unit.options = options;
+  capture.rewrite = rewrite;
+  // The last GIMPLE, which is the last form that the plugin can read.
+  addPass(plugin, PASS_POS_INSERT_AFTER, "optimized",
+          new FunctionPass(GIMPLE_PASS, "*warpstack-facts", describeFunction));
+  // `final` prints a whole function, and nothing else.
+  addPass(plugin, PASS_POS_INSERT_BEFORE, "final",
+          new FunctionPass(RTL_PASS, "*warpstack-divert", divertOutput));
+  addPass(plugin, PASS_POS_INSERT_AFTER, "final",
+          new FunctionPass(RTL_PASS, "*warpstack-restore", restoreOutput));
+  register_callback(plugin, PLUGIN_FINISH_UNIT, finishUnit, nullptr);
+}
+
+void reportError(const EmittedFunction &function, const std::string &message) {
+  error_at(function.location, "warpstack: cannot protect the stack of %qs: %s",
+           function.symbol.c_str(), message.c_str());
+}
+
+void remark(const Unit &unit, const EmittedFunction &function,
+            const std::string &message) {
+  if (unit.options.remarks)
+    inform(function.location, "warpstack: %qs %s", function.symbol.c_str(),
+           message.c_str());
+}
+
+} // namespace warpstack::gcc

@@ -1,0 +1,19 @@
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
+// Holds back the assembly of each function until the whole unit is known.
+//
+// Frame sizes exist only in the emitted text, and a prologue may store before
+// the first statement runs, so checks cannot be added to GIMPLE. Bounds and
+// cycles need every function, and a callee may come after its caller.
+#pragma once
+
+#include "gcc-plugin/Unit.h"
+
+namespace warpstack::gcc {
+
+/// Returns the assembly that replaces that of all the unit's functions.
+using RewriteUnit = std::string (*)(const Unit &);
+
+void captureUnit(const char *plugin, const Options &options,
+                 RewriteUnit rewrite);
+
+} // namespace warpstack::gcc

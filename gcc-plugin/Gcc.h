@@ -1,0 +1,113 @@
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
+// The only header that includes GCC's own. Include it last: they poison names
+// that the standard library uses.
+//
+// Distributions ship these headers for the host compiler alone, and the plugin
+// runs in an offload compiler. Trees, GIMPLE and the symbol table are the same
+// in both. Option variables, machine modes, RTL and wide integers are not, so
+// nothing here may touch them.
+#pragma once
+
+#include <algorithm>
+#include <map>
+#include <optional>
+#include <set>
+#include <string>
+#include <string_view>
+#include <vector>
+
+// clang-format off: each of these needs the ones before it.
+#include "gcc-plugin.h"
+#include "tree.h"
+#include "gimple.h"
+#include "tree-pass.h"
+#include "ssa.h"
+#include "cgraph.h"
+#include "context.h"
+#include "diagnostic-core.h"
+#include "attribs.h"
+#include "calls.h"
+#include "fold-const.h"
+#include "gimple-iterator.h"
+#include "gimple-walk.h"
+#include "langhooks.h"
+#include "omp-offload.h"
+#include "opts.h"
+#include "output.h"
+#include "toplev.h"
+#include "tree-cfg.h"
+#include "tree-cfgcleanup.h"
+#include "tree-into-ssa.h"
+// clang-format on
+
+namespace warpstack::gcc {
+
+/// A pass that calls `run` on each function and does the work that it returns.
+class FunctionPass final : public opt_pass {
+public:
+  using Run = unsigned (*)(function *);
+
+  FunctionPass(opt_pass_type type, const char *name, Run run)
+      : opt_pass({type, name, OPTGROUP_NONE, TV_NONE, 0, 0, 0, 0, 0}, g),
+        run(run) {}
+
+  unsigned execute(function *body) override { return run(body); }
+
+private:
+  Run run;
+};
+
+/// Adds a pass next to the only instance of GCC's pass `neighbour`.
+inline void addPass(const char *plugin, pass_positioning_ops side,
+                    const char *neighbour, opt_pass *pass) {
+  register_pass_info position = {pass, neighbour, 1, side};
+  register_callback(plugin, PLUGIN_PASS_MANAGER_SETUP, nullptr, &position);
+}
+
+inline bool hasAttribute(tree declaration, const char *name) {
+  return lookup_attribute(name, DECL_ATTRIBUTES(declaration)) != NULL_TREE;
+}
+
+inline std::string assemblerName(tree declaration) {
+  std::string_view name = IDENTIFIER_POINTER(DECL_ASSEMBLER_NAME(declaration));
+  return std::string(name.substr(name.starts_with('*')));
+}
+
+/// Whether the statement calls one of these built-in functions.
+template <typename... Codes>
+bool callsBuiltIn(const gimple *statement, Codes... codes) {
+  tree callee =
+      is_gimple_call(statement) ? gimple_call_fndecl(statement) : NULL_TREE;
+  return callee && (fndecl_built_in_p(callee, codes) || ...);
+}
+
+inline bool callsAlloca(const gimple *statement) {
+  return callsBuiltIn(statement, BUILT_IN_ALLOCA, BUILT_IN_ALLOCA_WITH_ALIGN,
+                      BUILT_IN_ALLOCA_WITH_ALIGN_AND_MAX);
+}
+
+/// A copy of the list, so that the caller may change the block.
+inline std::vector<gimple *> statementsOf(basic_block block) {
+  std::vector<gimple *> statements;
+  for (auto at = gsi_start_bb(block); !gsi_end_p(at); gsi_next(&at))
+    statements.push_back(gsi_stmt(at));
+  return statements;
+}
+
+inline std::vector<gimple *> statementsOf(function *body) {
+  std::vector<gimple *> statements;
+  basic_block block = nullptr;
+  FOR_EACH_BB_FN(block, body) {
+    std::vector<gimple *> more = statementsOf(block);
+    statements.insert(statements.end(), more.begin(), more.end());
+  }
+  return statements;
+}
+
+inline void insertBefore(gimple *position, gimple *statement) {
+  gimple_set_location(statement, gimple_location(position));
+  gimple_stmt_iterator at = gsi_for_stmt(position);
+  gsi_insert_before(&at, statement, GSI_SAME_STMT);
+}
+
+} // namespace warpstack::gcc

@@ -1,0 +1,27 @@
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
+// The plugin's work on the symbol table and on GIMPLE, which suits any target.
+#pragma once
+
+struct function;
+
+namespace warpstack::gcc {
+
+/// Gives each alias the name of its target, so that none has to be defined.
+void resolveAliases();
+
+/// Keeps an archive's variables out of the table that must match the host's.
+void forgetOffloadVariables();
+
+// Each of these returns GCC's TODO flags.
+
+/// Moves Fortran's automatic arrays and array temporaries from the heap to the
+/// stack.
+unsigned moveFortranArrays(function *body);
+
+/// Gives each lane of a simd loop its own copy of the loop's local variables.
+unsigned separateLaneVariables(function *body);
+
+/// Keeps the rounding of an absurd alloca size from wrapping to a small one.
+unsigned limitAllocaSizes(function *body);
+
+} // namespace warpstack::gcc

@@ -1,0 +1,87 @@
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
+// The plugin's entry point: checks the compiler and registers the passes.
+#include "gcc-plugin/Capture.h"
+#include "gcc-plugin/Passes.h"
+#include "gcc-plugin/nvptx/Rewrite.h"
+
+#include "gcc-plugin/Gcc.h"
+
+#include "plugin-version.h"
+
+namespace warpstack::gcc {
+namespace {
+
+/// GCC's own test also compares the configure lines, which differ between the
+/// host compiler, whose headers we have, and an offload compiler.
+bool checkCompiler(const plugin_gcc_version &running) {
+  if (std::string_view(running.basever) != gcc_version.basever) {
+    error("warpstack: this plugin was built for GCC %s and cannot run in GCC "
+          "%s; rebuild it against the plugin headers of that release",
+          gcc_version.basever, running.basever);
+    return false;
+  }
+  std::string_view configuration = running.configuration_arguments;
+  if (configuration.find("--target=nvptx-none") == std::string_view::npos ||
+      std::string_view(lang_hooks.name) != "GNU GIMPLE") {
+    error("warpstack: this plugin runs in the offload compiler for nvptx; load "
+          "it with %<-foffload-options=nvptx-none=-fplugin=FILE%>");
+    return false;
+  }
+  return true;
+}
+
+void addGimplePass(const char *plugin, pass_positioning_ops side,
+                   const char *neighbour, const char *name,
+                   FunctionPass::Run run) {
+  addPass(plugin, side, neighbour, new FunctionPass(GIMPLE_PASS, name, run));
+}
+
+void registerPasses(const char *plugin, const Options &options) {
+  // Before anything decides by a symbol's name or visibility.
+  register_callback(
+      plugin, PLUGIN_ALL_IPA_PASSES_START,
+      [](void *, void *) { resolveAliases(); }, nullptr);
+  // By now the variables are marked as needed.
+  if (options.library)
+    register_callback(
+        plugin, PLUGIN_ALL_IPA_PASSES_END,
+        [](void *, void *) { forgetOffloadVariables(); }, nullptr);
+
+  if (options.softStack) {
+    // After inlining, and before jump threading can copy a malloc or its free.
+    addGimplePass(plugin, PASS_POS_INSERT_AFTER, "ompdevlow",
+                  "warpstack-arrays", moveFortranArrays);
+    // `ompdevlow` lays out the variables of each lane.
+    addGimplePass(plugin, PASS_POS_INSERT_BEFORE, "ompdevlow",
+                  "warpstack-lanes", separateLaneVariables);
+    // Late, so that allocas of a constant size have become plain arrays.
+    addGimplePass(plugin, PASS_POS_INSERT_BEFORE, "optimized",
+                  "*warpstack-sizes", limitAllocaSizes);
+  }
+  captureUnit(plugin, options, nvptx::rewriteUnit);
+}
+
+} // namespace
+} // namespace warpstack::gcc
+
+#pragma GCC visibility push(default)
+
+/// The licence, Apache 2.0, is compatible with version 3 of the GPL.
+int plugin_is_GPL_compatible;
+
+int plugin_init(plugin_name_args *plugin, plugin_gcc_version *version) {
+  using namespace warpstack::gcc;
+  if (!checkCompiler(*version))
+    return 1;
+  std::optional<Options> options = readOptions(*plugin);
+  if (!options)
+    return 1;
+  static plugin_info description = {
+      WARPSTACK_VERSION, "Checked and sized soft stacks. Options: abi=1 keeps "
+                         "GCC's entry; library builds a device archive."};
+  register_callback(plugin->base_name, PLUGIN_INFO, nullptr, &description);
+  registerPasses(plugin->base_name, *options);
+  return 0;
+}
+
+#pragma GCC visibility pop

@@ -1,0 +1,26 @@
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
+#include "gcc-plugin/Passes.h"
+
+#include "gcc-plugin/Gcc.h"
+
+namespace warpstack::gcc {
+
+// The host compiler has aliases, and makes them for C++ constructors and
+// destructors and for recursive calls in position-independent code. PTX has
+// none. A transparent alias is one that GCC spells as its target.
+void resolveAliases() {
+  symtab_node *node = nullptr;
+  FOR_EACH_SYMBOL(node) {
+    if (!node->alias || !node->analyzed || node->transparent_alias)
+      continue;
+    symtab_node *target = node->ultimate_alias_target();
+    symtab->change_decl_assembler_name(node->decl,
+                                       DECL_ASSEMBLER_NAME(target->decl));
+    node->transparent_alias = true;
+    node->copy_visibility_from(target);
+  }
+}
+
+void forgetOffloadVariables() { vec_safe_truncate(offload_vars, 0); }
+
+} // namespace warpstack::gcc

@@ -1,0 +1,45 @@
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
+// What GCC emitted for one translation unit, and what it knew about it. A
+// target's code works from this alone, and includes nothing of GCC.
+#pragma once
+
+#include "gcc-plugin/Options.h"
+
+#include <set>
+#include <string>
+#include <vector>
+
+namespace warpstack::gcc {
+
+struct EmittedFunction {
+  enum Role { Ordinary, OpenMpKernel, OpenAccKernel };
+
+  /// The name that messages show: mangled, without the suffixes of clones.
+  std::string symbol;
+  Role role = Ordinary;
+  /// A location_t.
+  unsigned location = 0;
+  bool addressTaken = false;
+  /// The body of a parallel region or task, which only libgomp calls.
+  bool outlined = false;
+  /// Of its most aligned local variable, in bytes.
+  uint64_t alignment = 1;
+  std::string assembly;
+};
+
+struct Unit {
+  Options options;
+  std::vector<EmittedFunction> functions;
+  /// Functions that the unit calls, and that are neither defined here nor known
+  /// to be leaves of the prebuilt libraries. They may need any amount of stack,
+  /// and may call back.
+  std::set<std::string> foreignFunctions;
+};
+
+void reportError(const EmittedFunction &function, const std::string &message);
+
+/// Says what was done to a function, or why not, under -fopt-info.
+void remark(const Unit &unit, const EmittedFunction &function,
+            const std::string &message);
+
+} // namespace warpstack::gcc

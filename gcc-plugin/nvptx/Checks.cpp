@@ -1,0 +1,217 @@
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
+// Checked code keeps GCC's registers: %sspslot points to the word that holds
+// the stack pointer, %sspprev is that word's value on entry, and %stack is its
+// value now. It adds %ws_limit. Comparisons are signed, so that a pointer that
+// has gone below zero fails them too.
+#include "gcc-plugin/nvptx/Checks.h"
+
+#include "gcc-plugin/nvptx/Layout.h"
+#include "gcc-plugin/nvptx/Support.h"
+
+#include <algorithm>
+
+namespace warpstack::gcc::nvptx {
+namespace {
+
+bool isLocation(const Statement &statement) {
+  return statement.kind == Statement::Inert && statement.mentions(".loc ");
+}
+
+/// The .loc that covers the statement, or else the function's first.
+const Statement *findLocation(const Statements &body, size_t index) {
+  auto before = std::find_if(body.rend() - index, body.rend(), isLocation);
+  if (before != body.rend())
+    return &*before;
+  auto after = std::ranges::find_if(body, isLocation);
+  return after == body.end() ? nullptr : &*after;
+}
+
+/// Reports that `pointer` is below `limit`.
+void addFailurePath(Function &function, const std::string &label,
+                    const std::string &site,
+                    const char *report = OverflowSymbol,
+                    const char *pointer = "%stack",
+                    const char *limit = "%ws_limit") {
+  append(function.coldPaths, R"(
+<label>:
+	{
+		.reg.u64 %ws_missing, %ws_site;
+		.param.u64 %ws_out_missing;
+		.param.u64 %ws_out_site;
+		sub.u64 %ws_missing, <limit>, <pointer>;
+		cvta.global.u64 %ws_site, <site>;
+		st.param.u64 [%ws_out_missing], %ws_missing;
+		st.param.u64 [%ws_out_site], %ws_site;
+		call <report>, (%ws_out_missing, %ws_out_site);
+		trap;
+	}
+)",
+         {{"label", label},
+          {"site", site},
+          {"report", report},
+          {"pointer", pointer},
+          {"limit", limit}});
+}
+
+std::string placeFrame(const Frame &frame) {
+  std::string text = fill("\tsub.u64 %frame, %sspprev, <locals>;\n",
+                          {{"locals", frame.localBytes}});
+  if (frame.alignment)
+    text += fill("\tand.b64 %frame, %frame, -<alignment>;\n",
+                 {{"alignment", frame.alignment}});
+  return text + fill("\tsub.u64 %stack, %frame, <outgoing>;\n",
+                     {{"outgoing", frame.outgoingBytes}});
+}
+
+/// A failed check comes here first, in case the limit was only LaneMark.
+void addLanePath(Function &function, const std::string &label,
+                 const std::string &resume, const std::string &overflow) {
+  append(function.coldPaths, R"(
+<label>:
+	setp.lt.u64 %ws_failed, %ws_limit, <mark>;
+	@%ws_failed bra <overflow>;
+	sub.u64 %sspslot, %ws_limit, <mark>;
+	mov.u32 %ws_index, %laneid;
+	mad.wide.u32 %sspslot, %ws_index, <entry>, %sspslot;
+	ld.v2.u64 {%sspprev, %ws_limit}, [%sspslot];
+<frame>	setp.lt.s64 %ws_failed, %stack, %ws_limit;
+	@!%ws_failed bra <resume>;
+)",
+         {{"label", label},
+          {"mark", LaneMark},
+          {"overflow", overflow},
+          {"entry", LaneEntryBytes},
+          {"frame", placeFrame(*function.frame)},
+          {"resume", resume}});
+}
+
+} // namespace
+
+Sites::Sites(const Unit &unit) {
+  constexpr std::string_view Directive = "\t.file ";
+  for (const EmittedFunction &function : unit.functions) {
+    std::string_view rest = function.assembly;
+    for (size_t at = 0; (at = rest.find(Directive)) != rest.npos;) {
+      rest.remove_prefix(at + Directive.size());
+      std::string_view line = rest.substr(0, rest.find('\n'));
+      size_t open = line.find(" \"");
+      if (open != line.npos)
+        files.emplace(line.substr(0, open),
+                      line.substr(open + 2, line.rfind('"') - open - 2));
+    }
+  }
+}
+
+std::string Sites::at(const Function &function, size_t index) {
+  std::string site = function.source->symbol;
+  if (const Statement *location = findLocation(function.body, index)) {
+    // "loc", the file's number, the line and the column.
+    std::vector<std::string_view> words = namesIn(location->text);
+    auto file = words.size() > 2 ? files.find(words[1]) : files.end();
+    if (file != files.end())
+      site += " at " + file->second + ":" + std::string(words[2]);
+  }
+  auto [variable, isNew] = variables.emplace(
+      site, "__warpstack_site_" + std::to_string(variables.size()));
+  if (isNew)
+    text += defineBytes(variable->second, site + '\0', /*visible=*/false);
+  return variable->second;
+}
+
+std::string Sites::newLabel(std::string_view purpose) {
+  return fill("$ws_<purpose><number>",
+              {{"purpose", purpose}, {"number", labels++}});
+}
+
+void checkStack(Statements &code, Function &function, const std::string &site,
+                Sites &sites) {
+  std::string overflow = sites.newLabel("overflow");
+  append(code, R"(
+	setp.lt.s64 %ws_failed, %stack, %ws_limit;
+	@%ws_failed bra <overflow>;
+)",
+         {{"overflow", overflow}});
+  addFailurePath(function, overflow, site);
+}
+
+std::string publishStack(const Function &function, std::string_view value) {
+  return fill(
+      "\tst<space>.u64 [%sspslot], <value>;\n",
+      {{"space", function.servesLanes ? "" : ".shared"}, {"value", value}});
+}
+
+void checkAllocations(Function &function, Sites &sites) {
+  Statements body;
+  for (size_t index = 0; index < function.body.size(); ++index) {
+    const Statement &statement = function.body[index];
+    if (publishesStack(statement)) {
+      append(body, publishStack(function, statement.operands[1]));
+      continue;
+    }
+    body.push_back(statement);
+    // A move is nearly always a release, but the optimizers may have computed
+    // an allocation in another register. Sizes are too small to wrap upwards.
+    if (movesStack(statement))
+      checkStack(body, function, sites.at(function, index), sites);
+  }
+  function.body = std::move(body);
+}
+
+// Local memory is the hardware stack, and its addresses go down with each call.
+std::string writeHardwareGuard(Function &function, const std::string &site,
+                               Sites &sites) {
+  std::string overflow = sites.newLabel("overflow");
+  addFailurePath(function, overflow, site, HardwareOverflowSymbol, "%ws_depth",
+                 "%ws_deepest");
+  return fill(R"(
+	.local .align 4 .b8 %ws_probe[4];
+	.reg.u64 %ws_depth, %ws_deepest;
+	.reg.pred %ws_too_deep;
+	mov.u64 %ws_depth, %ws_probe;
+	ld.shared.u64 %ws_deepest, [<team>+<offset>];
+	setp.lt.s64 %ws_too_deep, %ws_depth, %ws_deepest;
+	@%ws_too_deep bra <overflow>;
+)",
+              {{"team", TeamSymbol},
+               {"offset", HardwareLimitOffset},
+               {"overflow", overflow}});
+}
+
+// GCC's prologue has a multiplication and an addition where this has one mad,
+// so the five instructions of the check cost four.
+std::string writePrologue(Function &function, const std::string &site,
+                          Sites &sites) {
+  bool lanes = function.servesLanes;
+  std::string overflow = sites.newLabel("overflow");
+  std::string failed = lanes ? sites.newLabel("lane") : overflow;
+  std::string text = fill(R"(
+	.reg.u64 %stack, %frame, %sspslot, %sspprev, %ws_limit, %ws_address;
+	.reg.u32 %ws_index;
+	.reg.pred %ws_failed;
+	mov.u32 %ws_index, %tid.y;
+	<address>.u64 %ws_address, __nvptx_stacks;
+	mad.wide.u32 %sspslot, %ws_index, 8, %ws_address;
+	<load>.u64 %sspprev, [%sspslot];
+<frame>	mov.u64 %ws_address, <limits>;
+	mad.wide.u32 %ws_address, %ws_index, 8, %ws_address;
+	ld.shared.u64 %ws_limit, [%ws_address];
+	setp.lt.s64 %ws_failed, %stack, %ws_limit;
+	@%ws_failed bra <failed>;
+)",
+                          {{"address", lanes ? "cvta.shared" : "mov"},
+                           {"load", lanes ? "ld" : "ld.shared"},
+                           {"frame", placeFrame(*function.frame)},
+                           {"limits", LimitsSymbol},
+                           {"failed", failed}});
+  if (lanes) {
+    std::string resume = sites.newLabel("checked");
+    text += resume + ":\n";
+    addLanePath(function, failed, resume, overflow);
+  }
+  addFailurePath(function, overflow, site);
+  if (function.publishesStack)
+    text += publishStack(function, "%stack");
+  return text;
+}
+
+} // namespace warpstack::gcc::nvptx

@@ -1,0 +1,52 @@
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
+// The checks on frames and on dynamic allocations.
+#pragma once
+
+#include "gcc-plugin/nvptx/Function.h"
+
+#include <map>
+
+namespace warpstack::gcc::nvptx {
+
+/// The strings that tell the user where a check failed.
+class Sites {
+public:
+  /// Learns the source files from the unit's .file directives.
+  explicit Sites(const Unit &unit);
+
+  /// The variable that names the function and, with -g, the line of the
+  /// statement at `index` in its body.
+  std::string at(const Function &function, size_t index);
+  /// A label that no other has.
+  std::string newLabel(std::string_view purpose);
+
+  /// Defines every variable that was asked for.
+  const std::string &definitions() const { return text; }
+
+private:
+  std::map<std::string, std::string, std::less<>> files;
+  std::map<std::string, std::string> variables;
+  std::string text;
+  unsigned labels = 0;
+};
+
+/// Checks %stack against the limit, at the end of `code`. The function gets the
+/// cold path that reports an overflow.
+void checkStack(Statements &code, Function &function, const std::string &site,
+                Sites &sites);
+
+/// The instruction that stores `value` as the stack pointer of callees.
+std::string publishStack(const Function &function, std::string_view value);
+
+/// Checks each alloca and variable-length array before it is used.
+void checkAllocations(Function &function, Sites &sites);
+
+/// Stops a recursion that is about to overflow the hardware stack.
+std::string writeHardwareGuard(Function &function, const std::string &site,
+                               Sites &sites);
+
+/// Finds, checks and takes the frame of a function that has one.
+std::string writePrologue(Function &function, const std::string &site,
+                          Sites &sites);
+
+} // namespace warpstack::gcc::nvptx

@@ -1,0 +1,143 @@
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
+#include "gcc-plugin/nvptx/Function.h"
+
+#include "entry-abi/Entry.h"
+
+#include <algorithm>
+
+namespace warpstack::gcc::nvptx {
+namespace {
+
+constexpr size_t None = std::string_view::npos;
+
+std::string_view wordAt(std::string_view text, size_t start) {
+  return text.substr(start, text.find_first_of(" \n(;", start) - start);
+}
+
+/// Removes the entry that GCC writes for an OpenMP kernel.
+bool takeEntry(Function &function) {
+  constexpr std::string_view Opening = ".visible .entry ";
+  std::string &text = function.preamble;
+  size_t start = text.find(Opening);
+  size_t end = text.find("\n}\n", start);
+  if (end == None)
+    return false;
+  function.entryName = wordAt(text, start + Opening.size());
+  text.erase(start, end + 3 - start);
+  return true;
+}
+
+/// Reads the sizes from GCC's prologue.
+bool readFrame(const Statement &prologue, Function &function) {
+  std::optional<int64_t> locals;
+  std::optional<int64_t> outgoing;
+  uint64_t alignment = function.source->alignment;
+  for (const Statement &step : prologue.inner) {
+    function.publishesStack |= publishesStack(step);
+    if (step.operands.size() != 3)
+      continue;
+    std::optional<int64_t> number = toInteger(step.operands[2]);
+    if (step.is("sub"))
+      (step.operands[0] == "%frame" ? locals : outgoing) = number;
+    else if (step.is("and") && number)
+      alignment = std::max<uint64_t>(alignment, -*number);
+  }
+  if (!locals || !outgoing)
+    return false;
+  // GCC 12 lays out over-aligned locals, but does not align the frame for them.
+  function.frame = {static_cast<uint64_t>(*locals),
+                    static_cast<uint64_t>(*outgoing),
+                    alignment > abi::StackAlignment ? alignment : 0};
+  return true;
+}
+
+/// Our prologue declares these.
+bool declaresStackRegister(const Statement &declaration) {
+  const std::string &name = declaration.operands[0];
+  return name == "%stack" || name == "%frame" || name == "%sspslot" ||
+         name == "%sspprev";
+}
+
+bool sortStatements(Statements statements, Function &function) {
+  for (Statement &statement : statements) {
+    if (statement.kind == Statement::Declaration) {
+      if (!declaresStackRegister(statement))
+        function.declarations.push_back(std::move(statement));
+    } else if (statement.text.starts_with("\t.file ")) {
+      // A body may be copied, and a file must be declared only once.
+      function.preamble += statement.text;
+    } else if (statement.is("ld.param") && statement.mentions("[%in_ar")) {
+      function.parameters.push_back(std::move(statement));
+    } else if (statement.kind == Statement::Block &&
+               statement.mentions("%fstmp0")) {
+      if (!readFrame(statement, function))
+        return false;
+    } else {
+      function.body.push_back(std::move(statement));
+    }
+  }
+  return true;
+}
+
+bool takeApart(Function &function) {
+  constexpr std::string_view Marker = "FUNCTION DEF: ";
+  std::string_view text = function.source->assembly;
+  size_t marker = text.find(Marker);
+  size_t open = text.find("\n{\n", marker);
+  size_t close = text.rfind("\n}\n");
+  if (open == None || close == None || close < open)
+    return false;
+  size_t header = text.rfind('\n', marker) + 1;
+  function.name = wordAt(text, marker + Marker.size());
+  function.preamble = text.substr(0, header);
+  function.header = text.substr(header, open + 3 - header);
+  function.trailer = text.substr(close + 1);
+
+  switch (function.source->role) {
+  case EmittedFunction::OpenAccKernel:
+    function.entryName = function.name;
+    break;
+  case EmittedFunction::OpenMpKernel:
+    if (!takeEntry(function))
+      return false;
+    break;
+  case EmittedFunction::Ordinary:
+    break;
+  }
+  return sortStatements(parse(text.substr(open + 3, close - open - 2)),
+                        function);
+}
+
+} // namespace
+
+std::optional<Function> parseFunction(const EmittedFunction &source) {
+  Function function;
+  function.source = &source;
+  if (takeApart(function))
+    return function;
+  reportError(source, "its PTX has a form that the plugin does not know");
+  return std::nullopt;
+}
+
+std::string printFunction(const Function &function,
+                          const std::string &prologue) {
+  return function.preamble + function.header + print(function.declarations) +
+         print(function.parameters) + prologue + print(function.body) +
+         print(function.coldPaths) + function.trailer;
+}
+
+bool movesStack(const Statement &statement) {
+  return statement.kind == Statement::Instruction &&
+         !statement.operands.empty() && statement.operands[0] == "%stack";
+}
+
+bool publishesStack(const Statement &statement) {
+  return statement.is("st") && statement.operands.size() == 2 &&
+         statement.operands[0] == "[%sspslot]";
+}
+
+bool readsSimdMode(const Statement &statement) {
+  return statement.kind == Statement::Block && statement.mentions("%ustmp0");
+}
+
+} // namespace warpstack::gcc::nvptx

@@ -1,0 +1,261 @@
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
+#include "gcc-plugin/nvptx/Rewrite.h"
+
+#include "gcc-plugin/Records.h"
+#include "gcc-plugin/nvptx/Calls.h"
+#include "gcc-plugin/nvptx/Entry.h"
+#include "gcc-plugin/nvptx/Layout.h"
+#include "gcc-plugin/nvptx/Recursion.h"
+#include "gcc-plugin/nvptx/Support.h"
+
+#include <algorithm>
+
+namespace warpstack::gcc::nvptx {
+namespace {
+
+std::string defineRecord(const Record &record) {
+  return defineBytes(record.symbol, record.bytes, /*visible=*/true);
+}
+
+std::string defineSymbolTable(const std::vector<Function> &functions) {
+  std::vector<std::string> kernels;
+  for (const Function &function : functions)
+    if (!function.entryName.empty())
+      kernels.push_back(function.entryName);
+  return kernels.empty() ? "" : defineRecord(symbolTableRecord(kernels));
+}
+
+/// OpenACC code keeps its frames in local memory, and is left as it is.
+std::string rewriteOpenAcc(const Unit &unit,
+                           const std::vector<Function> &functions) {
+  std::string text;
+  for (const Function &function : functions) {
+    text += function.source->assembly;
+    if (!function.entryName.empty() &&
+        unit.options.abiVersion != abi::UntaggedVersion)
+      text += defineRecord(tagRecord(function.entryName, plainTag()));
+  }
+  return text + defineSymbolTable(functions);
+}
+
+class OpenMpRewriter {
+public:
+  OpenMpRewriter(const Unit &unit, std::vector<Function> parsed)
+      : unit(unit), functions(std::move(parsed)), sites(unit),
+        libraries(unit.options.compilerFolder), loopOf(functions.size() + 1),
+        guarded(functions.size() + 1), libraryBytes(functions.size() + 1) {}
+
+  std::string run() {
+    regions.reserve(functions.size());
+    for (Function &function : functions) {
+      regions.push_back(findSimdRegions(function));
+      siteOf.push_back("");
+    }
+    calls = findCalls(unit, functions, regions);
+    chooseLoops();
+    chooseGuards();
+    chooseFrames();
+    for (size_t index = 0; index < functions.size(); ++index)
+      instrument(index);
+    for (const std::vector<size_t> &loop : loops) {
+      uint64_t savedBytes = turnIntoLoop(membersOf(loop), sites);
+      for (size_t member : loop)
+        calls.graph[member].frameBytes += savedBytes;
+    }
+    return write();
+  }
+
+private:
+  bool tagged() const {
+    return unit.options.abiVersion != abi::UntaggedVersion;
+  }
+
+  std::vector<Function *> membersOf(const std::vector<size_t> &component) {
+    std::vector<Function *> members;
+    members.reserve(component.size());
+    for (size_t member : component)
+      members.push_back(&functions[member]);
+    return members;
+  }
+
+  /// Whether one of the component's own edges is accepted.
+  template <typename Predicate>
+  bool hasEdge(const std::vector<size_t> &component, Predicate accept) const {
+    for (size_t caller : component)
+      for (const CallEdge &call : calls.graph[caller].calls)
+        if (std::ranges::binary_search(component, call.callee) &&
+            accept(caller, call))
+          return true;
+    return false;
+  }
+
+  void chooseLoops() {
+    auto isDirect = [](const CallEdge &call) { return call.direct; };
+    for (std::vector<size_t> &cycle : findComponents(calls.graph, isDirect)) {
+      if (!hasEdge(cycle,
+                   [](size_t, const CallEdge &call) { return call.direct; }))
+        continue;
+      std::optional<std::string> obstacle = findLoopObstacle(membersOf(cycle));
+      for (size_t member : cycle) {
+        remark(unit, *functions[member].source,
+               obstacle ? "cannot become a loop: " + *obstacle
+                        : "recurses in a loop, on the soft stack");
+        if (!obstacle)
+          loopOf[member] = loops.size();
+      }
+      if (!obstacle)
+        loops.push_back(std::move(cycle));
+    }
+  }
+
+  void chooseGuards() {
+    for (const std::vector<size_t> &cycle :
+         findComponents(calls.graph, [](const CallEdge &) { return true; })) {
+      if (!hasEdge(cycle, [&](size_t caller, const CallEdge &call) {
+            return !call.direct || !loopOf[caller] ||
+                   loopOf[caller] != loopOf[call.callee];
+          }))
+        continue;
+      bool indirect = hasEdge(
+          cycle, [](size_t, const CallEdge &call) { return !call.direct; });
+      for (size_t member : cycle) {
+        if (member == calls.unknownCallee())
+          continue;
+        // Only a runtime of ours says how large the hardware stack is.
+        guarded[member] = tagged();
+        remark(unit, *functions[member].source,
+               std::string(indirect ? "may recurse through a pointer or a "
+                                      "library, "
+                                    : "recurses ") +
+                   "on the hardware stack, " +
+                   (tagged() ? "with a guard" : "with no guard"));
+      }
+    }
+  }
+
+  /// Decides which functions have a prologue, and of which kind.
+  void chooseFrames() {
+    std::vector<size_t> roots;
+    for (size_t index = 0; index < functions.size(); ++index)
+      std::ranges::copy(calls.calleesInLanes(index), std::back_inserter(roots));
+    std::vector<bool> inLanes = findReachable(calls.graph, roots);
+
+    for (size_t index = 0; index < functions.size(); ++index) {
+      Function &function = functions[index];
+      bool hasSlices = regions[index] && regions[index]->needSlices;
+      // Another unit may call a visible function by name.
+      function.servesLanes =
+          hasSlices || inLanes[index] || unit.options.library ||
+          (inLanes[calls.unknownCallee()] && !unit.foreignFunctions.empty());
+      if (!function.frame &&
+          (hasSlices || loopOf[index] || mayHideLibraryFrames(index)))
+        function.frame = Frame{};
+    }
+    for (const std::vector<size_t> &loop : loops) {
+      std::vector<Function *> members = membersOf(loop);
+      bool any = std::ranges::any_of(members, &Function::servesLanes);
+      for (Function *member : members)
+        member->servesLanes = any;
+    }
+  }
+
+  /// The red zone holds one chain of unchecked frames. A function that a
+  /// library calls must not start a second without a check, nor write to what
+  /// libgomp has just allocated for a task's copies.
+  bool mayHideLibraryFrames(size_t index) const {
+    const EmittedFunction &source = *functions[index].source;
+    if (source.role != EmittedFunction::Ordinary || !source.addressTaken)
+      return false;
+    return !calls.graph[index].calls.empty() ||
+           !calls.external[index].empty() ||
+           source.symbol.find("._omp_cpyfn.") != std::string::npos;
+  }
+
+  void instrument(size_t index) {
+    Function &function = functions[index];
+    if (function.frame || guarded[index])
+      siteOf[index] = sites.at(function, 0);
+    if (function.frame)
+      checkAllocations(function, sites);
+    if (regions[index]) {
+      libraryBytes[index] = findLibraryBytes(calls, index, libraries);
+      rewriteSimdRegions(function, *regions[index], libraryBytes[index], sites);
+    }
+  }
+
+  std::string writeKernel(size_t index, const StackNeed &need) {
+    abi::Tag tag = stackTag(need, ReservedBytes);
+    std::vector<bool> reached = findReachable(calls.graph, {index});
+    for (size_t node = 0; node < reached.size(); ++node)
+      if (reached[node] && guarded[node])
+        tag.traits |= abi::GuardsHardwareStack;
+    const Function &kernel = functions[index];
+    return (tagged() ? defineRecord(tagRecord(kernel.entryName, tag)) : "") +
+           writeEntry(kernel, unit.options.abiVersion,
+                      tag.traits & abi::GuardsHardwareStack);
+  }
+
+  std::string write() {
+    std::vector<StackNeed> needs = findStackNeeds(calls.graph);
+    std::string text;
+    bool stacksDeclared = false;
+    bool usesSupport = false;
+    for (size_t index = 0; index < functions.size(); ++index) {
+      Function &function = functions[index];
+      stacksDeclared |=
+          function.source->assembly.find("__nvptx_stacks") != std::string::npos;
+      std::string prologue;
+      if (guarded[index])
+        prologue = writeHardwareGuard(function, siteOf[index], sites);
+      if (function.frame)
+        prologue += writePrologue(function, siteOf[index], sites);
+      usesSupport |= !prologue.empty() || !function.entryName.empty();
+      text += printFunction(function, prologue);
+      if (!function.entryName.empty())
+        text += writeKernel(index, needs[index]);
+    }
+    if (!usesSupport)
+      return text;
+    // GCC declares it later, if its own text used it.
+    if (!stacksDeclared)
+      text += fill(R"(
+
+// BEGIN GLOBAL VAR DECL: __nvptx_stacks
+.extern .shared .u64 __nvptx_stacks[<warps>];
+)",
+                   {{"warps", MaxWarps}});
+    return writeSupport(unit.options) + sites.definitions() + text +
+           defineSymbolTable(functions);
+  }
+
+  const Unit &unit;
+  std::vector<Function> functions;
+  Sites sites;
+  Libraries libraries;
+  Calls calls;
+  std::vector<std::vector<size_t>> loops;
+
+  // By a function's number.
+  std::vector<std::optional<SimdRegions>> regions;
+  std::vector<std::string> siteOf;
+  std::vector<std::optional<size_t>> loopOf;
+  std::vector<bool> guarded;
+  std::vector<uint64_t> libraryBytes;
+};
+
+} // namespace
+
+std::string rewriteUnit(const Unit &unit) {
+  std::vector<Function> functions;
+  for (const EmittedFunction &source : unit.functions) {
+    std::optional<Function> function = parseFunction(source);
+    if (!function)
+      return "";
+    functions.push_back(std::move(*function));
+  }
+  if (!unit.options.softStack)
+    return rewriteOpenAcc(unit, functions);
+  return OpenMpRewriter(unit, std::move(functions)).run();
+}
+
+} // namespace warpstack::gcc::nvptx
