@@ -1,0 +1,29 @@
+include(${PROJECT_SOURCE_DIR}/gcc-plugin/FindOffloadGcc.cmake)
+if(NOT WARPSTACK_GCC_NVPTX)
+  return()
+endif()
+
+# In a folder of its own, so that no search for the stock plugin finds it.
+set(adapter_directory warpstack/libgomp)
+
+add_library(warpstack-gomp-adapter SHARED
+  Adapter.cpp
+  Forward.cpp
+  OffloadDevice.cpp
+  StockPlugin.cpp
+  Teams.cpp)
+target_link_libraries(warpstack-gomp-adapter PRIVATE
+  warpstack-runtime gomp ${CMAKE_DL_LIBS})
+set_target_properties(warpstack-gomp-adapter PROPERTIES
+  OUTPUT_NAME gomp-plugin-nvptx
+  SOVERSION 1
+  LIBRARY_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/lib/${adapter_directory})
+
+add_library(warpstack-gomp SHARED Loader.cpp)
+target_compile_definitions(warpstack-gomp PRIVATE
+  WARPSTACK_ADAPTER="${adapter_directory}/libgomp-plugin-nvptx.so.1")
+target_link_libraries(warpstack-gomp PRIVATE ${CMAKE_DL_LIBS})
+add_dependencies(warpstack-gomp warpstack-gomp-adapter)
+set_target_properties(warpstack-gomp PROPERTIES
+  SOVERSION 1
+  LIBRARY_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/lib)

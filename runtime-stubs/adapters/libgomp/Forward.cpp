@@ -1,0 +1,73 @@
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
+// The calls that go to the stock plugin unchanged.
+#include "runtime-stubs/adapters/libgomp/StockPlugin.h"
+
+#include <cstddef>
+
+// NOLINTBEGIN(bugprone-macro-parentheses)
+#define WARPSTACK_FORWARD(Returned, name, parameters, arguments)               \
+  extern "C"                                                                   \
+      [[gnu::visibility("default")]] Returned GOMP_OFFLOAD_##name parameters { \
+    return WARPSTACK_STOCK(name) arguments;                                    \
+  }
+// NOLINTEND(bugprone-macro-parentheses)
+
+/// A number or a string.
+union Property {
+  size_t number;
+  const char *text;
+};
+
+WARPSTACK_FORWARD(unsigned, version, (), ())
+WARPSTACK_FORWARD(const char *, get_name, (), ())
+WARPSTACK_FORWARD(unsigned, get_caps, (), ())
+WARPSTACK_FORWARD(int, get_type, (), ())
+WARPSTACK_FORWARD(int, get_num_devices, (), ())
+
+WARPSTACK_FORWARD(bool, free, (int device, void *memory), (device, memory))
+WARPSTACK_FORWARD(bool, host2dev,
+                  (int device, void *to, const void *from, size_t bytes),
+                  (device, to, from, bytes))
+WARPSTACK_FORWARD(bool, dev2host,
+                  (int device, void *to, const void *from, size_t bytes),
+                  (device, to, from, bytes))
+WARPSTACK_FORWARD(bool, dev2dev,
+                  (int device, void *to, const void *from, size_t bytes),
+                  (device, to, from, bytes))
+
+WARPSTACK_FORWARD(void, openacc_exec,
+                  (void *kernel, size_t count, void **host, void **device,
+                   unsigned *dimensions, void *memory),
+                  (kernel, count, host, device, dimensions, memory))
+WARPSTACK_FORWARD(Property, openacc_get_property, (int device, int property),
+                  (device, property))
+WARPSTACK_FORWARD(void *, openacc_create_thread_data, (int device), (device))
+WARPSTACK_FORWARD(void, openacc_destroy_thread_data, (void *data), (data))
+
+WARPSTACK_FORWARD(void *, openacc_async_construct, (int device), (device))
+WARPSTACK_FORWARD(bool, openacc_async_destruct, (void *queue), (queue))
+WARPSTACK_FORWARD(int, openacc_async_test, (void *queue), (queue))
+WARPSTACK_FORWARD(bool, openacc_async_synchronize, (void *queue), (queue))
+WARPSTACK_FORWARD(bool, openacc_async_serialize, (void *first, void *second),
+                  (first, second))
+WARPSTACK_FORWARD(void, openacc_async_queue_callback,
+                  (void *queue, void (*callback)(void *), void *data),
+                  (queue, callback, data))
+WARPSTACK_FORWARD(void, openacc_async_exec,
+                  (void *kernel, size_t count, void **host, void **device,
+                   unsigned *dimensions, void *memory, void *queue),
+                  (kernel, count, host, device, dimensions, memory, queue))
+WARPSTACK_FORWARD(bool, openacc_async_host2dev,
+                  (int device, void *to, const void *from, size_t bytes,
+                   void *queue),
+                  (device, to, from, bytes, queue))
+WARPSTACK_FORWARD(bool, openacc_async_dev2host,
+                  (int device, void *to, const void *from, size_t bytes,
+                   void *queue),
+                  (device, to, from, bytes, queue))
+
+WARPSTACK_FORWARD(void *, openacc_cuda_get_current_device, (), ())
+WARPSTACK_FORWARD(void *, openacc_cuda_get_current_context, (), ())
+WARPSTACK_FORWARD(void *, openacc_cuda_get_stream, (void *queue), (queue))
+WARPSTACK_FORWARD(int, openacc_cuda_set_stream, (void *queue, void *stream),
+                  (queue, stream))

@@ -1,0 +1,73 @@
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
+#include "runtime-stubs/adapters/libgomp/StockPlugin.h"
+
+#include "runtime-stubs/adapters/libgomp/Interface.h"
+#include "runtime-stubs/host/FaultMessage.h"
+
+#include <cstdlib>
+#include <dlfcn.h>
+
+namespace warpstack::gomp {
+namespace {
+
+constexpr char PathVariable[] = "WARPSTACK_LIBGOMP_PLUGIN";
+
+/// By its name alone dlopen would find the adapter. It is installed beside the
+/// libgomp that it belongs to.
+std::string stockPath() {
+  if (const char *path = std::getenv(PathVariable); path && *path)
+    return path;
+  Dl_info libgomp = {};
+  dladdr(reinterpret_cast<void *>(&GOMP_PLUGIN_acc_thread), &libgomp);
+  std::string path = libgomp.dli_fname ? libgomp.dli_fname : "";
+  return path.substr(0, path.rfind('/') + 1) + "libgomp-plugin-nvptx.so.1";
+}
+
+void *findIn(void *plugin, const char *name) {
+  std::string symbol = std::string("GOMP_OFFLOAD_") + name;
+  if (void *function = dlsym(plugin, symbol.c_str()))
+    return function;
+  fail({FailureKind::Incompatible, stockPath() + " lacks " + symbol});
+}
+
+void *openStockPlugin() {
+  std::string path = stockPath();
+  void *plugin = dlopen(path.c_str(), RTLD_LAZY | RTLD_LOCAL);
+  if (!plugin)
+    fail({FailureKind::NotFound,
+          std::string("cannot load libgomp's nvptx plugin: ") + dlerror() +
+              "; install it, or name it with " + PathVariable});
+
+  void *askVersion = findIn(plugin, "version");
+  Dl_info found = {};
+  Dl_info self = {};
+  dladdr(askVersion, &found);
+  dladdr(reinterpret_cast<void *>(&openStockPlugin), &self);
+  if (found.dli_fbase == self.dli_fbase)
+    fail({FailureKind::NotFound,
+          path + " is warpstack's adapter; name libgomp's own plugin with " +
+              PathVariable});
+
+  unsigned version = reinterpret_cast<unsigned (*)()>(askVersion)();
+  if (version != InterfaceVersion)
+    fail({FailureKind::Incompatible,
+          path + " has libgomp plugin interface version " +
+              std::to_string(version) + ", and this adapter knows version " +
+              std::to_string(InterfaceVersion) +
+              ", that of GCC 12; run the program with that libgomp"});
+  return plugin;
+}
+
+} // namespace
+
+void fail(const Failure &error) {
+  printError(error);
+  GOMP_PLUGIN_fatal("cannot offload to nvptx");
+}
+
+void *findStockFunction(const char *name) {
+  static void *plugin = openStockPlugin();
+  return findIn(plugin, name);
+}
+
+} // namespace warpstack::gomp
