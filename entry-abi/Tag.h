@@ -51,7 +51,9 @@ struct Tag {
   uint64_t knownStackBytes = 0;
   /// What the entry sets aside in each thread's stack for its own use.
   uint32_t reservedStackBytes = 0;
-  uint32_t unused = 0;
+  /// Local memory that the kernel takes beyond what its compiler alone would
+  /// have. A runtime raises the driver's hardware stack limit by as much.
+  uint32_t extraHardwareStackBytes = 0;
 };
 static_assert(sizeof(Tag) == 40 && offsetof(Tag, knownStackBytes) == 24);
 
