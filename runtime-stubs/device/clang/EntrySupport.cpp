@@ -39,6 +39,13 @@ const WARPSTACK_GLOBAL abi::LaunchBlock &launchAt(uint64_t address) {
   return *reinterpret_cast<const WARPSTACK_GLOBAL abi::LaunchBlock *>(address);
 }
 
+/// Before the handshake is checked the address may be garbage, so loads from it
+/// must not move above this.
+uint64_t opaque(uint64_t address) {
+  asm volatile("" : "+l"(address));
+  return address;
+}
+
 bool hasEntry() {
   return __warpstack_block.key == (abi::BlockKeyMagic ^ launchNumber());
 }
@@ -56,7 +63,7 @@ stop(uint64_t launch, abi::FaultKind kind, uint64_t needed, uint64_t available,
     fail("this kernel needs the warpstack runtime: link the program with "
          "`warpstack cc`, or use the launch API",
          "entry");
-  const auto &launch = launchAt(address);
+  const auto &launch = launchAt(opaque(address));
   if (launch.size < sizeof(abi::LaunchBlock))
     fail("the launch block is too short for this entry", "entry");
   uint32_t warps = (threadsInBlock() + WarpSize - 1) / WarpSize;
@@ -86,15 +93,15 @@ uint32_t findFreeSlot(uint32_t *table, uint32_t slots) {
 /// Verifies the launch and returns the block's slot. Every thread calls it.
 WARPSTACK_INLINED uint32_t __warpstack_enter_block(uint64_t address,
                                                    bool canClaim) {
-  const auto &launch = launchAt(address);
-  bool needsClaim = false;
-  if (__builtin_expect(
-          __warpstack_runtime_version < abi::CurrentVersion ||
-              launch.size < sizeof(abi::LaunchBlock) ||
-              threadsInBlock() > launch.warpsPerSlot * WarpSize ||
-              ((needsClaim = volume(gridSize()) > launch.slotCount) &&
-               (!canClaim || launch.slotCount == 0)),
-          false))
+  if (__builtin_expect(__warpstack_runtime_version < abi::CurrentVersion,
+                       false))
+    refuseLaunch(address, canClaim);
+  const auto &launch = launchAt(opaque(address));
+  bool needsClaim = volume(gridSize()) > launch.slotCount;
+  if (__builtin_expect(launch.size < sizeof(abi::LaunchBlock) ||
+                           threadsInBlock() > launch.warpsPerSlot * WarpSize ||
+                           (needsClaim && (!canClaim || launch.slotCount == 0)),
+                       false))
     refuseLaunch(address, canClaim);
 
   if (!needsClaim) {
