@@ -55,7 +55,10 @@ substitute("build", build)
 substitute("source", os.path.dirname(config.test_source_root))
 substitute("cuda", cuda)
 substitute("run", "timeout 300 warpstack run --sim")
+# Stock runtimes end a failed program with exit() or with abort().
+substitute("fails", "bash -c '! \"$@\"' --")
 substitute("expect-stats", "python3", f"{helpers}/expect_stats.py")
+substitute("passes-on-device", "bash", f"{helpers}/passes_on_device.sh")
 # Assembles a PTX file for sm_80 and sm_90. Without ptxas the rest still runs.
 substitute("assemble",
            f"bash {helpers}/assemble.sh {cuda}" if has_cuda else "true")

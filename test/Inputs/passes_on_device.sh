@@ -1,0 +1,10 @@
+#!/usr/bin/env bash
+# usage: passes_on_device.sh [RUN OPTIONS] PROGRAM
+# The program must print only "ok", from a run that launched kernels on the
+# simulator. Its counters are left in PROGRAM.json.
+set -euo pipefail
+program=${*: -1}
+output=$(timeout 300 warpstack run --sim --stats "$program.json" \
+  "${@:1:$#-1}" -- "$program")
+[[ $output == ok ]] || { echo "expected ok, got: $output" >&2 && exit 1; }
+python3 "$(dirname "$0")/expect_stats.py" "$program.json" 'launches > 0'
