@@ -5,6 +5,7 @@
 #include "tools/warpstack/Process.h"
 #include "tools/warpstack/cc/ClangFlags.h"
 #include "tools/warpstack/cc/gcc/GccFlags.h"
+#include "tools/warpstack/package/link/CheckedLink.h"
 
 #include "llvm/ADT/STLExtras.h"
 #include "llvm/ADT/StringExtras.h"
@@ -23,19 +24,27 @@ usage: warpstack cc    [OPTIONS] COMPILER ARGS...
 `cc` runs the compiler with the plugins, the runtime and what the toolchain
 needs. `flags` prints what `cc` would add after ARGS: with -c among them the
 flags for compiling, and otherwise those for compiling and linking.
+After a link, `cc` checks the output as `warpstack inspect --check` does.
 
   --no-plugin             Add only what the toolchain needs, as a control
+  --no-check              Do not check the output of a link
   --frame-threshold=N     With Clang, move a function's locals to the soft
                           stack when they exceed N bytes (default 1024)
 )";
 
+struct Options : LauncherOptions {
+  bool check = true;
+};
+
 /// Takes the launcher's options off the front of `words`.
-Expected<LauncherOptions> takeOptions(ArrayRef<const char *> &words) {
-  LauncherOptions options;
+Expected<Options> takeOptions(ArrayRef<const char *> &words) {
+  Options options;
   for (; !words.empty() && words[0][0] == '-'; words = words.drop_front()) {
     StringRef word = words[0];
     if (word == "--no-plugin") {
       options.usePlugin = false;
+    } else if (word == "--no-check") {
+      options.check = false;
     } else if (word.consume_front("--frame-threshold=")) {
       if (word.getAsInteger(10, options.frameThreshold.emplace()))
         return createStringError("--frame-threshold: '" + word +
@@ -56,12 +65,17 @@ Expected<AddedFlags> flagsFor(const Invocation &invocation,
   Expected<CompilerIdentity> compiler = invocation.identify();
   if (!compiler)
     return compiler.takeError();
-  if (compiler->family == CompilerFamily::Clang)
-    return clangFlags(invocation, compiler->majorVersion, options);
-  return gccFlags(invocation, compiler->majorVersion, options);
+  auto choose =
+      compiler->family == CompilerFamily::Clang ? clangFlags : gccFlags;
+  Expected<AddedFlags> flags =
+      choose(invocation, compiler->majorVersion, options);
+  if (flags)
+    package::keepHostTables(invocation, compiler->family, *flags);
+  return flags;
 }
 
-using Finish = Expected<int> (*)(const Invocation &, const AddedFlags &);
+using Finish = Expected<int> (*)(const Invocation &, const AddedFlags &,
+                                 const Options &);
 
 template <Finish finish>
 Expected<int> withFlags(ArrayRef<const char *> words) {
@@ -69,7 +83,7 @@ Expected<int> withFlags(ArrayRef<const char *> words) {
     outs() << StringRef(Usage).ltrim();
     return 0;
   }
-  Expected<LauncherOptions> options = takeOptions(words);
+  Expected<Options> options = takeOptions(words);
   if (!options)
     return options.takeError();
   Expected<Invocation> invocation = Invocation::parse(words);
@@ -78,10 +92,13 @@ Expected<int> withFlags(ArrayRef<const char *> words) {
   Expected<AddedFlags> flags = flagsFor(*invocation, *options);
   if (!flags)
     return flags.takeError();
-  return finish(*invocation, *flags);
+  return finish(*invocation, *flags, *options);
 }
 
-Expected<int> compile(const Invocation &invocation, const AddedFlags &flags) {
+Expected<int> compile(const Invocation &invocation, const AddedFlags &flags,
+                      const Options &options) {
+  if (invocation.links() && options.check)
+    return package::linkAndCheck(invocation, flags);
   std::vector<std::string> command = invocation.words();
   append_range(command, flags.compile);
   if (invocation.links())
@@ -89,7 +106,8 @@ Expected<int> compile(const Invocation &invocation, const AddedFlags &flags) {
   return replaceProcess(command);
 }
 
-Expected<int> print(const Invocation &invocation, const AddedFlags &flags) {
+Expected<int> print(const Invocation &invocation, const AddedFlags &flags,
+                    const Options &) {
   std::vector<std::string> words = flags.compile;
   if (!invocation.stopsBeforeLinking())
     append_range(words, flags.link);

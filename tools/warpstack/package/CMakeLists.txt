@@ -1,6 +1,20 @@
-target_sources(warpstack PRIVATE
+# What works on IR, and so is built again for each newer LLVM.
+set(ir_sources
+  FileTable.cpp
   Guard.cpp
   Input.cpp
+  Output.cpp
+  ir/Backend.cpp
+  ir/DeviceCompiler.cpp
+  ir/Modules.cpp
+  split/Extractor.cpp
+  split/Linking.cpp
+  split/Partition.cpp
+  split/ReferenceGraph.cpp
+  split/SplitCommand.cpp)
+
+target_sources(warpstack PRIVATE
+  ${ir_sources}
   LlvmTools.cpp
   host/ClangEntries.cpp
   host/GccImages.cpp
@@ -14,14 +28,36 @@ target_sources(warpstack PRIVATE
   image/Ptx.cpp
   inspect/Check.cpp
   inspect/Contents.cpp
+  inspect/ExtractCommand.cpp
   inspect/InspectCommand.cpp
   inspect/Report.cpp
-  ir/Modules.cpp)
-target_link_libraries(warpstack PRIVATE warpstack-container)
+  link/CheckedLink.cpp
+  pack/Compile.cpp
+  pack/HostObject.cpp
+  pack/Jobs.cpp
+  pack/PackCommand.cpp
+  pack/Plan.cpp
+  pack/Records.cpp
+  pack/Sources.cpp)
+target_link_libraries(warpstack PRIVATE warpstack-container Threads::Threads)
+configure_file(link/keep-gcc-tables.ld
+  ${PROJECT_BINARY_DIR}/lib/warpstack/keep-gcc-tables.ld COPYONLY)
 
 set(releases)
 foreach(major ${WARPSTACK_LLVM_RELEASES})
   string(APPEND releases "{${major},\"${LLVM_${major}_BIN}\"},")
+  # LLVM cannot read a later release's bitcode, so warpstack hands that on.
+  if(major GREATER WARPSTACK_TOOLS_LLVM)
+    set(tool warpstack-llvm-${major})
+    add_executable(${tool} ${ir_sources} ir/CompileCommand.cpp
+      ../Installation.cpp ../Main.cpp ../Process.cpp)
+    target_compile_definitions(${tool} PRIVATE
+      WARPSTACK_VERSION="${PROJECT_VERSION}")
+    target_link_libraries(${tool} PRIVATE
+      warpstack-abi llvm-${major}::library Threads::Threads)
+    set_target_properties(${tool} PROPERTIES
+      RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/libexec)
+  endif()
 endforeach()
 set_source_files_properties(LlvmTools.cpp TARGET_DIRECTORY warpstack
   PROPERTIES COMPILE_DEFINITIONS WARPSTACK_LLVM_RELEASES=${releases})

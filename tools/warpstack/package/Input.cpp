@@ -45,6 +45,7 @@ Expected<StringRef> Storage::readOrEmpty(const Twine &path) {
       return readStream(file, *this);
     if (status.getSize() > MaxInputBytes)
       return tooLarge();
+    files.insert(status.getUniqueID());
     auto buffer = MemoryBuffer::getOpenFile(file, "", status.getSize(),
                                             /*RequiresNullTerminator=*/false);
     if (!buffer)
@@ -69,6 +70,11 @@ Expected<StringRef> Storage::read(const Twine &path) {
   if (bytes && bytes->empty())
     return createStringError(path + ": the file is empty");
   return bytes;
+}
+
+bool Storage::hasRead(const Twine &path) const {
+  sys::fs::UniqueID id;
+  return !sys::fs::getUniqueID(path, id) && files.contains(id);
 }
 
 char *Storage::allocate(size_t size) {

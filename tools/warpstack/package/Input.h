@@ -2,8 +2,10 @@
 // Reading files, and saying what is wrong with them.
 #pragma once
 
+#include "llvm/ADT/DenseSet.h"
 #include "llvm/Support/Allocator.h"
 #include "llvm/Support/Error.h"
+#include "llvm/Support/FileSystem/UniqueID.h"
 #include "llvm/Support/MemoryBuffer.h"
 
 #include <memory>
@@ -21,6 +23,9 @@ public:
   llvm::Expected<llvm::StringRef> read(const llvm::Twine &path);
   /// The same, for a file that may be empty.
   llvm::Expected<llvm::StringRef> readOrEmpty(const llvm::Twine &path);
+  /// Whether it has read that file, under any name.
+  bool hasRead(const llvm::Twine &path) const;
+
   llvm::StringRef copy(llvm::StringRef bytes);
   /// The same bytes, at an address that suits an ELF or bitcode reader.
   llvm::StringRef aligned(llvm::StringRef bytes);
@@ -29,6 +34,7 @@ public:
 private:
   llvm::BumpPtrAllocator allocator;
   std::vector<std::unique_ptr<llvm::MemoryBuffer>> buffers;
+  llvm::DenseSet<llvm::sys::fs::UniqueID> files;
 };
 
 /// Puts "context: " before the message of a failure.

@@ -4,7 +4,6 @@
 #include "tools/warpstack/package/image/Readers.h"
 #include "tools/warpstack/package/ir/Modules.h"
 
-#include "llvm/Bitcode/BitcodeReader.h"
 #include "llvm/IR/Constants.h"
 #include "llvm/IR/Module.h"
 
@@ -42,9 +41,6 @@ Error readThroughLlc(unsigned release, ImageReading &reading) {
   Workspace workspace;
   std::string llc;
   std::string code;
-  if (Error error =
-          getBitcodeTargetTriple({image.bytes, ""}).moveInto(image.triple))
-    return error;
   if (Error error = findLlvmTool("llc", release).moveInto(llc))
     return error;
   if (Error error = workspace.write("in.bc", image.bytes))
@@ -72,8 +68,8 @@ Error readThroughLlc(unsigned release, ImageReading &reading) {
 Error readBitcode(ImageReading &reading) {
   Image &image = reading.image;
   if (std::optional<unsigned> release = newerProducer(image.bytes)) {
-    if (Error error = getBitcodeModuleList({image.bytes, ""}).takeError())
-      return within("the bitcode is truncated or corrupt", std::move(error));
+    if (Error error = readTriple(image.bytes).moveInto(image.triple))
+      return error;
     if (Error error = readThroughLlc(*release, reading))
       image.unreadReason = "it is bitcode of LLVM " + std::to_string(*release) +
                            ": " + toString(std::move(error));

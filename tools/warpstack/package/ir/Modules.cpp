@@ -1,7 +1,10 @@
 // SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
 #include "tools/warpstack/package/ir/Modules.h"
 
+#include "tools/warpstack/Installation.h"
 #include "tools/warpstack/package/Guard.h"
+#include "tools/warpstack/package/Input.h"
+#include "tools/warpstack/package/ir/Compatibility.h"
 
 #include "llvm/ADT/SmallPtrSet.h"
 #include "llvm/AsmParser/Parser.h"
@@ -13,6 +16,7 @@
 #include "llvm/IR/Module.h"
 #include "llvm/IR/Verifier.h"
 #include "llvm/Support/BuryPointer.h"
+#include "llvm/Support/FileSystem.h"
 #include "llvm/Support/SourceMgr.h"
 #include "llvm/Support/WithColor.h"
 
@@ -22,6 +26,8 @@ using namespace llvm;
 
 namespace warpstack::package {
 namespace {
+
+constexpr StringLiteral Corrupt = "the bitcode is truncated or corrupt";
 
 void handleDiagnostic(const DiagnosticInfo *info, void *firstError) {
   std::string message;
@@ -44,8 +50,7 @@ Expected<std::unique_ptr<Module>> parse(StringRef bytes, LLVMContext &context) {
   if (identify_magic(bytes) == file_magic::bitcode) {
     auto module = parseBitcodeFile({bytes, ""}, context);
     if (!module)
-      return createStringError("the bitcode is truncated or corrupt: " +
-                               toString(module.takeError()));
+      return within(Corrupt, module.takeError());
     return module;
   }
   SMDiagnostic problem;
@@ -71,7 +76,7 @@ IrContext::~IrContext() {
 
 Expected<std::unique_ptr<Module>> IrContext::load(StringRef bytes) {
   std::unique_ptr<Module> module;
-  Error error = guarded("the bitcode is corrupt", [&]() -> Error {
+  Error error = guarded(Corrupt, [&]() -> Error {
     if (Error error = parse(bytes, *context).moveInto(module))
       return error;
     std::string problems;
@@ -108,6 +113,35 @@ std::optional<unsigned> newerProducer(StringRef bitcode) {
       major <= LLVM_VERSION_MAJOR)
     return std::nullopt;
   return major;
+}
+
+Expected<std::string> findToolForRelease(unsigned release) {
+  // A build for any later release reads it too.
+  constexpr unsigned Lookahead = 8;
+  for (unsigned major = release; major - release < Lookahead; ++major)
+    if (std::string path =
+            installedPath("libexec/warpstack-llvm-" + Twine(major));
+        sys::fs::can_execute(path))
+      return path;
+  return createStringError("it is bitcode of LLVM " + Twine(release) +
+                           ", which this build of warpstack cannot read");
+}
+
+Expected<std::string> readTriple(StringRef ir) {
+  std::string triple;
+  if (identify_magic(ir) != file_magic::bitcode) {
+    IrContext context;
+    Expected<std::unique_ptr<Module>> module = context.load(ir);
+    if (!module)
+      return module.takeError();
+    return tripleOf(**module).str();
+  }
+  if (Error error = guarded(Corrupt, [&] {
+        return within(Corrupt,
+                      getBitcodeTargetTriple({ir, ""}).moveInto(triple));
+      }))
+    return error;
+  return triple;
 }
 
 std::vector<Function *> findKernels(Module &module) {

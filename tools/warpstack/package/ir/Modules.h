@@ -41,6 +41,12 @@ private:
 /// the one which this program links.
 std::optional<unsigned> newerProducer(llvm::StringRef bitcode);
 
+/// The program that does this one's work on bitcode of such a release.
+llvm::Expected<std::string> findToolForRelease(unsigned release);
+
+/// Of bitcode from any release, or of textual IR.
+llvm::Expected<std::string> readTriple(llvm::StringRef ir);
+
 /// The kernels that the module defines, in its order.
 std::vector<llvm::Function *> findKernels(llvm::Module &module);
 

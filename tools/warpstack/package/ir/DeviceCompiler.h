@@ -1,0 +1,20 @@
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
+// From device IR to PTX or to an AMD object, by way of our plugin.
+#pragma once
+
+#include "llvm/ADT/StringRef.h"
+#include "llvm/Support/Error.h"
+
+#include <string>
+
+namespace warpstack::package {
+
+/// With no `arch`, the one that the IR was made for. Safe from many threads.
+llvm::Expected<std::string> compileDeviceIr(llvm::StringRef ir,
+                                            llvm::StringRef arch,
+                                            bool usePlugin);
+
+/// The hidden command through which `pack` asks this of a newer LLVM.
+constexpr llvm::StringLiteral CompileCommandName = "compile";
+
+} // namespace warpstack::package

@@ -1,0 +1,166 @@
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
+#include "tools/warpstack/package/link/CheckedLink.h"
+
+#include "tools/warpstack/Installation.h"
+#include "tools/warpstack/Process.h"
+#include "tools/warpstack/package/LlvmTools.h"
+#include "tools/warpstack/package/inspect/Check.h"
+
+#include "llvm/ADT/STLExtras.h"
+#include "llvm/BinaryFormat/Magic.h"
+#include "llvm/Support/FileSystem.h"
+#include "llvm/Support/WithColor.h"
+
+using namespace llvm;
+
+namespace warpstack::package {
+namespace {
+
+std::string outputOf(const Invocation &invocation) {
+  std::string output = "a.out";
+  std::vector<StringRef> arguments = invocation.values("");
+  for (size_t i = 0; i < arguments.size(); ++i) {
+    StringRef word = arguments[i];
+    if ((word == "-o" || word == "--output") && i + 1 < arguments.size())
+      output = arguments[++i];
+    else if (word == "-Xlinker" || word == "-Xclang" || word == "-mllvm")
+      ++i;
+    else if (word.consume_front("--output=") ||
+             (!word.starts_with("-obj") && word.consume_front("-o")))
+      output = word;
+  }
+  return output;
+}
+
+/// Tells one version of a file from the next.
+using Stamp = std::tuple<sys::fs::UniqueID, sys::TimePoint<>>;
+
+std::optional<Stamp> stampOf(StringRef path) {
+  sys::fs::file_status status;
+  if (sys::fs::status(path, status) || !sys::fs::is_regular_file(status))
+    return std::nullopt;
+  return Stamp(status.getUniqueID(), status.getLastModificationTime());
+}
+
+/// A file that we cannot read is no reason to fail a link that succeeded.
+std::vector<Problem> checkOutput(StringRef output) {
+  file_magic magic;
+  if (identify_magic(output, magic) || (magic != file_magic::elf_executable &&
+                                        magic != file_magic::elf_shared_object))
+    return {};
+  Storage storage;
+  Expected<Contents> contents = readContents(output, storage);
+  if (contents)
+    return findProblems(*contents);
+  WithColor::warning(errs(), "warpstack")
+      << "not checked: " << toString(contents.takeError()) << '\n';
+  return {};
+}
+
+/// The options that choose the offload targets.
+std::vector<std::string> targetOptions(const Invocation &invocation) {
+  std::vector<std::string> options;
+  std::vector<StringRef> arguments = invocation.values("");
+  for (auto [index, word] : enumerate(arguments))
+    if (word.starts_with("--offload-arch=") ||
+        word.starts_with("-fopenmp-targets=") ||
+        word.starts_with("-Xopenmp-target") ||
+        (index > 0 && arguments[index - 1].starts_with("-Xopenmp-target")) ||
+        word.starts_with("--cuda-path=") || word.starts_with("--target=") ||
+        word.ends_with("offload-lto") || word == "-nogpulib")
+      options.push_back(word.str());
+  return options;
+}
+
+/// Clang takes device code from an archive only for the targets that a plain
+/// object has. An empty source, compiled for the link's targets, supplies them.
+Expected<std::string> compileAnchor(const Invocation &invocation,
+                                    const AddedFlags &flags,
+                                    Workspace &workspace) {
+  Expected<std::string> anchor = workspace.path("anchor.o");
+  if (!anchor)
+    return anchor;
+  std::vector<std::string> command = {invocation.compiler(), "-fopenmp"};
+  append_range(command, targetOptions(invocation));
+  append_range(command, flags.compile);
+  append_range(command, std::array{"-w", "-O1", "-fPIC", "-c", "-x", "c",
+                                   "/dev/null", "-o", anchor->c_str()});
+  if (Error error = captureOutput(command).takeError())
+    return error;
+  return anchor;
+}
+
+bool anchorWouldHelp(const Invocation &invocation, ArrayRef<Problem> problems) {
+  return (invocation.lastValue("--offload-arch=") ||
+          invocation.lastValue("-fopenmp-targets=")) &&
+         any_of(problems, [](const Problem &problem) {
+           return problem.fault == Fault::NoImage;
+         });
+}
+
+} // namespace
+
+void keepHostTables(const Invocation &invocation, CompilerFamily family,
+                    AddedFlags &flags) {
+  bool collects = any_of(invocation.values("-"), [](StringRef option) {
+    return option.contains("gc-sections");
+  });
+  if (!collects || invocation.has("-r") ||
+      !(invocation.lastValue("-fopenmp") || invocation.has("-fopenacc")))
+    return;
+  StringRef linker = invocation.lastValue("-fuse-ld=").value_or("bfd");
+  if (family == CompilerFamily::Clang) {
+    // Only __start_ symbols refer to Clang's entries, which lld would ignore.
+    if (linker.contains("lld"))
+      flags.link.emplace_back("-Wl,-z,nostart-stop-gc");
+  } else if (linker == "bfd" || linker == "lld") {
+    flags.link.insert(flags.link.end(),
+                      {"-Xlinker", "--script=" + installedPath(
+                                       "lib/warpstack/keep-gcc-tables.ld")});
+  } else {
+    // gold and mold cannot add to their layout with a script.
+    flags.link.emplace_back("-Wl,--no-gc-sections");
+  }
+}
+
+Expected<int> linkAndCheck(const Invocation &invocation,
+                           const AddedFlags &flags) {
+  std::vector<std::string> command = invocation.words();
+  append_range(command, flags.compile);
+  append_range(command, flags.link);
+  std::string output = outputOf(invocation);
+  std::optional<Stamp> before = stampOf(output);
+  Expected<int> status = runProcess(command);
+  if (!status)
+    return status;
+  // As with -###, the command may have written nothing.
+  std::optional<Stamp> after = stampOf(output);
+  if (*status != 0 || !after || after == before)
+    return passOnStatus(*status);
+
+  std::vector<Problem> problems = checkOutput(output);
+  if (anchorWouldHelp(invocation, problems)) {
+    (void)sys::fs::remove(output);
+    Workspace workspace;
+    Expected<std::string> anchor = compileAnchor(invocation, flags, workspace);
+    if (!anchor)
+      return anchor.takeError();
+    command.insert(command.begin() + 1, *anchor);
+    if (Error error = runProcess(command).moveInto(*status))
+      return error;
+    problems = checkOutput(output);
+  }
+  if (problems.empty())
+    return passOnStatus(*status);
+
+  // A build system would take the file for up to date.
+  (void)sys::fs::remove(output);
+  for (const Problem &problem : problems)
+    WithColor::error(errs(), "warpstack")
+        << output << ": " << problem.message << '\n';
+  WithColor::note(errs(), "warpstack")
+      << "removed " << output << "; `warpstack cc --no-check` keeps it\n";
+  return 1;
+}
+
+} // namespace warpstack::package
