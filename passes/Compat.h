@@ -21,9 +21,11 @@ inline bool preparesForLink(const llvm::Module &,
   return phase == llvm::ThinOrFullLTOPhase::FullLTOPreLink;
 }
 
-/// LLVM 19 does not say, but Clang has set this flag by then.
+/// LLVM 19 does not say, but Clang has set this flag by then. OpenMP's device
+/// runtime brings the flag too, and is in the unit only if no link follows.
 inline bool preparesForLink(const llvm::Module &module) {
-  return module.getModuleFlag("EnableSplitLTOUnit");
+  return module.getModuleFlag("EnableSplitLTOUnit") &&
+         !module.getNamedGlobal("__omp_rtl_device_environment");
 }
 
 } // namespace warpstack

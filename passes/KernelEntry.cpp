@@ -79,7 +79,12 @@ Function *appendEntryArguments(Function &kernel) {
   entry.setConvergent();
   entry.takeName(&kernel);
   kernel.replaceAllUsesWith(&entry);
-  kernel.eraseFromParent();
+  // LLVM 19 caches a kernel's annotations by its address. Were it freed, the
+  // next function allocated there would be emitted as a kernel.
+  kernel.deleteBody();
+  kernel.setComdat(nullptr);
+  kernel.setCallingConv(CallingConv::C);
+  kernel.setName("warpstack.replaced");
   return &entry;
 }
 

@@ -60,6 +60,33 @@ bool isTeamBarrier(Instruction &instruction) {
          match(call->getArgOperand(0), m_SpecificInt(TeamBarrier));
 }
 
+/// A reduction's shuffle, which waits for the whole warp.
+bool isWholeWarpShuffle(Instruction &instruction) {
+  auto *call = dyn_cast<CallInst>(&instruction);
+  return call &&
+         call->getCalledOperand()->getName().starts_with(
+             "llvm.nvvm.shfl.sync") &&
+         match(call->getArgOperand(0), m_AllOnes());
+}
+
+Value *firstLanes(IRBuilderBase &builder, Value *count) {
+  Value *one = builder.getInt32(1);
+  return builder.CreateSub(builder.CreateShl(one, count), one);
+}
+
+// Outside a parallel region the count is 1, and whole warps take part.
+//   mask = threads > 1 && threads < 32 ? (1 << threads) - 1 : ~0;
+void narrowToTeam(CallInst &shuffle, Function &countThreads) {
+  IRBuilder<> builder(&shuffle);
+  Value *threads = builder.CreateCall(&countThreads);
+  Value *isSmall =
+      builder.CreateICmpULT(builder.CreateSub(threads, builder.getInt32(2)),
+                            builder.getInt32(WarpSize - 2));
+  shuffle.setArgOperand(0, builder.CreateSelect(isSmall,
+                                                firstLanes(builder, threads),
+                                                shuffle.getArgOperand(0)));
+}
+
 //   if (threads >= 32) barrier(threads);
 //   else if (threads > 1) synchronizeLanes((1 << threads) - 1);
 void allowPartialWarp(CallInst &barrier) {
@@ -77,12 +104,11 @@ void allowPartialWarp(CallInst &barrier) {
       barrier.getIterator(), &whole, &partial);
   barrier.moveBefore(*whole->getParent(), whole->getIterator());
   builder.SetInsertPoint(partial);
-  Value *one = builder.getInt32(1);
   builder.SetInsertPoint(SplitBlockAndInsertIfThen(
-      builder.CreateICmpUGT(threads, one), partial->getIterator(), false));
-  builder.CreateIntrinsic(
-      builder.getVoidTy(), Intrinsic::nvvm_bar_warp_sync,
-      {builder.CreateSub(builder.CreateShl(one, threads), one)});
+      builder.CreateICmpUGT(threads, builder.getInt32(1)),
+      partial->getIterator(), false));
+  builder.CreateIntrinsic(builder.getVoidTy(), Intrinsic::nvvm_bar_warp_sync,
+                          {firstLanes(builder, threads)});
 }
 
 } // namespace
@@ -90,7 +116,7 @@ void allowPartialWarp(CallInst &barrier) {
 void allowSmallTeams(Module &module) {
   if (!keepsGenericMode(module))
     return;
-  std::vector<Instruction *> roundings, barriers;
+  std::vector<Instruction *> roundings, barriers, shuffles;
   for (Function &function : module)
     if (isOpenMpRuntime(function))
       for (Instruction &instruction : instructions(function)) {
@@ -98,13 +124,19 @@ void allowSmallTeams(Module &module) {
           roundings.push_back(&instruction);
         else if (isTeamBarrier(instruction))
           barriers.push_back(&instruction);
+        else if (isWholeWarpShuffle(instruction))
+          shuffles.push_back(&instruction);
       }
-  if (roundings.empty())
+  Function *countThreads = module.getFunction("omp_get_num_threads");
+  if (roundings.empty() ||
+      (!shuffles.empty() && (!countThreads || countThreads->isDeclaration())))
     return;
   for (Instruction *rounding : roundings)
     rounding->setOperand(1, roundedTeamSize(*rounding));
   for (Instruction *barrier : barriers)
     allowPartialWarp(*cast<CallInst>(barrier));
+  for (Instruction *shuffle : shuffles)
+    narrowToTeam(*cast<CallInst>(shuffle), *countThreads);
 }
 
 } // namespace warpstack

@@ -43,7 +43,7 @@ int main(int argc, char **argv) {
   }
   int signal[Count];
   for (int i = 0; i < Count; i++)
-    signal[i] = i % 10 == 5 ? 9999 : i;
+    signal[i] = i % 10 == 3 ? 9999 : i;
   int before = countSpikes(signal);
 
   warpstack_device *device;
