@@ -1,6 +1,7 @@
 // SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
 #include "cuda/Driver.h"
 
+#include "core/Fault.h"
 #include "core/Text.h"
 
 #include <pthread.h>
@@ -148,6 +149,9 @@ CUresult enter(const std::function<void(Driver &)> &body, Needs needs) {
     return CUDA_SUCCESS;
   } catch (const Failure &failure) {
     return failure.code;
+  } catch (const Fault &undecodable) {
+    report(undecodable.what());
+    return CUDA_ERROR_INVALID_PTX;
   } catch (const std::bad_alloc &) {
     return CUDA_ERROR_OUT_OF_MEMORY;
   }

@@ -37,131 +37,104 @@ uint64_t windowBase(const Warp &warp, Space space, unsigned lane) {
 
 Access::Access(Warp &warp, Kind kind, const Instruction &instruction,
                unsigned base, unsigned size, LaneMask lanes)
-    : leader(firstLane(lanes)), warp(warp), kind(kind),
-      space(instruction.space), size(size),
-      base(&warp.value(instruction, base)), offset(instruction.immediate) {
-  bool isLocal =
-      space == Space::Local || localWindows.contains(genericAddress(leader));
-  bool isAlone = lanes == laneBit(leader);
-  if (!isLocal && (isAlone || (this->base->isUniform() && kind != Atomic))) {
-    translateOne();
-    return;
-  }
-
-  const Row &addresses = warp.read(instruction, base);
-  if (!(isLocal ? translateLocal(addresses, lanes)
-                : lanes == allLanes && translateWithinRegion(addresses)))
-    translateEach(addresses, lanes);
-  uniform = isAlone;
+    : lanes(lanes), leader(firstLane(lanes)), warp(warp), kind(kind),
+      space(instruction.space), size(size), base(warp.value(instruction, base)),
+      offset(instruction.immediate), start(genericAddress(leader)) {
+  if (!(localWindows.contains(start) ? translateLocal() : translateStrided()))
+    translateEach();
 }
 
 Access::Access(Warp &warp, const Value &address, unsigned size, unsigned lane)
-    : leader(lane), warp(warp), kind(Load), space(Space::Generic), size(size),
-      base(&address), offset(0) {
-  if (localWindows.contains(address[lane]))
-    localLanes = laneBit(lane);
-  translateOne();
+    : lanes(laneBit(lane)), leader(lane), warp(warp), kind(Load),
+      space(Space::Generic), size(size), base(address), offset(0),
+      start(address[lane]) {
+  translateEach();
 }
 
 uint64_t Access::genericAddress(unsigned lane) const {
-  return (*base)[lane] + offset + windowBase(warp, space, lane);
+  return base[lane] + offset + windowBase(warp, space, lane);
 }
 
-void Access::translateOne() {
-  uint64_t address = genericAddress(leader);
-  Region region = findRegion(leader, address);
-  if ((address & (size - 1)) != 0)
-    refuse(FaultKind::MisalignedAddress, leader, "misaligned");
-  pointers[leader] = region.bytes.data + (address - region.base);
-  keys[leader] = region.bytes.key;
-  uniform = true;
-  warp.grid.environment.counters.memorySectors += region.countsSectors;
+/// True if the address grows by `step` from each lane to the next.
+bool Access::hasStride(int64_t step) const {
+  if (base.isUniform())
+    return step == 0 || lanes == laneBit(leader);
+  const Row &values = base.varying();
+  uint64_t mismatch = 0;
+  if (lanes == allLanes) {
+    // Two lanes apart, so that the loop is a whole number of vectors.
+    for (size_t lane = 2; lane < warpSize; ++lane)
+      mismatch |= (values[lane] - values[lane - 2]) ^ 2 * step;
+    return mismatch == 0 &&
+           values[1] - values[0] == static_cast<uint64_t>(step);
+  }
+  forEachLane(lanes, [&](unsigned lane) {
+    mismatch |= (values[lane] - values[leader]) ^ (lane - leader) * step;
+  });
+  return mismatch == 0;
 }
 
 /// The common case of local memory: every lane uses the same valid address.
-bool Access::translateLocal(const Row &addresses, LaneMask lanes) {
+bool Access::translateLocal() {
   bool generic = space == Space::Generic;
-  uint64_t address = genericAddress(leader) - warp.localBase(leader);
+  uint64_t address = start - warp.localBase(leader);
   if (kind == Atomic || (!generic && space != Space::Local) ||
-      (address & (size - 1)) != 0 || address >= LocalMemory::end)
+      (address & (size - 1)) != 0 || address >= LocalMemory::end ||
+      !hasStride(generic ? localWindows.windowBytes : 0))
     return false;
-
-  uint64_t stride = generic ? localWindows.windowBytes : 0;
-  uint64_t first = addresses[leader] - leader * stride;
   auto depth = static_cast<uint32_t>(LocalMemory::end - address);
-  uint64_t mismatch = 0;
   uint32_t shortfall = 0;
-  forEachLane(lanes, [&](unsigned lane) {
-    mismatch |= addresses[lane] ^ (first + lane * stride);
-  });
   forEachLane(lanes, [&](unsigned lane) {
     shortfall |= warp.local.used[lane] - depth;
   });
-  if (mismatch != 0 || shortfall >> 31 != 0)
+  if (shortfall >> 31 != 0)
     return false;
 
-  uint8_t *cells = warp.local.at(0, address);
-  for (size_t lane = 0; lane < warpSize; ++lane)
-    pointers[lane] = cells + lane * LocalMemory::cellBytes;
-  keys.fill(poison);
+  first = {warp.local.at(leader, address), poison};
+  stride = LocalMemory::cellBytes;
   localLanes = lanes;
-  for (; lanes != 0; lanes >>= lanesPerSector)
-    if (lanes % laneBit(lanesPerSector) != 0)
+  for (LaneMask rest = lanes; rest != 0; rest >>= lanesPerSector)
+    if (rest % laneBit(lanesPerSector) != 0)
       warp.grid.environment.counters.memorySectors += localWords(size);
   return true;
 }
 
-/// The common case of other memory: a whole warp stays inside one allocation.
-/// The loops have no branches, so that they vectorize.
-bool Access::translateWithinRegion(const Row &addresses) {
-  Region region = findRegion(0, genericAddress(0));
-  uint64_t bias = offset + windowBase(warp, space, 0);
-  uint64_t last = region.positions - 1;
-  uint64_t outside = 0;
-  uint64_t lowBits = 0;
-  for (size_t lane = 0; lane < warpSize; ++lane) {
-    uint64_t position = addresses[lane] + bias - region.base;
-    outside |= position | (last - position);
-    lowBits |= addresses[lane] + bias;
+/// The common case of other memory: the lanes use one address, or are
+/// neighbours whose addresses ascend evenly within one allocation.
+bool Access::translateStrided() {
+  unsigned others = 0;
+  if (!base.isUniform() && lanes != laneBit(leader)) {
+    others = std::countr_one(lanes >> leader) - 1;
+    bool contiguous = lanes >> leader >> others == 1;
+    stride = contiguous ? base[leader + 1] - base[leader] : 0;
+    if (stride < 0 || stride > INT32_MAX || !hasStride(stride))
+      return false;
   }
-  if (outside >> 63 != 0 || (lowBits & (size - 1)) != 0)
+  Region region = findRegion(leader, start);
+  uint64_t end = start + others * stride;
+  if (end - region.base >= region.positions ||
+      ((start | stride) & (size - 1)) != 0)
     return false;
-  for (size_t lane = 0; lane < warpSize; ++lane)
-    pointers[lane] = region.bytes.data + (addresses[lane] + bias - region.base);
-  keys.fill(region.bytes.key);
-  if (!region.countsSectors)
-    return true;
 
-  auto sector = [&](size_t lane) {
-    return (addresses[lane] + bias) / SectorSet::sectorBytes;
-  };
-  uint64_t descents = 0;
-  uint64_t count = 1;
-  for (size_t lane = 1; lane < warpSize; ++lane) {
-    uint64_t step = sector(lane) - sector(lane - 1);
-    descents |= step;
-    count += -step >> 63;
-  }
-  if (descents >> 63 != 0) {
-    SectorSet sectors;
-    for (size_t lane = 0; lane < warpSize; ++lane)
-      sectors.insert(sector(lane));
-    count = sectors.size();
-  }
-  warp.grid.environment.counters.memorySectors += count;
+  first = {region.bytes.data + (start - region.base), region.bytes.key};
+  constexpr unsigned sector = SectorSet::sectorBytes;
+  if (region.countsSectors)
+    warp.grid.environment.counters.memorySectors +=
+        1 + std::min<uint64_t>(others, end / sector - start / sector);
   return true;
 }
 
-void Access::translateEach(const Row &addresses, LaneMask lanes) {
+void Access::translateEach() {
+  isStrided = false;
   uint64_t bias = offset + windowBase(warp, space, 0);
-  uint64_t stride = space == Space::Local ? localWindows.windowBytes : 0;
+  uint64_t window = space == Space::Local ? localWindows.windowBytes : 0;
   uint64_t misalignment = size - 1;
   Region region;
   SectorSet sectors;
   SectorSet localSectors;
-  for (; lanes != 0; lanes &= lanes - 1) {
-    unsigned lane = firstLane(lanes);
-    uint64_t address = addresses[lane] + bias + lane * stride;
+  for (LaneMask rest = lanes; rest != 0; rest &= rest - 1) {
+    unsigned lane = firstLane(rest);
+    uint64_t address = base[lane] + bias + lane * window;
     if (address - region.base >= region.positions) [[unlikely]] {
       region = findRegion(lane, address);
       if (localWindows.contains(address)) {
@@ -171,8 +144,8 @@ void Access::translateEach(const Row &addresses, LaneMask lanes) {
     }
     if ((address & misalignment) != 0)
       refuse(FaultKind::MisalignedAddress, lane, "misaligned");
-    pointers[lane] = region.bytes.data + (address - region.base);
-    keys[lane] = region.bytes.key;
+    scattered[lane] = {region.bytes.data + (address - region.base),
+                       region.bytes.key};
     if (region.countsSectors)
       sectors.insert(address / SectorSet::sectorBytes);
   }
@@ -244,24 +217,27 @@ void Access::refuse(FaultKind fault, unsigned lane,
 }
 
 uint64_t Access::loadBuffered(unsigned lane, unsigned index,
-                              unsigned size) const {
-  uint8_t *source = pointers[lane] + index * size;
+                              unsigned width) const {
+  auto [data, key] = cell(lane);
+  data += index * width;
   uint64_t value = 0;
   if (warp.stores && !(localLanes & laneBit(lane)))
-    value = warp.stores->load(source, size);
+    value = warp.stores->load(data, width);
   else
-    std::memcpy(&value, source, size);
-  return value ^ keys[lane] >> (64 - 8 * size);
+    std::memcpy(&value, data, width);
+  return value ^ key >> (64 - 8 * width);
 }
 
-void Access::storeBuffered(unsigned lane, unsigned index, unsigned size,
+void Access::storeBuffered(unsigned lane, unsigned index, unsigned width,
                            uint64_t value, bool strong) const {
-  uint8_t *target = pointers[lane] + index * size;
-  value ^= keys[lane];
+  Cell target = cell(lane);
+  target.data += index * width;
+  value ^= target.key;
   if (warp.stores && !(localLanes & laneBit(lane)))
-    warp.stores->store(target, {value, size, isHostVisible(lane), strong});
+    warp.stores->store(target.data,
+                       {value, width, target.isHostVisible(), strong});
   else
-    std::memcpy(target, &value, size);
+    std::memcpy(target.data, &value, width);
 }
 
 uint64_t loadScalar(Warp &warp, unsigned lane, uint64_t address,

@@ -5,6 +5,38 @@
 
 namespace gpusim::ptx {
 
+/// A place in simulated memory, translated to the host's.
+struct Cell {
+  uint8_t *data;
+  /// What the contents are XORed with.
+  uint64_t key;
+
+  bool isHostVisible() const { return key == 0; }
+
+  /// `index` counts elements of a vector.
+  template <typename T>
+  T load(unsigned index = 0) const {
+    return __atomic_load_n(as<T>() + index, __ATOMIC_RELAXED) ^ key;
+  }
+  template <typename T>
+  void store(unsigned index, T value) const {
+    __atomic_store_n(as<T>() + index, value ^ key, __ATOMIC_RELAXED);
+  }
+  /// Stores `value` if the cell still holds `expected`, atomically.
+  template <typename T>
+  bool replace(T expected, T value) const {
+    expected ^= key;
+    return __atomic_compare_exchange_n(as<T>(), &expected, value ^ key, false,
+                                       __ATOMIC_RELAXED, __ATOMIC_RELAXED);
+  }
+
+private:
+  template <typename T>
+  T *as() const {
+    return reinterpret_cast<T *>(data);
+  }
+};
+
 /// One memory access by some lanes of a warp. Constructing it checks and
 /// translates the addresses, and throws Fault if any is refused.
 class Access {
@@ -17,41 +49,40 @@ public:
   /// A load by one lane, from a generic address.
   Access(Warp &warp, const Value &address, unsigned size, unsigned lane);
 
-  /// Reads element `index` of the accessed vector.
-  template <typename T>
-  T load(unsigned lane, unsigned index = 0) const {
-    T *source = reinterpret_cast<T *>(pointers[lane]) + index;
-    return __atomic_load_n(source, __ATOMIC_RELAXED) ^ keys[lane];
+  Cell cell(unsigned lane) const {
+    if (!isStrided)
+      return scattered[lane];
+    return {first.data + (int64_t{lane} - leader) * stride, first.key};
   }
-  template <typename T>
-  void store(unsigned lane, unsigned index, T value) const {
-    T *target = reinterpret_cast<T *>(pointers[lane]) + index;
-    __atomic_store_n(target, value ^ keys[lane], __ATOMIC_RELAXED);
+  /// Calls `visit` with each lane and its cell.
+  template <typename Visitor>
+  void forEachCell(Visitor visit) const {
+    if (lanes == allLanes && isStrided) {
+      Cell next = first;
+      int64_t step = stride;
+      for (unsigned lane = 0; lane < warpSize; ++lane, next.data += step)
+        visit(lane, next);
+      return;
+    }
+    for (LaneMask rest = lanes; rest != 0; rest &= rest - 1)
+      visit(firstLane(rest), cell(firstLane(rest)));
   }
-  /// Stores `value` if memory still holds `expected`, atomically.
-  template <typename T>
-  bool replace(unsigned lane, T expected, T value) const {
-    expected ^= keys[lane];
-    return __atomic_compare_exchange_n(reinterpret_cast<T *>(pointers[lane]),
-                                       &expected, value ^ keys[lane], false,
-                                       __ATOMIC_RELAXED, __ATOMIC_RELAXED);
-  }
+  /// All lanes access the same place.
+  bool isUniform() const { return isStrided && stride == 0; }
 
   // Loads and stores through the warp's store buffer, if it has one.
-  uint64_t loadBuffered(unsigned lane, unsigned index, unsigned size) const;
-  void storeBuffered(unsigned lane, unsigned index, unsigned size,
+  uint64_t loadBuffered(unsigned lane, unsigned index, unsigned width) const;
+  void storeBuffered(unsigned lane, unsigned index, unsigned width,
                      uint64_t value, bool strong) const;
 
-  uint8_t *pointer(unsigned lane) const { return pointers[lane]; }
   void notePoll(const Instruction &instruction) const {
-    warp.notePoll(instruction, reinterpret_cast<uint64_t>(pointers[leader]),
-                  isHostVisible(leader));
+    Cell polled = cell(leader);
+    warp.notePoll(instruction, reinterpret_cast<uint64_t>(polled.data),
+                  polled.isHostVisible());
   }
 
-  /// A load or store that has one address for all lanes. Only `leader`'s is
-  /// translated.
-  bool uniform = false;
-  unsigned leader;
+  const LaneMask lanes;
+  const unsigned leader;
   /// The lanes that access their own local memory.
   LaneMask localLanes = 0;
 
@@ -65,11 +96,10 @@ private:
     bool countsSectors = false;
   };
 
-  bool isHostVisible(unsigned lane) const { return keys[lane] == 0; }
-  void translateOne();
-  bool translateLocal(const Row &addresses, LaneMask lanes);
-  bool translateWithinRegion(const Row &addresses);
-  void translateEach(const Row &addresses, LaneMask lanes);
+  bool translateLocal();
+  bool translateStrided();
+  void translateEach();
+  bool hasStride(int64_t step) const;
   Region findRegion(unsigned lane, uint64_t address) const;
   uint64_t genericAddress(unsigned lane) const;
   [[noreturn]] void refuse(FaultKind fault, unsigned lane,
@@ -79,10 +109,16 @@ private:
   Kind kind;
   Space space;
   unsigned size;
-  const Value *base;
+  const Value &base;
   int64_t offset;
-  std::array<uint8_t *, warpSize> pointers;
-  std::array<uint64_t, warpSize> keys;
+  /// The leader's generic address.
+  uint64_t start;
+
+  /// Usually the lanes' cells are evenly spaced, from the leader's on.
+  bool isStrided = true;
+  Cell first{};
+  int64_t stride = 0;
+  std::array<Cell, warpSize> scattered;
 };
 
 /// Where a state space starts among the generic addresses of a lane.

@@ -72,10 +72,8 @@ bool Block::suspend(Warp &warp) {
       finished |= bit;
   }
   if (live != 0 && suspended == live)
-    warps[std::countr_zero(live)].failWhereItStands(
-        FaultKind::Deadlock,
-        "deadlock: every thread of the block waits for others that will "
-        "never arrive");
+    warps[std::countr_zero(live)].failInDeadlock(
+        "every thread of the block waits for others that will never arrive");
   return static_cast<size_t>(std::popcount(finished)) == warps.size();
 }
 

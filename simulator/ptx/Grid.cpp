@@ -14,6 +14,12 @@ constexpr uint64_t stretch = 8192;
 /// Short turns find races; long ones keep a warp's registers in the cache.
 constexpr unsigned shortTurn = 16;
 constexpr unsigned longTurn = 2048;
+/// Most turns go to the warps that ran last, also for the sake of the cache.
+constexpr size_t hotWarps = 64;
+constexpr unsigned coldTurnOdds = 32;
+/// Warps that poll share one turn in so many, or else thousands that spin on a
+/// lock would starve the one that holds it.
+constexpr unsigned pollingTurnOdds = 4;
 constexpr uint64_t livelockPolls = uint64_t{1} << 24;
 
 } // namespace
@@ -54,16 +60,26 @@ void Grid::admitBlocks() {
   }
 }
 
-uint64_t Grid::takeTurn() {
-  std::swap(ready[random.below(ready.size())], ready.back());
-  Warp &warp = *ready.back();
-  ready.pop_back();
+Warp &Grid::takeNextWarp() {
+  bool fromPolling =
+      ready.empty() || (!polling.empty() && random.oneIn(pollingTurnOdds));
+  std::vector<Warp *> &warps = fromPolling ? polling : ready;
+  size_t choices = warps.size();
+  if (!fromPolling && !random.oneIn(coldTurnOdds))
+    choices = std::min(choices, hotWarps);
+  std::swap(warps[warps.size() - 1 - random.below(choices)], warps.back());
+  Warp &warp = *warps.back();
+  warps.pop_back();
+  return warp;
+}
 
+uint64_t Grid::takeTurn() {
+  Warp &warp = takeNextWarp();
   unsigned longest = random.oneIn(2) ? shortTurn : longTurn;
   uint64_t executed = warp.run(1 + random.below(longest));
   Block &block = warp.block;
   if (warp.canRun()) {
-    makeReady(warp);
+    (warp.hasPolled() ? polling : ready).push_back(&warp);
   } else if (block.suspend(warp)) {
     resident.erase(block.position);
     fruitlessPolls = 0;
@@ -74,19 +90,18 @@ uint64_t Grid::takeTurn() {
 
 Progress Grid::advance() {
   admitBlocks();
-  for (uint64_t executed = 0; executed < stretch && !ready.empty();)
+  for (uint64_t executed = 0; executed < stretch && runnable() != 0;)
     executed += 1 + takeTurn();
-  if (!ready.empty())
+  if (runnable() != 0)
     return Progress::Running;
   return admitted < launch.blocks.volume() ? Progress::Blocked
                                            : Progress::Finished;
 }
 
 void Grid::checkForLivelock() const {
-  if (fruitlessPolls >= livelockPolls)
-    ready.front()->failWhereItStands(
-        FaultKind::Deadlock,
-        "deadlock: every running thread polls memory that nothing changes");
+  if (fruitlessPolls >= livelockPolls && !polling.empty())
+    polling.front()->failInDeadlock(
+        "every running thread polls memory that nothing changes");
 }
 
 void Grid::completeStores() {

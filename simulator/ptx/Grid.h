@@ -72,7 +72,7 @@ public:
   void makeReady(Warp &warp) { ready.push_back(&warp); }
   /// Lets as much time pass as one warp's sleep stands for.
   void sleep(uint64_t nanoseconds) {
-    environment.nanoseconds += nanoseconds / (ready.size() + 1);
+    environment.nanoseconds += nanoseconds / (runnable() + 1);
   }
   /// Makes every store visible, before the memory behind one can go away.
   void completeStores();
@@ -92,11 +92,15 @@ public:
   LaneMask exchangeMembers = 0;
 
 private:
+  size_t runnable() const { return ready.size() + polling.size(); }
   void admitBlocks();
+  Warp &takeNextWarp();
   uint64_t takeTurn();
 
   std::list<Block> resident;
+  /// The warps that can run, by whether their last turn was spent waiting.
   std::vector<Warp *> ready;
+  std::vector<Warp *> polling;
   uint64_t admitted = 0;
 };
 

@@ -101,12 +101,19 @@ constexpr Handler lanewise(Operation) {
   return detail::Lanewise<Operation, decltype(&Operation::operator())>::execute;
 }
 
-// Each of these calls `make` with a value of the C++ type that matches `type`,
+template <typename T>
+struct Tag {};
+template <typename T>
+constexpr Tag<T> tag;
+
+// Each of these calls `make` with a tag for the C++ type that matches `type`,
 // and returns null if there is none.
 
 template <typename Maker>
 Handler forFloat(Type type, Maker make) {
-  return type == f32 ? make(float()) : type == f64 ? make(double()) : nullptr;
+  return type == f32   ? make(tag<float>)
+         : type == f64 ? make(tag<double>)
+                       : nullptr;
 }
 
 /// Integers of 32 or 64 bits.
@@ -115,15 +122,15 @@ Handler forWord(Type type, Maker make) {
   if (!type.isInteger() || type.bits < 32)
     return nullptr;
   if (type.bits == 32)
-    return type.isSigned() ? make(int32_t()) : make(uint32_t());
-  return type.isSigned() ? make(int64_t()) : make(uint64_t());
+    return type.isSigned() ? make(tag<int32_t>) : make(tag<uint32_t>);
+  return type.isSigned() ? make(tag<int64_t>) : make(tag<uint64_t>);
 }
 
 /// Integers of 16 bits or more, which are those that arithmetic takes.
 template <typename Maker>
 Handler forInteger(Type type, Maker make) {
   if (type.isInteger() && type.bits == 16)
-    return type.isSigned() ? make(int16_t()) : make(uint16_t());
+    return type.isSigned() ? make(tag<int16_t>) : make(tag<uint16_t>);
   return forWord(type, make);
 }
 
@@ -131,7 +138,7 @@ Handler forInteger(Type type, Maker make) {
 template <typename Maker>
 Handler forStorage(Type type, Maker make) {
   if (type.bits == 8)
-    return type.isSigned() ? make(int8_t()) : make(uint8_t());
+    return type.isSigned() ? make(tag<int8_t>) : make(tag<uint8_t>);
   return forInteger(type.isSigned() ? type : u64.withBits(type.bits), make);
 }
 

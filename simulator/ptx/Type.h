@@ -19,7 +19,7 @@ struct Type {
   static std::optional<Type> parse(std::string_view name);
 
   unsigned bytes() const { return bits / 8; }
-  bool isInteger() const { return kind <= Signed; }
+  bool isInteger() const { return kind <= Signed && !packed; }
   bool isSigned() const { return kind == Signed; }
   bool isFloat() const { return kind == Float || kind == BFloat; }
   bool isHalf() const { return isFloat() && element().bits == 16; }

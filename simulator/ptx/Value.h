@@ -59,6 +59,8 @@ public:
   bool isUniform() const { return state != Varying; }
   /// Meaningful only if the value is uniform.
   uint64_t scalar() const { return shared; }
+  /// Meaningful only if it is not.
+  const Row &varying() const { return *row; }
   uint64_t operator[](unsigned lane) const {
     return isUniform() ? shared : (*row)[lane];
   }

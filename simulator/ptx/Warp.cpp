@@ -31,6 +31,11 @@ std::string spell(const Token *token) {
   return text;
 }
 
+std::string locate(const Instruction &instruction, const Frame &frame) {
+  return concat("'", spell(instruction.source), "', PTX line ",
+                instruction.source->line, ", in ", frame.function->name);
+}
+
 } // namespace
 
 Warp::Warp(Block &block, unsigned index)
@@ -107,7 +112,9 @@ uint64_t Warp::run(unsigned budget) {
       runPath();
   } catch (const Fault &fault) {
     account();
-    fail(fault, current.frame.get(), current.next ? &current.last() : nullptr);
+    throw Fault(fault.kind, fault.lane,
+                describe(fault, current.frame.get(),
+                         current.next ? &current.last() : nullptr));
   }
   account();
   if (!polled && executed >= busyTurn)
@@ -248,17 +255,29 @@ void Warp::exit(LaneMask lanes) {
   resolveWaits();
 }
 
-void Warp::failWhereItStands(FaultKind kind, const std::string &message) const {
-  const Path &path =
-      current.lanes != 0 || parked.empty() ? current : parked.front();
-  const Instruction *instruction =
-      path.wait == Path::None ? path.next : &path.last();
-  fail(Fault(kind, firstLane(path.lanes) % warpSize, message), path.frame.get(),
-       instruction);
+const Path &Warp::anyPath() const {
+  return current.lanes != 0 || parked.empty() ? current : parked.front();
 }
 
-void Warp::fail(const Fault &fault, const Frame *frame,
-                const Instruction *instruction) const {
+void Warp::failInDeadlock(std::string_view reason) const {
+  std::string others;
+  for (const Warp &other : block.warps) {
+    const Path &path = other.anyPath();
+    if (&other != this && path.lanes != 0)
+      others += concat("\n  warp ", other.index, " is at ",
+                       locate(path.position(), *path.frame));
+  }
+  const Path &path = anyPath();
+  Fault fault(FaultKind::Deadlock, firstLane(path.lanes) % warpSize,
+              concat("deadlock: ", reason));
+  throw Fault(fault.kind, fault.lane,
+              describe(fault, path.frame.get(),
+                       path.lanes != 0 ? &path.position() : nullptr) +
+                  others);
+}
+
+std::string Warp::describe(const Fault &fault, const Frame *frame,
+                           const Instruction *instruction) const {
   constexpr unsigned maxCallers = 8;
   const Launch &launch = grid.launch;
   std::string text =
@@ -266,14 +285,13 @@ void Warp::fail(const Fault &fault, const Frame *frame,
              launch.blocks.describe(block.index), ", thread ",
              launch.threads.describe(index * warpSize + fault.lane));
   if (instruction) {
-    text += concat("\n  at '", spell(instruction->source), "', PTX line ",
-                   instruction->source->line, ", in ", frame->function->name);
+    text += "\n  at " + locate(*instruction, *frame);
     for (unsigned shown = 0; shown < maxCallers && frame->caller; ++shown) {
       frame = frame->caller.get();
       text += concat("\n  called from ", frame->function->name);
     }
   }
-  throw Fault(fault.kind, fault.lane, text);
+  return text;
 }
 
 } // namespace gpusim::ptx

@@ -54,6 +54,7 @@ struct Path {
   bool canRun() const { return lanes != 0 && wait == None; }
   /// The instruction that a waiting path is in.
   const Instruction &last() const { return next[-1]; }
+  const Instruction &position() const { return wait == None ? *next : last(); }
 };
 
 class Warp {
@@ -63,9 +64,10 @@ public:
   /// Executes about `budget` instructions and returns how many. Throws Fault.
   uint64_t run(unsigned budget);
   bool canRun() const;
+  /// In its last turn, the warp seemed to be waiting.
+  bool hasPolled() const { return polled; }
   LaneMask liveLanes() const { return live; }
-  [[noreturn]] void failWhereItStands(FaultKind kind,
-                                      const std::string &message) const;
+  [[noreturn]] void failInDeadlock(std::string_view reason) const;
 
   Value &value(Operand operand) {
     return bases[operand.isConstant][operand.index];
@@ -151,8 +153,9 @@ private:
   void resolveBarrier(const Path &waiter);
   template <typename Visitor>
   void forEachPath(Visitor visit);
-  [[noreturn]] void fail(const Fault &fault, const Frame *frame,
-                         const Instruction *instruction) const;
+  const Path &anyPath() const;
+  std::string describe(const Fault &fault, const Frame *frame,
+                       const Instruction *instruction) const;
 
   RowPool &rowPool;
   std::array<Value *, 2> bases{};

@@ -137,7 +137,9 @@ std::string WithToolkit::assemble(const std::string &ptx,
                                   const std::string &options,
                                   const std::string &output) {
   std::ofstream(scratchFile("input.ptx")) << ptx;
-  return runTool("ptxas -w -arch=sm_80 input.ptx -o " + output + " " + options,
+  std::string target = ptx.substr(ptx.find("sm_"), 5);
+  return runTool("ptxas -w -arch=" + target + " input.ptx -o " + output + " " +
+                     options,
                  output);
 }
 

@@ -67,6 +67,21 @@ TEST_F(Counters, WarpInstructions) {
             6U);
 }
 
+TEST_F(Counters, ContendedLockCostsLittleMoreThanTheWorkUnderIt) {
+  restart({{"GPUSIM_STATS", scratchFile("%p.json")}});
+  uint64_t before = current("warp_instructions");
+  restart({{"GPUSIM_STATS", scratchFile("%p.json")}});
+  constexpr unsigned warps = 500;
+  EXPECT_OK(run(kernel(R"(
+  acquire:
+    atom.exch.b32 r0, [out], 1; setp.ne.u32 p, r0, 0; @p bra acquire;
+  work:
+    add.u32 r0, r0, 1; setp.lt.u32 p, r0, 1000; @p bra work;
+    atom.exch.b32 r0, [out], 0;)"),
+                {warps, 1}));
+  EXPECT_LT(current("warp_instructions") - before, warps * 3000 * 5 / 4);
+}
+
 TEST_F(Counters, MemorySectors) {
   auto sectors = [&](const char *body) { return cost("memory_sectors", body); };
   EXPECT_EQ(sectors("ld.u32 r0, [out];"), 1U);

@@ -89,6 +89,38 @@ TEST_F(Threads, MakeProgressPastALaneThatSpinsOnAPlainLoad) {
       2, [](uint32_t) { return 1; }, ".global .b32 flag;");
 }
 
+TEST_F(Threads, KeepTheirOwnValuesWhenOthersWriteUniformOnes) {
+  check("mov.u32 r0, 5; setp.lt.u32 p, t, 3; @p mov.u32 r0, 6;"
+        "@!p add.u32 r0, r0, t;",
+        40, [](uint32_t t) { return t < 3 ? 6 : 5 + t; });
+  // The two calls use the same rows, one for a predicate and one for a number.
+  check(
+      "setp.lt.u32 p, t, 16; @p bra low; call (r0), number; bra end;"
+      "low: call (r0), predicate; end:",
+      32, [](uint32_t t) { return t < 16 ? 1 : 4 * t; }, R"(
+    .func (.reg .b32 r) number() {
+      .reg .b32 x;
+      mul.lo.u32 x, %laneid, 4; bar.warp.sync -1; bar.warp.sync -1; mov.b32 r, x;
+    }
+    .func (.reg .b32 r) predicate() {
+      .reg .pred x;
+      bar.warp.sync -1; setp.lt.u32 x, %laneid, 99; @x mov.b32 r, 1;
+      bar.warp.sync -1;
+    })");
+}
+
+TEST_F(Threads, AccessMemoryInAnyPattern) {
+  for (uint32_t step : {0, 1, 3, 63})
+    check(
+        "mov.u64 d1, table; mad.wide.u32 d0, t, 4, d1; st.u32 [d0], t;"
+        "bar.sync 0; mul.lo.u32 r1, t, " +
+            std::to_string(step) + R"(;
+      and.b32 r1, r1, 63; mad.wide.u32 d0, r1, 4, d1;
+      mov.u32 r0, 77; setp.ne.u32 p, t, 40; @p ld.u32 r0, [d0];)",
+        64, [=](uint32_t t) { return t == 40 ? 77 : t * step % 64; },
+        ".global .b32 table[64];");
+}
+
 TEST_F(Threads, Shuffle) {
   check("shfl.sync.up.b32 r0, t, 3, 0, -1;", 32,
         [](uint32_t t) { return t < 3 ? t : t - 3; });

@@ -30,18 +30,43 @@ void requireArithmetic(Type type) {
               type.bits >= 16);
 }
 
-/// Sends the floating-point forms of an opcode elsewhere.
+Handler extremumHandler(Type type, bool smaller) {
+  return forInteger(type, [&]<typename T>(Tag<T>) {
+    return smaller ? lanewise([](T a, T b) { return a < b ? a : b; })
+                   : lanewise([](T a, T b) { return a < b ? b : a; });
+  });
+}
+
+/// add, min and max of two pairs of 16-bit integers.
+void decodePacked(Builder &builder, Type type) {
+  std::string_view opcode = builder.opcode;
+  requireForm(opcode == "add" || opcode == "min" || opcode == "max");
+  Handler handler = opcode == "add"
+                        ? addHandler
+                        : extremumHandler(type.element(), opcode == "min");
+  auto half = [&](unsigned position) {
+    return builder.compute(
+        handler, {extractBits(builder, builder.source(1, type), position),
+                  extractBits(builder, builder.source(2, type), position)});
+  };
+  Operand low = half(0);
+  builder.finish(type, insertBits(builder, low, half(16), 16, 16));
+}
+
+/// Sends the floating-point and packed forms of an opcode elsewhere.
 template <void (*DecodeInteger)(Builder &, Type)>
 void decodeByType(Builder &builder) {
   Type type = builder.takeType();
   if (type.isFloat())
     return decodeFloatArithmetic(builder, type);
+  if (type.packed)
+    return decodePacked(builder, type);
   requireArithmetic(type);
   DecodeInteger(builder, type);
 }
 
 Handler carryHandler(Type type, bool subtracts) {
-  return forWord(u64.withBits(type.bits), [&]<typename T>(T) {
+  return forWord(u64.withBits(type.bits), [&]<typename T>(Tag<T>) {
     using Wide = Product<std::make_unsigned_t<T>>;
     return subtracts ? lanewise([](T a, T b, bool borrow) {
       return Wide(a) < Wide(b) + borrow;
@@ -85,7 +110,7 @@ enum Part { Low, High, Whole };
 Handler productHandler(Type type, Part part) {
   if (part == Low)
     return lanewise([](uint64_t a, uint64_t b) { return a * b; });
-  return forInteger(type, [&]<typename T>(T) {
+  return forInteger(type, [&]<typename T>(Tag<T>) {
     if (part == High)
       return lanewise(
           [](T a, T b) { return T(Product<T>(a) * b >> bitsOf<T>); });
@@ -95,7 +120,7 @@ Handler productHandler(Type type, Part part) {
 
 Handler product24Handler(Type type, Part part) {
   requireForm(type.bits == 32 && part != Whole);
-  return forWord(type, [&]<typename T>(T) {
+  return forWord(type, [&]<typename T>(Tag<T>) {
     static constexpr auto low24 = [](T value) -> int64_t {
       return T(uint64_t(value) << 8) >> 8;
     };
@@ -128,7 +153,7 @@ bool isMinusOne(T value) {
 
 // Division by zero does not trap on a GPU; its result is unspecified.
 void decodeDivide(Builder &builder, Type type) {
-  Handler handler = forInteger(type, []<typename T>(T) {
+  Handler handler = forInteger(type, []<typename T>(Tag<T>) {
     return lanewise([](T a, T b) -> T {
       return b == 0 ? T(-1) : isMinusOne(b) ? T(-uint64_t(a)) : T(a / b);
     });
@@ -137,7 +162,7 @@ void decodeDivide(Builder &builder, Type type) {
 }
 
 void decodeRemainder(Builder &builder, Type type) {
-  Handler handler = forInteger(type, []<typename T>(T) {
+  Handler handler = forInteger(type, []<typename T>(Tag<T>) {
     return lanewise([](T a, T b) -> T {
       return b == 0 ? T(-1) : isMinusOne(b) ? T(0) : T(a % b);
     });
@@ -146,12 +171,8 @@ void decodeRemainder(Builder &builder, Type type) {
 }
 
 void decodeExtremum(Builder &builder, Type type) {
-  Handler handler = forInteger(type, [&]<typename T>(T) {
-    return builder.opcode == "min"
-               ? lanewise([](T a, T b) { return a < b ? a : b; })
-               : lanewise([](T a, T b) { return a < b ? b : a; });
-  });
-  builder.emitPlain(handler, type, {type, type});
+  builder.emitPlain(extremumHandler(type, builder.opcode == "min"), type,
+                    {type, type});
 }
 
 constexpr Handler magnitudeHandler =
@@ -169,7 +190,7 @@ void decodeNegation(Builder &builder, Type type) {
 }
 
 void decodeSumOfDifference(Builder &builder, Type type) {
-  Handler handler = forInteger(type, []<typename T>(T) {
+  Handler handler = forInteger(type, []<typename T>(Tag<T>) {
     return lanewise([](T a, T b, uint64_t c) {
       return c + (a < b ? toBits(b) - toBits(a) : toBits(a) - toBits(b));
     });

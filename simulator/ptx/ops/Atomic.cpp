@@ -18,15 +18,16 @@ void update(Warp &warp, const Instruction &instruction, LaneMask lanes) {
 
   bool changed = false;
   auto apply = [&](unsigned lane) {
+    Cell cell = access.cell(lane);
     if (warp.stores)
-      warp.stores->complete(access.pointer(lane));
+      warp.stores->complete(cell.data);
     auto b = static_cast<T>(warp.value(instruction, 2)[lane]);
     auto c = static_cast<T>(warp.value(instruction, 3)[lane]);
-    T old = access.load<T>(lane);
+    T old = cell.load<T>();
     T updated = Update()(old, b, c);
     // The host may be updating managed memory too.
-    while (updated != old && !access.replace<T>(lane, old, updated)) {
-      old = access.load<T>(lane);
+    while (updated != old && !cell.replace<T>(old, updated)) {
+      old = cell.load<T>();
       updated = Update()(old, b, c);
     }
     changed |= updated != old;
@@ -138,7 +139,7 @@ void decodeAtomic(Builder &builder) {
         [](uint16_t a, uint16_t b, uint16_t c) { return a == b ? c : a; });
   else
     handler = forWord(
-        type, [&]<typename T>(T) { return integerHandler<T>(operation); });
+        type, [&]<typename T>(Tag<T>) { return integerHandler<T>(operation); });
 
   if (ordering.releases)
     emitFence(builder, ordering.scope);

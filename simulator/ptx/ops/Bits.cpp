@@ -22,7 +22,7 @@ uint64_t shiftLeft(uint64_t value, uint32_t count) {
 uint64_t lowBits(uint32_t count) { return shiftLeft(1, count) - 1; }
 
 Handler shiftRightHandler(Type type) {
-  return forInteger(type, []<typename T>(T) {
+  return forInteger(type, []<typename T>(Tag<T>) {
     return lanewise([](T value, uint32_t count) -> T {
       T shifted = value >> std::min(count, bitsOf<T> - 1);
       return std::is_signed_v<T> || count < bitsOf<T> ? shifted : 0;
@@ -50,8 +50,9 @@ void decodeLogic(Builder &builder) {
 
 void decodeNot(Builder &builder) {
   Type type = takeBitType(builder);
-  Handler isZero = forInteger(
-      type, []<typename T>(T) { return lanewise([](T a) { return a == 0; }); });
+  Handler isZero = forInteger(type, []<typename T>(Tag<T>) {
+    return lanewise([](T a) { return a == 0; });
+  });
   builder.emitPlain(builder.opcode == "not" ? notHandler : isZero, type,
                     {type});
 }
@@ -119,7 +120,7 @@ void decodeBitMask(Builder &builder) {
 }
 
 Handler extractHandler(Type type) {
-  return forWord(type, []<typename T>(T) {
+  return forWord(type, []<typename T>(Tag<T>) {
     return lanewise([](T value, uint8_t position, uint8_t width) -> uint64_t {
       // Extending first supplies the bits above the top.
       bool negative = std::is_signed_v<T> && toBits(value) >> 63;
@@ -157,7 +158,7 @@ void decodeInsert(Builder &builder) {
 /// popc, clz and brev.
 void decodeCount(Builder &builder) {
   Type type = takeBitType(builder);
-  Handler handler = forWord(type, [&]<typename S>(S) {
+  Handler handler = forWord(type, [&]<typename S>(Tag<S>) {
     using T = std::make_unsigned_t<S>;
     if (builder.opcode == "popc")
       return lanewise([](T a) { return std::popcount(a); });
@@ -175,7 +176,7 @@ void decodeCount(Builder &builder) {
 
 void decodeFindHighest(Builder &builder) {
   Type type = builder.takeType();
-  Handler handler = forWord(type, []<typename T>(T) {
+  Handler handler = forWord(type, []<typename T>(Tag<T>) {
     return lanewise([](T value, bool fromTop) -> uint32_t {
       uint64_t bits = toBits(value);
       if (std::is_signed_v<T> && bits >> 63)
@@ -195,9 +196,11 @@ void decodeFindNth(Builder &builder) {
     if (offset == 0)
       return base < 32 && mask >> base & 1 ? base : UINT32_MAX;
     int step = offset > 0 ? 1 : -1;
-    for (uint32_t bit = base; bit < 32; bit += step)
-      if (mask >> bit & 1 && (offset -= step) == 0)
+    for (uint32_t bit = base; bit < 32; bit += step) {
+      offset -= mask >> bit & 1 ? step : 0;
+      if (offset == 0)
         return bit;
+    }
     return UINT32_MAX;
   });
   builder.emitPlain(handler, u32, {u32, u32, u32});

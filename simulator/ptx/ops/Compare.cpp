@@ -32,7 +32,7 @@ Operand compareIntegers(Builder &builder, Type type, unsigned relations,
   requireForm(isEquality || type.kind != Type::Bits);
   if (relations & Greater)
     std::swap(a, b);
-  Handler handler = forInteger(type, [&]<typename T>(T) {
+  Handler handler = forInteger(type, [&]<typename T>(Tag<T>) {
     if (isEquality)
       return relations & Equal ? lanewise([](T x, T y) { return x == y; })
                                : lanewise([](T x, T y) { return x != y; });
@@ -56,15 +56,16 @@ struct Comparison {
       if (type.isHalf())
         *operand = widen(builder, *operand, type);
     }
-    Handler handler = forFloat(type.isHalf() ? f64 : type, []<typename T>(T) {
-      return lanewise([](T x, T y, uint32_t wanted) {
-        unsigned found = x < y    ? Less
-                         : x == y ? Equal
-                         : x > y  ? Greater
-                                  : Unordered;
-        return (found & wanted) != 0;
-      });
-    });
+    Handler handler =
+        forFloat(type.isHalf() ? f64 : type, []<typename T>(Tag<T>) {
+          return lanewise([](T x, T y, uint32_t wanted) {
+            unsigned found = x < y    ? Less
+                             : x == y ? Equal
+                             : x > y  ? Greater
+                                      : Unordered;
+            return (found & wanted) != 0;
+          });
+        });
     return builder.compute(handler, {a, b, builder.constant(relations)});
   }
 };

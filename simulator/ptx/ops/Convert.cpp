@@ -49,7 +49,7 @@ Operand integerToFloat(Builder &builder, Operand value, Type to, Type from) {
   std::optional<Rounding> rounding = takeRounding(builder);
   requireForm(rounding.has_value());
   Type working = to.isHalf() ? f64 : to;
-  Handler handler = forFloat(working, [&]<typename T>(T) {
+  Handler handler = forFloat(working, [&]<typename T>(Tag<T>) {
     return from.bits == 64 && !from.isSigned()
                ? lanewise([](uint64_t a) { return static_cast<T>(a); })
                : lanewise([](int64_t a) { return static_cast<T>(a); });
@@ -76,7 +76,7 @@ Operand floatToInteger(Builder &builder, Operand value, Type to, Type from) {
   std::optional<Operand> whole =
       takeIntegerRounding(builder, widen(builder, value, from));
   requireForm(whole.has_value());
-  Handler handler = forStorage(to, []<typename T>(T) {
+  Handler handler = forStorage(to, []<typename T>(Tag<T>) {
     return lanewise([](double a, T ifNan) -> T {
       using Limits = std::numeric_limits<T>;
       if (std::isnan(a))
@@ -155,7 +155,7 @@ Operand extend(Builder &builder, Operand value, Type type) {
   if (type.bits == 64)
     return value;
   Handler handler = forStorage(
-      type, []<typename T>(T) { return lanewise([](T a) { return a; }); });
+      type, []<typename T>(Tag<T>) { return lanewise([](T a) { return a; }); });
   return builder.compute(handler, {value});
 }
 
@@ -225,7 +225,7 @@ Operand flushSubnormal(Builder &builder, Operand value, Type type) {
 }
 
 Operand saturate(Builder &builder, Operand value, Type type) {
-  Handler handler = forFloat(type, []<typename T>(T) {
+  Handler handler = forFloat(type, []<typename T>(Tag<T>) {
     return lanewise([](T a) { return a > 0 ? std::min<T>(a, 1) : 0; });
   });
   return builder.compute(handler, {value});

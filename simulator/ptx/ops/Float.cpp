@@ -70,7 +70,7 @@ Operand computeElement(Builder &builder, Type type, Handler handler,
   Operand result =
       computeRounded(builder, handler, sources, modifiers.rounding);
   if (modifiers.propagatesNan) {
-    Handler propagate = forFloat(working, []<typename T>(T) {
+    Handler propagate = forFloat(working, []<typename T>(Tag<T>) {
       return lanewise([](T value, T a, T b) {
         return std::isunordered(a, b) ? NAN : value;
       });
@@ -106,7 +106,7 @@ void decodeClassTest(Builder &builder) {
   unsigned test = builder.requireOneOf(
       {"finite", "infinite", "number", "notanumber", "normal", "subnormal"});
   Type type = builder.takeType();
-  Handler handler = forFloat(type, []<typename T>(T) {
+  Handler handler = forFloat(type, []<typename T>(Tag<T>) {
     return lanewise(
         [](T a, uint32_t wanted) { return wanted >> std::fpclassify(a) & 1; });
   });

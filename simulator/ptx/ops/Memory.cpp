@@ -17,23 +17,23 @@ void load(Warp &warp, const Instruction &instruction, LaneMask lanes) {
   if (instruction.strong && access.localLanes == 0)
     access.notePoll(instruction);
 
-  auto buffered = [&](unsigned lane, unsigned index) {
-    return static_cast<T>(access.loadBuffered(lane, index, sizeof(T)));
-  };
   for (unsigned index = 0; index < length; ++index) {
-    if (access.uniform) {
-      T value = warp.stores ? buffered(access.leader, index)
-                            : access.load<T>(access.leader, index);
+    auto buffered = [&](unsigned lane) {
+      return static_cast<T>(access.loadBuffered(lane, index, sizeof(T)));
+    };
+    if (access.isUniform()) {
+      T value = warp.stores ? buffered(access.leader)
+                            : access.cell(access.leader).load<T>(index);
       warp.assign(instruction, index, lanes, toBits(value));
       continue;
     }
     Row &result = warp.write(instruction, index, lanes);
     if (warp.stores)
       for (LaneMask rest = lanes; rest != 0; rest &= rest - 1)
-        result[firstLane(rest)] = toBits(buffered(firstLane(rest), index));
+        result[firstLane(rest)] = toBits(buffered(firstLane(rest)));
     else
-      forEachLane(lanes, [&](unsigned lane) {
-        result[lane] = toBits(access.load<T>(lane, index));
+      access.forEachCell([&](unsigned lane, Cell cell) {
+        result[lane] = toBits(cell.load<T>(index));
       });
   }
 }
@@ -52,16 +52,16 @@ void store(Warp &warp, const Instruction &instruction, LaneMask lanes) {
   for (unsigned index = 0; index < length; ++index) {
     const Value &value = warp.value(instruction, index + 1);
     if (warp.stores) {
-      for (LaneMask rest = access.uniform ? laneBit(access.leader) : lanes;
+      for (LaneMask rest = access.isUniform() ? laneBit(access.leader) : lanes;
            rest != 0; rest &= rest - 1)
         access.storeBuffered(firstLane(rest), index, sizeof(T),
                              value[firstLane(rest)], instruction.strong);
-    } else if (access.uniform) {
-      access.store<T>(access.leader, index, value[access.leader]);
+    } else if (access.isUniform()) {
+      access.cell(access.leader).store<T>(index, value[access.leader]);
     } else {
       const Row &values = warp.read(instruction, index + 1);
-      forEachLane(lanes, [&](unsigned lane) {
-        access.store<T>(lane, index, values[lane]);
+      access.forEachCell([&](unsigned lane, Cell cell) {
+        cell.store<T>(index, values[lane]);
       });
     }
   }
@@ -135,7 +135,7 @@ void decodeLoad(Builder &builder) {
     return;
   Builder::Address address = builder.address(1, transfer.space);
   Handler handler =
-      forStorage(type, []<typename T>(T) -> Handler { return load<T>; });
+      forStorage(type, []<typename T>(Tag<T>) -> Handler { return load<T>; });
   transfer.emit(builder, handler, address, targets, {address.base});
 }
 
@@ -157,7 +157,7 @@ void decodeStore(Builder &builder) {
     emitFence(builder, transfer.ordering.scope);
   Builder::Address address = builder.address(0, transfer.space);
   values.insert(values.begin(), address.base);
-  Handler handler = forStorage(type, []<typename T>(T) -> Handler {
+  Handler handler = forStorage(type, []<typename T>(Tag<T>) -> Handler {
     return store<std::make_unsigned_t<T>>;
   });
   transfer.emit(builder, handler, address, {}, values);
