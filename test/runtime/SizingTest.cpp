@@ -1,0 +1,87 @@
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
+// Settings, tags and stack sizes: all that needs no device.
+#include "runtime-stubs/host/Kernel.h"
+#include "runtime-stubs/host/Settings.h"
+#include "runtime-stubs/host/StackPlan.h"
+
+#include <gtest/gtest.h>
+
+namespace warpstack {
+namespace {
+
+constexpr uint64_t KiB = 1024;
+
+TEST(Settings, ReadsTheSyntaxOfOmpStacksize) {
+  EXPECT_EQ(*parseSize("20"), 20 * KiB);
+  EXPECT_EQ(*parseSize("2000500B"), 2000500U);
+  EXPECT_EQ(*parseSize(" 3000 k "), 3000 * KiB);
+  EXPECT_EQ(*parseSize("10M"), 10 * KiB * KiB);
+  EXPECT_EQ(*parseSize("5g"), 5 * KiB * KiB * KiB);
+  for (const char *bad : {"", "K", "0", "-4K", "1.5M", "4KB", "4 4", "0x10",
+                          "99999999999999999999", "17179869184G"})
+    EXPECT_FALSE(parseSize(bad)) << bad;
+}
+
+std::string refusal(const abi::Tag &tag, size_t bytes = sizeof(abi::Tag)) {
+  Result<abi::Tag> parsed =
+      parseTag({reinterpret_cast<const std::byte *>(&tag), bytes});
+  return parsed ? "" : parsed.error().message;
+}
+
+TEST(Tag, RefusesWhatItCannotLaunch) {
+  auto says = [](const std::string &message, const char *words) {
+    return message.find(words) != std::string::npos;
+  };
+  EXPECT_EQ(refusal({.appendedArguments = 3, .traits = 1U << 31}), "");
+  EXPECT_PRED2(says, refusal({.abiVersion = 3}), "version 3");
+  EXPECT_PRED2(says, refusal({.abiVersion = 3}, 8), "versions up to 2");
+  EXPECT_PRED2(says, refusal({.requirements = 1U << 31}), "requirements");
+  EXPECT_PRED2(says, refusal({.magic = 1}), "magic");
+  EXPECT_PRED2(says, refusal({.appendedArguments = 2}), "2 appended");
+  EXPECT_PRED2(says, refusal({}, 39), "too short");
+  EXPECT_PRED2(says, refusal({}, 7), "only 7 bytes");
+}
+
+StackPlan plan(abi::Tag tag, uint32_t blocks, uint32_t threads,
+               std::optional<uint64_t> setting = std::nullopt) {
+  tag.reservedStackBytes = 16;
+  return planStacks(
+      {tag, {{blocks, 1, 1}, {threads, 1, 1}}, 32, 1000, setting});
+}
+
+uint64_t perLane(const StackPlan &sizes) {
+  return sizes.bytesPerWarp / 32 - 16;
+}
+
+TEST(StackPlan, ABoundedKernelGetsItsBound) {
+  abi::Tag tag = {.knownStackBytes = 4096};
+  EXPECT_EQ(perLane(plan(tag, 1, 32)), 4096U);
+  EXPECT_EQ(perLane(plan(tag, 1, 32, 64 * KiB)), 4096U);
+  EXPECT_EQ(perLane(plan(tag, 1, 32, KiB)), KiB);
+}
+
+TEST(StackPlan, AnUnboundedKernelGetsItsShare) {
+  abi::Tag tag = {.traits = abi::Unbounded, .knownStackBytes = 96};
+  EXPECT_EQ(perLane(plan(tag, 1, 32)), KiB * KiB + 96);
+  EXPECT_EQ(perLane(plan(tag, 32, 128)), 64 * KiB + 96);
+  EXPECT_EQ(perLane(plan(tag, 1000, 1024)), 4 * KiB + 96);
+  EXPECT_EQ(perLane(plan(tag, 1, 32, 2 * KiB)), 2 * KiB);
+  tag.requirements = abi::WarpOwnsStack | abi::SlotPerBlock;
+  EXPECT_EQ(plan(tag, 1000, 1024).bytesPerWarp, 128 * KiB + 16);
+}
+
+TEST(StackPlan, MemoryFollowsTheLaunch) {
+  abi::Tag tag = {.traits = abi::Unbounded};
+  EXPECT_EQ(plan(tag, 1, 128, 64 * KiB).bytesFor(1), 128 * (64 * KiB + 16));
+  EXPECT_EQ(plan(tag, 1, 4, KiB).bytesFor(1), 4 * (KiB + 16));
+  EXPECT_EQ(plan(tag, 7, 32).wantedSlots, 7U);
+  EXPECT_EQ(plan(tag, 100000, 32).wantedSlots, 1000U);
+  EXPECT_EQ(plan(tag, 1, 1024, MaxStackBytes).bytesFor(1ULL << 40), UINT64_MAX);
+}
+
+TEST(StackPlan, PadsAPowerOfTwoStride) {
+  EXPECT_EQ(plan({.knownStackBytes = 1008}, 1, 32).bytesPerWarp, 32 * 1040U);
+}
+
+} // namespace
+} // namespace warpstack
