@@ -121,6 +121,19 @@ TEST_F(Threads, AccessMemoryInAnyPattern) {
         ".global .b32 table[64];");
 }
 
+TEST_F(Threads, CanKeepEqualLocalPointersInOneWord) {
+  check(R"(
+    .local .b32 l[2];
+    .shared .b64 slot;
+    cvta.local.u64 d0, l; st.u32 [d0+4], t;
+    st.shared.u64 [slot], d0;
+    setp.eq.u32 p, t, 5;
+    @p ld.shared.u64 d1, [slot]; @p add.u64 d1, d1, 4;
+    @p st.shared.u64 [slot], d1;
+    ld.shared.u64 d1, [slot]; ld.u32 r0, [d1];)",
+        32, [](uint32_t t) { return t; });
+}
+
 TEST_F(Threads, Shuffle) {
   check("shfl.sync.up.b32 r0, t, 3, 0, -1;", 32,
         [](uint32_t t) { return t < 3 ? t : t - 3; });

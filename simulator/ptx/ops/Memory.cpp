@@ -8,6 +8,44 @@
 namespace gpusim::ptx {
 namespace {
 
+// On hardware, equal local addresses of different threads are the same number,
+// so lanes can keep theirs in one word; GCC's simd regions do, with their stack
+// pointer. Such a word holds `anyThreadsLocal` plus the address, and a load
+// turns that back into each lane's own pointer.
+constexpr uint64_t anyThreadsLocal = 0xd1ce'10ca'1500'0000;
+
+bool isAnyThreadsLocal(uint64_t word) {
+  return word - anyThreadsLocal < localWindows.windowBytes;
+}
+
+/// What an eight-byte word holds after all of the lanes store `value` in it.
+uint64_t commonWord(Warp &warp, const Access &access, unsigned index,
+                    const Value &value) {
+  uint64_t word = value[access.leader];
+  if (!localWindows.contains(word))
+    return word;
+  uint64_t address = word - warp.localBase(access.leader);
+  bool isOwn = address < localWindows.windowBytes;
+  forEachLane(access.lanes, [&](unsigned lane) {
+    isOwn &= value[lane] == warp.localBase(lane) + address;
+  });
+  // A lone lane is publishing its own pointer, unless the word is such already.
+  bool isCommon =
+      access.lanes != laneBit(access.leader) ||
+      isAnyThreadsLocal(access.loadBuffered(access.leader, index, 8));
+  return isOwn && isCommon ? anyThreadsLocal + address : word;
+}
+
+void assignCommonWord(Warp &warp, Value &target, LaneMask lanes,
+                      uint64_t word) {
+  if (!isAnyThreadsLocal(word))
+    return warp.assign(target, lanes, word);
+  Row &pointers = warp.write(target, lanes);
+  forEachLane(lanes, [&](unsigned lane) {
+    pointers[lane] = warp.localBase(lane) + (word - anyThreadsLocal);
+  });
+}
+
 /// The operands are the elements, then the address.
 template <typename T>
 void load(Warp &warp, const Instruction &instruction, LaneMask lanes) {
@@ -24,7 +62,8 @@ void load(Warp &warp, const Instruction &instruction, LaneMask lanes) {
     if (access.isUniform()) {
       T value = warp.stores ? buffered(access.leader)
                             : access.cell(access.leader).load<T>(index);
-      warp.assign(instruction, index, lanes, toBits(value));
+      assignCommonWord(warp, warp.value(instruction, index), lanes,
+                       toBits(value));
       continue;
     }
     Row &result = warp.write(instruction, index, lanes);
@@ -51,13 +90,18 @@ void store(Warp &warp, const Instruction &instruction, LaneMask lanes) {
 
   for (unsigned index = 0; index < length; ++index) {
     const Value &value = warp.value(instruction, index + 1);
-    if (warp.stores) {
-      for (LaneMask rest = access.isUniform() ? laneBit(access.leader) : lanes;
-           rest != 0; rest &= rest - 1)
+    if (access.isUniform()) {
+      uint64_t word = sizeof(T) == 8 ? commonWord(warp, access, index, value)
+                                     : value[access.leader];
+      if (warp.stores)
+        access.storeBuffered(access.leader, index, sizeof(T), word,
+                             instruction.strong);
+      else
+        access.cell(access.leader).store<T>(index, word);
+    } else if (warp.stores) {
+      for (LaneMask rest = lanes; rest != 0; rest &= rest - 1)
         access.storeBuffered(firstLane(rest), index, sizeof(T),
                              value[firstLane(rest)], instruction.strong);
-    } else if (access.isUniform()) {
-      access.cell(access.leader).store<T>(index, value[access.leader]);
     } else {
       const Row &values = warp.read(instruction, index + 1);
       access.forEachCell([&](unsigned lane, Cell cell) {

@@ -6,11 +6,12 @@
 enum { N = 1000 };
 
 #pragma omp declare target
-static int collatzSteps(unsigned long n) {
-  int steps = 0;
-  for (; n != 1; ++steps)
-    n = n % 2 ? 3 * n + 1 : n / 2;
-  return steps;
+// GCC gives this a frame in local memory, through one stack pointer a warp.
+__attribute__((noinline)) static int collatzSteps(unsigned long n) {
+  volatile int steps[2] = {0, 0};
+  for (; n != 1; n = n % 2 ? 3 * n + 1 : n / 2)
+    ++steps[n % 2];
+  return steps[0] + steps[1];
 }
 #pragma omp end declare target
 
