@@ -56,6 +56,15 @@ void Block::releaseIfComplete(Barrier &barrier) {
   barrier = {};
 }
 
+std::string Block::describeBarriers() const {
+  std::string text;
+  for (unsigned number = 0; number < barrierCount; ++number)
+    if (const Barrier &barrier = barriers[number]; barrier.waiting != 0)
+      text += concat("\n  barrier ", number, " has ", barrier.arrivedWarps,
+                     " of ", barrier.expectedWarps, " warps");
+  return text;
+}
+
 bool Block::suspend(Warp &warp) {
   WarpMask bit = WarpMask{1} << warp.index;
   if (warp.liveLanes() != 0) {

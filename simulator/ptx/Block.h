@@ -30,6 +30,8 @@ public:
   /// Notes that a warp cannot run on. Returns true if the block has finished.
   /// Throws Fault if none of its warps can ever run again.
   bool suspend(Warp &warp);
+  /// One line for each barrier at which warps wait.
+  std::string describeBarriers() const;
 
   Grid &grid;
   const uint64_t index;

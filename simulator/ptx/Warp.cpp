@@ -260,7 +260,7 @@ const Path &Warp::anyPath() const {
 }
 
 void Warp::failInDeadlock(std::string_view reason) const {
-  std::string others;
+  std::string others = block.describeBarriers();
   for (const Warp &other : block.warps) {
     const Path &path = other.anyPath();
     if (&other != this && path.lanes != 0)

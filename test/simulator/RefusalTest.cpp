@@ -140,7 +140,8 @@ TEST_F(Refusals, DeadlockAtBarriers) {
   expectFault(CUDA_ERROR_LAUNCH_TIMEOUT,
               {"deadlock", "'bar.sync r0'", "thread (0,0,0)"},
               kernel("shr.u32 r0, t, 5; bar.sync r0;"), {1, 64});
-  expectFault(CUDA_ERROR_LAUNCH_TIMEOUT, {"deadlock"},
+  expectFault(CUDA_ERROR_LAUNCH_TIMEOUT,
+              {"deadlock", "barrier 0 has 2 of 3 warps", "warp 1 is at"},
               kernel("bar.sync 0, 96;"), {1, 64});
 }
 

@@ -50,6 +50,9 @@ Operand integerToFloat(Builder &builder, Operand value, Type to, Type from) {
   requireForm(rounding.has_value());
   Type working = to.isHalf() ? f64 : to;
   Handler handler = forFloat(working, [&]<typename T>(Tag<T>) {
+    // Only this one has a vector instruction on every host.
+    if (from.bits < 32 || from == Type{Type::Signed, 32})
+      return lanewise([](int32_t a) { return static_cast<T>(a); });
     return from.bits == 64 && !from.isSigned()
                ? lanewise([](uint64_t a) { return static_cast<T>(a); })
                : lanewise([](int64_t a) { return static_cast<T>(a); });

@@ -1,0 +1,141 @@
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
+// Kernels and their launches.
+#include "cudart/Runtime.h"
+
+#include <vector>
+
+using namespace gpusim::cudart;
+
+namespace {
+
+/// Also the start of cudaLaunchConfig_t.
+struct Configuration {
+  Dim3 grid, block;
+  size_t sharedBytes;
+  CUstream stream;
+};
+
+struct ExtendedConfiguration {
+  Configuration basic;
+  void *attributes;
+  unsigned attributeCount;
+};
+
+/// A launch's arguments may themselves launch kernels.
+thread_local std::vector<Configuration> configurations;
+
+template <typename Action>
+CUresult withFunction(const void *symbol, Action action) {
+  return inContext([&] {
+    CUfunction function = nullptr;
+    CUresult result = findFunction(symbol, function);
+    return result ? result : action(function);
+  });
+}
+
+CUresult launch(const void *symbol, const Configuration &configuration,
+                void **arguments, bool isCooperative) {
+  return withFunction(symbol, [&](CUfunction function) {
+    auto [grid, block, shared, stream] = configuration;
+    if (isCapturing(stream))
+      return CUDA_ERROR_NOT_SUPPORTED;
+    CUresult result =
+        isCooperative
+            ? cuLaunchCooperativeKernel(function, grid.x, grid.y, grid.z,
+                                        block.x, block.y, block.z, shared,
+                                        realStream(stream), arguments)
+            : cuLaunchKernel(function, grid.x, grid.y, grid.z, block.x, block.y,
+                             block.z, shared, realStream(stream), arguments,
+                             nullptr);
+    return result == CUDA_ERROR_INVALID_VALUE ? ErrorInvalidConfiguration
+                                              : result;
+  });
+}
+
+} // namespace
+
+GPUSIM_EXPORT unsigned __cudaPushCallConfiguration(Dim3 grid, Dim3 block,
+                                                   size_t sharedBytes,
+                                                   CUstream stream) {
+  configurations.push_back({grid, block, sharedBytes, stream});
+  return 0;
+}
+
+GPUSIM_EXPORT CUresult __cudaPopCallConfiguration(Dim3 *grid, Dim3 *block,
+                                                  size_t *sharedBytes,
+                                                  CUstream *stream) {
+  if (configurations.empty())
+    return remember(ErrorInvalidConfiguration);
+  const Configuration &top = configurations.back();
+  *grid = top.grid;
+  *block = top.block;
+  *sharedBytes = top.sharedBytes;
+  *stream = top.stream;
+  configurations.pop_back();
+  return CUDA_SUCCESS;
+}
+
+GPUSIM_EXPORT CUresult cudaLaunchKernel(const void *symbol, Dim3 grid,
+                                        Dim3 block, void **arguments,
+                                        size_t sharedBytes, CUstream stream) {
+  return launch(symbol, {grid, block, sharedBytes, stream}, arguments, false);
+}
+GPUSIM_ALIAS(cudaLaunchKernel, _ptsz);
+
+GPUSIM_EXPORT CUresult cudaLaunchCooperativeKernel(const void *symbol,
+                                                   Dim3 grid, Dim3 block,
+                                                   void **arguments,
+                                                   size_t sharedBytes,
+                                                   CUstream stream) {
+  return launch(symbol, {grid, block, sharedBytes, stream}, arguments, true);
+}
+GPUSIM_ALIAS(cudaLaunchCooperativeKernel, _ptsz);
+
+GPUSIM_EXPORT CUresult cudaLaunchKernelExC(const void *configuration,
+                                           const void *symbol,
+                                           void **arguments) {
+  const auto *given = static_cast<const ExtendedConfiguration *>(configuration);
+  if (given->attributeCount)
+    return remember(CUDA_ERROR_NOT_SUPPORTED);
+  return launch(symbol, given->basic, arguments, false);
+}
+GPUSIM_ALIAS(cudaLaunchKernelExC, _ptsz);
+
+GPUSIM_EXPORT CUresult cudaGetFuncBySymbol(CUfunction *out,
+                                           const void *symbol) {
+  return withFunction(symbol, [&](CUfunction function) {
+    *out = function;
+    return CUDA_SUCCESS;
+  });
+}
+
+GPUSIM_EXPORT CUresult cudaFuncSetAttribute(const void *symbol,
+                                            CUfunction_attribute attribute,
+                                            int value) {
+  return withFunction(symbol, [&](CUfunction function) {
+    return cuFuncSetAttribute(function, attribute, value);
+  });
+}
+
+GPUSIM_EXPORT CUresult cudaOccupancyMaxActiveBlocksPerMultiprocessorWithFlags(
+    int *blocks, const void *symbol, int threads, size_t sharedBytes,
+    unsigned) {
+  return withFunction(symbol, [&](CUfunction function) {
+    return cuOccupancyMaxActiveBlocksPerMultiprocessor(blocks, function,
+                                                       threads, sharedBytes);
+  });
+}
+
+// Graphs and kernel handles are not simulated.
+#define GPUSIM_UNSUPPORTED(name)                                               \
+  GPUSIM_EXPORT CUresult name() { return remember(CUDA_ERROR_NOT_SUPPORTED); }
+GPUSIM_UNSUPPORTED(cudaGetKernel)
+GPUSIM_UNSUPPORTED(cudaGraphAddKernelNode)
+GPUSIM_UNSUPPORTED(cudaGraphAddNode)
+GPUSIM_UNSUPPORTED(cudaGraphCreate)
+GPUSIM_UNSUPPORTED(cudaGraphExecKernelNodeSetParams)
+GPUSIM_UNSUPPORTED(cudaGraphExecNodeSetParams)
+GPUSIM_UNSUPPORTED(cudaGraphInstantiate)
+GPUSIM_UNSUPPORTED(cudaGraphKernelNodeSetParams)
+GPUSIM_UNSUPPORTED(cudaGraphLaunch)
+GPUSIM_UNSUPPORTED(cudaGraphNodeSetParams)

@@ -1,0 +1,109 @@
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
+// Streams and events. A stream can be put in capture mode, so that code which
+// asks can be tested, but it then refuses launches and yields no graph.
+#include "cudart/Runtime.h"
+
+#include <mutex>
+#include <set>
+
+using namespace gpusim::cudart;
+
+namespace {
+
+std::mutex captureMutex;
+std::set<CUstream> capturing;
+
+} // namespace
+
+bool gpusim::cudart::isCapturing(CUstream stream) {
+  std::lock_guard lock(captureMutex);
+  return capturing.contains(stream);
+}
+
+GPUSIM_EXPORT CUresult cudaStreamCreateWithFlags(CUstream *stream,
+                                                 unsigned flags) {
+  return inContext([&] { return cuStreamCreate(stream, flags); });
+}
+
+GPUSIM_EXPORT CUresult cudaStreamCreate(CUstream *stream) {
+  return cudaStreamCreateWithFlags(stream, 0);
+}
+
+GPUSIM_EXPORT CUresult cudaStreamDestroy(CUstream stream) {
+  return inContext([&] { return cuStreamDestroy_v2(stream); });
+}
+
+GPUSIM_EXPORT CUresult cudaStreamSynchronize(CUstream stream) {
+  return inContext([&] { return cuStreamSynchronize(realStream(stream)); });
+}
+GPUSIM_ALIAS(cudaStreamSynchronize, _ptsz);
+
+GPUSIM_EXPORT CUresult cudaStreamQuery(CUstream stream) {
+  return inContext([&] { return cuStreamQuery(realStream(stream)); });
+}
+GPUSIM_ALIAS(cudaStreamQuery, _ptsz);
+
+GPUSIM_EXPORT CUresult cudaStreamWaitEvent(CUstream stream, CUevent event,
+                                           unsigned flags) {
+  return inContext(
+      [&] { return cuStreamWaitEvent(realStream(stream), event, flags); });
+}
+GPUSIM_ALIAS(cudaStreamWaitEvent, _ptsz);
+
+GPUSIM_EXPORT CUresult cudaLaunchHostFunc(CUstream stream, CUhostFn function,
+                                          void *data) {
+  return inContext(
+      [&] { return cuLaunchHostFunc(realStream(stream), function, data); });
+}
+
+GPUSIM_EXPORT CUresult cudaStreamBeginCapture(CUstream stream, int) {
+  std::lock_guard lock(captureMutex);
+  return remember(stream && capturing.insert(stream).second
+                      ? CUDA_SUCCESS
+                      : CUDA_ERROR_INVALID_VALUE);
+}
+GPUSIM_ALIAS(cudaStreamBeginCapture, _ptsz);
+
+GPUSIM_EXPORT CUresult cudaStreamEndCapture(CUstream stream, void **graph) {
+  std::lock_guard lock(captureMutex);
+  capturing.erase(stream);
+  *graph = nullptr;
+  return remember(CUDA_ERROR_NOT_SUPPORTED);
+}
+
+GPUSIM_EXPORT CUresult cudaStreamIsCapturing(CUstream stream, int *status) {
+  *status = isCapturing(stream);
+  return CUDA_SUCCESS;
+}
+
+GPUSIM_EXPORT CUresult cudaEventCreateWithFlags(CUevent *event,
+                                                unsigned flags) {
+  return inContext([&] { return cuEventCreate(event, flags); });
+}
+
+GPUSIM_EXPORT CUresult cudaEventCreate(CUevent *event) {
+  return cudaEventCreateWithFlags(event, 0);
+}
+
+GPUSIM_EXPORT CUresult cudaEventDestroy(CUevent event) {
+  return inContext([&] { return cuEventDestroy_v2(event); });
+}
+
+GPUSIM_EXPORT CUresult cudaEventRecord(CUevent event, CUstream stream) {
+  return inContext([&] { return cuEventRecord(event, realStream(stream)); });
+}
+GPUSIM_ALIAS(cudaEventRecord, _ptsz);
+
+GPUSIM_EXPORT CUresult cudaEventQuery(CUevent event) {
+  return inContext([&] { return cuEventQuery(event); });
+}
+
+GPUSIM_EXPORT CUresult cudaEventSynchronize(CUevent event) {
+  return inContext([&] { return cuEventSynchronize(event); });
+}
+
+GPUSIM_EXPORT CUresult cudaEventElapsedTime(float *milliseconds, CUevent start,
+                                            CUevent end) {
+  return inContext(
+      [&] { return cuEventElapsedTime(milliseconds, start, end); });
+}
