@@ -14,6 +14,7 @@ add_library(warpstack-gcc-plugin MODULE
   AllocaSizes.cpp
   ArrayLifetimes.cpp
   Capture.cpp
+  Exceptions.cpp
   FortranArrays.cpp
   LaneVariables.cpp
   Options.cpp

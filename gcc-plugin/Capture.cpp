@@ -51,14 +51,6 @@ unsigned describeFunction(function *body) {
   function.addressTaken = cgraph_node::get(body->decl)->address_taken;
   function.outlined = function.symbol.find("._omp_") != std::string::npos;
 
-  unsigned index = 0;
-  tree variable = NULL_TREE;
-  FOR_EACH_LOCAL_DECL(body, index, variable) {
-    if (VAR_P(variable) && !is_global_var(variable) &&
-        !DECL_HAS_VALUE_EXPR_P(variable) && !is_gimple_reg(variable))
-      function.alignment =
-          std::max<uint64_t>(function.alignment, DECL_ALIGN_UNIT(variable));
-  }
   for (gimple *statement : statementsOf(body))
     if (is_gimple_call(statement))
       if (tree callee = gimple_call_fndecl(statement);

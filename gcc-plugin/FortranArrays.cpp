@@ -7,8 +7,8 @@
 //   ...             =>    ...
 //   free(p);              stack_restore(saved);
 //
-// That is right for any block that is freed on every path. ALLOCATE, which
-// tests the result and so may expect to fail, stays on the heap.
+// That is right for any block that is freed on every path. What ALLOCATE makes
+// stays on the heap: it may be large, and the program may expect it to fail.
 #include "gcc-plugin/ArrayLifetimes.h"
 #include "gcc-plugin/Passes.h"
 
@@ -44,19 +44,28 @@ bool isFortran(function *body, const gimple *call) {
   return name.starts_with(".f") || name.starts_with(".F");
 }
 
-/// A pointer to an explicit-shape array is set once. When a parallel region or
-/// a contained procedure uses the array, it is kept in such a field.
-tree arrayPointerField(tree reference) {
-  if (TREE_CODE(reference) != COMPONENT_REF ||
-      !VAR_P(TREE_OPERAND(reference, 0)) ||
-      !DECL_ARTIFICIAL(TREE_OPERAND(reference, 0)))
-    return NULL_TREE;
+/// A variable and one of its fields.
+using Member = std::pair<tree, tree>;
+
+/// Pointers that are kept in memory, but that no callee changes: that of an
+/// explicit-shape array which a parallel region or a contained procedure uses,
+/// and that in the descriptor of a temporary.
+std::optional<Member> steadyPointer(tree reference) {
+  if (TREE_CODE(reference) != COMPONENT_REF)
+    return std::nullopt;
+  tree variable = TREE_OPERAND(reference, 0);
   tree field = TREE_OPERAND(reference, 1);
   tree type = TREE_TYPE(field);
-  bool matches = POINTER_TYPE_P(type) &&
-                 TREE_CODE(TREE_TYPE(type)) == ARRAY_TYPE &&
-                 !TYPE_STRING_FLAG(TREE_TYPE(type));
-  return matches ? field : NULL_TREE;
+  if (!VAR_P(variable) || !DECL_ARTIFICIAL(variable) || !POINTER_TYPE_P(type))
+    return std::nullopt;
+  bool explicitShape = TREE_CODE(TREE_TYPE(type)) == ARRAY_TYPE &&
+                       !TYPE_STRING_FLAG(TREE_TYPE(type));
+  bool temporary = DECL_NAME(variable) &&
+                   std::string_view(IDENTIFIER_POINTER(DECL_NAME(variable)))
+                       .starts_with("atmp");
+  if (!explicitShape && !temporary)
+    return std::nullopt;
+  return Member(variable, field);
 }
 
 /// Finds the call that made a pointer, through copies.
@@ -65,8 +74,8 @@ public:
   explicit Origins(const std::vector<gimple *> &statements) {
     for (gimple *statement : statements)
       if (gimple_assign_single_p(statement))
-        if (tree field = arrayPointerField(gimple_assign_lhs(statement)))
-          stores[field].push_back(gimple_assign_rhs1(statement));
+        if (auto member = steadyPointer(gimple_assign_lhs(statement)))
+          stores[*member].push_back(gimple_assign_rhs1(statement));
   }
 
   gimple *of(tree pointer) const {
@@ -79,9 +88,9 @@ public:
 private:
   void collect(tree value, std::set<gimple *> &seen,
                std::set<gimple *> &sources) const {
-    if (auto stored = stores.find(arrayPointerField(value));
-        stored != stores.end()) {
-      for (tree source : stored->second)
+    if (auto member = steadyPointer(value);
+        member && stores.contains(*member)) {
+      for (tree source : stores.at(*member))
         collect(source, seen, sources);
       return;
     }
@@ -101,8 +110,16 @@ private:
       sources.insert(definition);
   }
 
-  std::map<tree, std::vector<tree>> stores;
+  std::map<Member, std::vector<tree>> stores;
 };
+
+/// ALLOCATE compares its result with null for a __builtin_expect. The test that
+/// -fcheck=mem adds to other arrays is a plain branch.
+bool isAllocateTest(const gimple *statement) {
+  return is_gimple_assign(statement) &&
+         TREE_CODE_CLASS(gimple_assign_rhs_code(statement)) == tcc_comparison &&
+         integer_zerop(gimple_assign_rhs2(statement));
+}
 
 StackEvents findEvents(function *body) {
   std::vector<gimple *> statements = statementsOf(body);
@@ -119,9 +136,8 @@ StackEvents findEvents(function *body) {
   for (gimple *statement : statements) {
     if (callsBuiltIn(statement, BUILT_IN_FREE, BUILT_IN_STACK_RESTORE))
       events.released[statement] = origins.of(gimple_call_arg(statement, 0));
-    else if (gimple_code(statement) == GIMPLE_COND &&
-             integer_zerop(gimple_cond_rhs(statement)))
-      events.arrays.erase(origins.of(gimple_cond_lhs(statement)));
+    else if (isAllocateTest(statement))
+      events.arrays.erase(origins.of(gimple_assign_rhs1(statement)));
   }
   return events;
 }
@@ -130,14 +146,6 @@ template <typename... Arguments>
 gcall *buildCall(built_in_function callee, Arguments... arguments) {
   return gimple_build_call(builtin_decl_explicit(callee), sizeof...(arguments),
                            arguments...);
-}
-
-void removeCall(gimple *call) {
-  gimple_stmt_iterator at = gsi_for_stmt(call);
-  unlink_stmt_vdef(call);
-  if (tree memory = gimple_vdef(call); memory && TREE_CODE(memory) == SSA_NAME)
-    release_ssa_name(memory);
-  gsi_remove(&at, true);
 }
 
 } // namespace
@@ -172,7 +180,7 @@ unsigned moveFortranArrays(function *body) {
       insertBefore(statement, buildCall(BUILT_IN_STACK_RESTORE,
                                         savedPointers.at(end->second)));
     if (end != lifetimes.end() || events.arrays.contains(statement))
-      removeCall(statement);
+      removeStatement(statement);
   }
   mark_virtual_operands_for_renaming(body);
   cgraph_edge::rebuild_edges();

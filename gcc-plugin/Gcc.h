@@ -18,6 +18,7 @@
 
 // clang-format off: each of these needs the ones before it.
 #include "gcc-plugin.h"
+#include "target.h"
 #include "tree.h"
 #include "gimple.h"
 #include "tree-pass.h"
@@ -25,6 +26,7 @@
 #include "cgraph.h"
 #include "context.h"
 #include "diagnostic-core.h"
+#include "except.h"
 #include "attribs.h"
 #include "calls.h"
 #include "fold-const.h"
@@ -37,6 +39,7 @@
 #include "toplev.h"
 #include "tree-cfg.h"
 #include "tree-cfgcleanup.h"
+#include "tree-eh.h"
 #include "tree-into-ssa.h"
 // clang-format on
 
@@ -108,6 +111,13 @@ inline void insertBefore(gimple *position, gimple *statement) {
   gimple_set_location(statement, gimple_location(position));
   gimple_stmt_iterator at = gsi_for_stmt(position);
   gsi_insert_before(&at, statement, GSI_SAME_STMT);
+}
+
+inline void removeStatement(gimple *statement) {
+  gimple_stmt_iterator at = gsi_for_stmt(statement);
+  unlink_stmt_vdef(statement);
+  gsi_remove(&at, true);
+  release_defs(statement);
 }
 
 } // namespace warpstack::gcc

@@ -88,7 +88,7 @@ bool passesStructure(const gimple *statement) {
 }
 
 /// Removes the version of each loop that will not run, since the two share
-/// their variables.
+/// GCC's temporaries.
 void chooseVersions(const std::vector<Region> &regions) {
   calculate_dominance_info(CDI_DOMINATORS);
   std::map<gimple *, bool> useLanes;
@@ -120,7 +120,7 @@ using UseMap = std::map<tree, Uses, ByDeclaration>;
 bool noteUse(gimple *statement, tree base, tree, void *uses) {
   base = get_base_address(base);
   if (base && VAR_P(base) && !is_global_var(base) &&
-      !hasAttribute(base, PrivateAttribute)) {
+      !gimple_call_internal_p(statement, IFN_GOMP_SIMT_ENTER)) {
     Uses &ofVariable = (*static_cast<UseMap *>(uses))[base];
     (gimple_clobber_p(statement) ? ofVariable.clobbers : ofVariable.accesses)
         .push_back(statement);
@@ -141,24 +141,53 @@ UseMap findUses(function *body) {
   return uses;
 }
 
-void addVariables(const Region &region, const UseMap &uses) {
-  auto inside = [&](gimple *use) { return region.statements.contains(use); };
+bool isOnlyUsedIn(const Region &region, const Uses &uses) {
+  return !uses.accesses.empty() &&
+         std::ranges::all_of(uses.accesses, [&](gimple *access) {
+           return region.statements.contains(access);
+         });
+}
+
+/// Each version of a loop has its own copy of what the body declares, and both
+/// use what is declared outside.
+std::set<tree> findBodyVariables(function *body,
+                                 const std::vector<Region> &regions) {
+  std::set<tree> variables;
+  for (const auto &[variable, uses] : findUses(body))
+    for (const Region &region : regions)
+      if (isOnlyUsedIn(region, uses))
+        variables.insert(variable);
+  return variables;
+}
+
+void removeClobbers(const Uses &uses) {
+  for (gimple *clobber : uses.clobbers)
+    removeStatement(clobber);
+}
+
+void addVariables(const Region &region, UseMap uses,
+                  const std::set<tree> &bodyVariables) {
   auto_vec<tree> arguments;
-  for (unsigned index = 0; index < gimple_call_num_args(region.enter); ++index)
-    arguments.safe_push(gimple_call_arg(region.enter, index));
+  arguments.safe_push(gimple_call_arg(region.enter, 0));
+  for (unsigned index = 1; index < gimple_call_num_args(region.enter);
+       ++index) {
+    // GCC lists a copy of each of the body's variables, and then never uses it.
+    tree listed = gimple_call_arg(region.enter, index);
+    if (TREE_CODE(listed) != ADDR_EXPR)
+      continue;
+    const Uses &use = uses[TREE_OPERAND(listed, 0)];
+    if (use.accesses.empty())
+      removeClobbers(use);
+    else
+      arguments.safe_push(listed);
+  }
   for (const auto &[variable, use] : uses) {
     bool livesInside =
-        DECL_ARTIFICIAL(variable) || std::ranges::any_of(use.clobbers, inside);
-    if (!livesInside || use.accesses.empty() ||
-        hasAttribute(variable, PrivateAttribute) ||
-        !std::ranges::all_of(use.accesses, inside))
+        DECL_ARTIFICIAL(variable) || bodyVariables.contains(variable);
+    if (!livesInside || !isOnlyUsedIn(region, use) ||
+        hasAttribute(variable, PrivateAttribute))
       continue;
-    for (gimple *clobber : use.clobbers) {
-      gimple_stmt_iterator at = gsi_for_stmt(clobber);
-      unlink_stmt_vdef(clobber);
-      gsi_remove(&at, true);
-      release_defs(clobber);
-    }
+    removeClobbers(use);
     DECL_ATTRIBUTES(variable) = tree_cons(get_identifier(PrivateAttribute),
                                           NULL_TREE, DECL_ATTRIBUTES(variable));
     TREE_ADDRESSABLE(variable) = true;
@@ -178,9 +207,10 @@ unsigned separateLaneVariables(function *body) {
   std::vector<Region> regions = findRegions(body);
   if (regions.empty())
     return 0;
+  std::set<tree> bodyVariables = findBodyVariables(body, regions);
   chooseVersions(regions);
   for (const Region &region : findRegions(body))
-    addVariables(region, findUses(body));
+    addVariables(region, findUses(body), bodyVariables);
   return TODO_update_ssa;
 }
 

@@ -6,6 +6,9 @@ struct function;
 
 namespace warpstack::gcc {
 
+/// Keeps the alignments that the program asks for. Call it before any is read.
+void keepAlignments();
+
 /// Gives each alias the name of its target, so that none has to be defined.
 void resolveAliases();
 
@@ -13,6 +16,9 @@ void resolveAliases();
 void forgetOffloadVariables();
 
 // Each of these returns GCC's TODO flags.
+
+/// Removes the cleanups and handlers that only an exception could reach.
+unsigned removeExceptionPaths(function *body);
 
 /// Moves Fortran's automatic arrays and array temporaries from the heap to the
 /// stack.

@@ -47,7 +47,11 @@ void registerPasses(const char *plugin, const Options &options) {
         plugin, PLUGIN_ALL_IPA_PASSES_END,
         [](void *, void *) { forgetOffloadVariables(); }, nullptr);
 
+  // After inlining, which brings in the paths of callees.
+  addGimplePass(plugin, PASS_POS_INSERT_BEFORE, "ehdisp", "warpstack-unwind",
+                removeExceptionPaths);
   if (options.softStack) {
+    keepAlignments();
     // After inlining, and before jump threading can copy a malloc or its free.
     addGimplePass(plugin, PASS_POS_INSERT_AFTER, "ompdevlow",
                   "warpstack-arrays", moveFortranArrays);

@@ -5,6 +5,14 @@
 
 namespace warpstack::gcc {
 
+// An offload compiler lowers each alignment to this as it reads the program.
+// That is 16 bytes for nvptx, though its soft stack can do 1 KiB. Beyond that
+// GCC 12 computes wrong frame offsets.
+void keepAlignments() {
+  constexpr int MostBits = 1024 * CHAR_BIT;
+  targetm.absolute_biggest_alignment = MostBits;
+}
+
 // The host compiler has aliases, and makes them for C++ constructors and
 // destructors and for recursive calls in position-independent code. PTX has
 // none. A transparent alias is one that GCC spells as its target.

@@ -22,8 +22,6 @@ struct EmittedFunction {
   bool addressTaken = false;
   /// The body of a parallel region or task, which only libgomp calls.
   bool outlined = false;
-  /// Of its most aligned local variable, in bytes.
-  uint64_t alignment = 1;
   std::string assembly;
 };
 

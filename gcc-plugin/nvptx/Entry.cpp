@@ -92,6 +92,7 @@ constexpr char NoHardwareLimit[] = "\tmov.u64 %word, 0;\n";
 constexpr char HardwareLimit[] = R"(
 	.local .align 4 .b8 %probe[4];
 	mov.u64 %address, %probe;
+	sub.u64 %address, %address, <extra>;
 	ld.u64 %word, [%launch_block+<offset>];
 	setp.ne.u64 %p, %word, 0;
 	@%p sub.u64 %word, %address, %word;
@@ -100,15 +101,16 @@ constexpr char HardwareLimit[] = R"(
 } // namespace
 
 std::string writeEntry(const Function &kernel, uint16_t abiVersion,
-                       bool armGuards) {
+                       const abi::Tag &tag) {
   bool tagged = abiVersion != abi::UntaggedVersion;
   std::string verify = fill(tagged ? VerifyTagged : VerifyUntagged,
                             {{"verify", VerifyLaunchSymbol},
                              {"team", TeamSymbol},
                              {"launchOffset", LaunchBlockOffset}});
-  std::string hardwareLimit =
-      fill(armGuards ? HardwareLimit : NoHardwareLimit,
-           {{"offset", offsetof(abi::LaunchBlock, hardwareStackBytes)}});
+  std::string hardwareLimit = fill(
+      tag.traits & abi::GuardsHardwareStack ? HardwareLimit : NoHardwareLimit,
+      {{"offset", offsetof(abi::LaunchBlock, hardwareStackBytes)},
+       {"extra", tag.extraHardwareStackBytes}});
   return fill(EntryPattern,
               {{"name", kernel.entryName},
                {"launchParameter", tagged ? ", .param.u64 %launch" : ""},

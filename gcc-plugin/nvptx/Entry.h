@@ -2,12 +2,13 @@
 // The entry of an OpenMP kernel, which finds each warp's stack.
 #pragma once
 
+#include "entry-abi/Tag.h"
 #include "gcc-plugin/nvptx/Function.h"
 
 namespace warpstack::gcc::nvptx {
 
-/// `armGuards`: the kernel may reach a guard of the hardware stack.
+/// `tag` describes the kernel, even in a version that does not emit it.
 std::string writeEntry(const Function &kernel, uint16_t abiVersion,
-                       bool armGuards);
+                       const abi::Tag &tag);
 
 } // namespace warpstack::gcc::nvptx

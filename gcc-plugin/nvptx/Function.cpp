@@ -1,8 +1,6 @@
 // SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
 #include "gcc-plugin/nvptx/Function.h"
 
-#include "entry-abi/Entry.h"
-
 #include <algorithm>
 
 namespace warpstack::gcc::nvptx {
@@ -31,7 +29,7 @@ bool takeEntry(Function &function) {
 bool readFrame(const Statement &prologue, Function &function) {
   std::optional<int64_t> locals;
   std::optional<int64_t> outgoing;
-  uint64_t alignment = function.source->alignment;
+  uint64_t alignment = 0;
   for (const Statement &step : prologue.inner) {
     function.publishesStack |= publishesStack(step);
     if (step.operands.size() != 3)
@@ -40,14 +38,12 @@ bool readFrame(const Statement &prologue, Function &function) {
     if (step.is("sub"))
       (step.operands[0] == "%frame" ? locals : outgoing) = number;
     else if (step.is("and") && number)
-      alignment = std::max<uint64_t>(alignment, -*number);
+      alignment = -*number;
   }
   if (!locals || !outgoing)
     return false;
-  // GCC 12 lays out over-aligned locals, but does not align the frame for them.
   function.frame = {static_cast<uint64_t>(*locals),
-                    static_cast<uint64_t>(*outgoing),
-                    alignment > abi::StackAlignment ? alignment : 0};
+                    static_cast<uint64_t>(*outgoing), alignment};
   return true;
 }
 

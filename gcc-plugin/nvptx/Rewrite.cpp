@@ -42,15 +42,14 @@ class OpenMpRewriter {
 public:
   OpenMpRewriter(const Unit &unit, std::vector<Function> parsed)
       : unit(unit), functions(std::move(parsed)), sites(unit),
-        libraries(unit.options.compilerFolder), loopOf(functions.size() + 1),
-        guarded(functions.size() + 1), libraryBytes(functions.size() + 1) {}
+        libraries(unit.options.compilerFolder), siteOf(functions.size()),
+        loopOf(functions.size() + 1), guarded(functions.size() + 1),
+        libraryBytes(functions.size() + 1) {}
 
   std::string run() {
     regions.reserve(functions.size());
-    for (Function &function : functions) {
+    for (Function &function : functions)
       regions.push_back(findSimdRegions(function));
-      siteOf.push_back("");
-    }
     calls = findCalls(unit, functions, regions);
     chooseLoops();
     chooseGuards();
@@ -183,20 +182,33 @@ private:
     }
   }
 
-  std::string writeKernel(size_t index, const StackNeed &need) {
+  /// The local memory that simd regions keep for the libraries, by function.
+  std::vector<StackNeed> findLocalNeeds() const {
+    CallGraph graph = calls.graph;
+    for (size_t node = 0; node < graph.size(); ++node) {
+      graph[node].frameBytes = libraryBytes[node];
+      for (CallEdge &call : graph[node].calls)
+        call = {.callee = call.callee};
+    }
+    return findStackNeeds(graph);
+  }
+
+  std::string writeKernel(size_t index, const StackNeed &need,
+                          const StackNeed &localNeed) {
     abi::Tag tag = stackTag(need, ReservedBytes);
+    tag.extraHardwareStackBytes = localNeed.knownBytes;
     std::vector<bool> reached = findReachable(calls.graph, {index});
     for (size_t node = 0; node < reached.size(); ++node)
       if (reached[node] && guarded[node])
         tag.traits |= abi::GuardsHardwareStack;
     const Function &kernel = functions[index];
     return (tagged() ? defineRecord(tagRecord(kernel.entryName, tag)) : "") +
-           writeEntry(kernel, unit.options.abiVersion,
-                      tag.traits & abi::GuardsHardwareStack);
+           writeEntry(kernel, unit.options.abiVersion, tag);
   }
 
   std::string write() {
     std::vector<StackNeed> needs = findStackNeeds(calls.graph);
+    std::vector<StackNeed> localNeeds = findLocalNeeds();
     std::string text;
     bool stacksDeclared = false;
     bool usesSupport = false;
@@ -212,7 +224,7 @@ private:
       usesSupport |= !prologue.empty() || !function.entryName.empty();
       text += printFunction(function, prologue);
       if (!function.entryName.empty())
-        text += writeKernel(index, needs[index]);
+        text += writeKernel(index, needs[index], localNeeds[index]);
     }
     if (!usesSupport)
       return text;

@@ -48,6 +48,7 @@ private:
   };
 
   Result<Kernel> describe(const StockKernel &kernel);
+  Status growHardwareStack(const Kernel &kernel);
   const Kernel *findKernel(const StockKernel *kernel);
   template <typename Action>
   auto inContext(Action action) -> decltype(action());
@@ -55,6 +56,7 @@ private:
   std::unique_ptr<Launcher> launcher;
   cuda::CUcontext context = nullptr;
   uint32_t registersPerMultiprocessor = 0;
+  uint64_t originalHardwareStackBytes = 0;
 
   std::mutex mutex;
   std::map<const StockKernel *, LoadedKernel> kernels;
