@@ -1,0 +1,28 @@
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
+// DEFINE: %{with} = not %stock-cc %s -o %t -foffload-options=-fplugin=%plugin
+//
+// RUN: %{with} -foffload-options=-fplugin-arg-warpstack-fast=1 2>&1 \
+// RUN:   | FileCheck %s --check-prefix=UNKNOWN
+// UNKNOWN: error: unknown option {{.*}}-fplugin-arg-warpstack-fast=1{{.*}}; the options are
+//
+// RUN: %{with} -foffload-options=-fplugin-arg-warpstack-abi=3 2>&1 \
+// RUN:   | FileCheck %s --check-prefix=ABI
+// RUN: %{with} -foffload-options=-fplugin-arg-warpstack-abi 2>&1 \
+// RUN:   | FileCheck %s --check-prefix=ABI
+// ABI: error: {{.*}}-fplugin-arg-warpstack-abi{{.*}} must be 1 or 2
+//
+// RUN: not gcc-12 -fplugin=%plugin -c %s -o %t.o 2>&1 \
+// RUN:   | FileCheck %s --check-prefix=HOST
+// HOST: error: warpstack: this plugin runs in the offload compiler for nvptx
+//
+// RUN: mkdir -p %t.d
+// RUN: g++-12 -shared -fPIC %S/Inputs/OtherVersion.cpp -o %t.d/other.so
+// RUN: not %stock-cc %s -o %t -foffload-options=-fplugin=%t.d/other.so \
+// RUN:   -foffload-options=-fplugin-arg-other-start=%plugin 2>&1 \
+// RUN:   | FileCheck %s --check-prefix=VERSION
+// VERSION: error: warpstack: this plugin was built for GCC 12.{{.*}} and cannot run in GCC 13.1.0
+
+int main(void) {
+#pragma omp target
+  ;
+}

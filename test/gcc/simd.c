@@ -1,0 +1,69 @@
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
+// RUN: %ptx %t %cc -O2 %s -lm > %t.ptx
+// RUN: not grep simtstack %t.ptx
+
+#include <math.h>
+
+#define APART __attribute__((noipa))
+
+#pragma omp declare target
+// RUN: FileCheck %s --check-prefix=CALLEE < %t.ptx
+// CALLEE-LABEL: DEF: callee
+// CALLEE: cvta.shared.u64 %ws_address, __nvptx_stacks;
+// CALLEE: @%ws_failed bra [[LANE:\$ws_lane[0-9]+]];
+// CALLEE: ret;
+// CALLEE: [[LANE]]:
+// CALLEE: %laneid
+// CALLEE: ld.v2.u64 {%sspprev, %ws_limit}, [%sspslot];
+APART int callee(int index) {
+  volatile char bytes[1000];
+  bytes[index] = 1;
+  return bytes[0];
+}
+
+// RUN: FileCheck %s --check-prefix=SLICES < %t.ptx
+// SLICES-LABEL: DEF: calls
+// SLICES-NOT: .local
+// SLICES: sub.u64 %ws_limit, %stack, %ws_slice;
+// SLICES-NOT: st.
+// SLICES: @%ws_failed bra $ws_overflow
+// SLICES-DAG: call (%value_in), callee
+// SLICES-DAG: bar.warp.sync
+APART void calls(int *out) {
+#pragma omp simd
+  for (int i = 0; i < 64; i++)
+    out[i] = callee(i);
+}
+
+// newlib's sin has frames, and no checks.
+// RUN: FileCheck %s --check-prefix=LIBRARY < %t.ptx
+// LIBRARY-LABEL: DEF: library
+// LIBRARY: .local .align 16 .b8 %ws_libraries[6{{[0-9][0-9]}}];
+// LIBRARY: cvta.local.u64 %ws_slice, %ws_libraries;
+APART void library(double *out) {
+#pragma omp simd
+  for (int i = 0; i < 64; i++)
+    out[i] = sin(out[i]);
+}
+
+// RUN: FileCheck %s --check-prefix=SMALL < %t.ptx
+// SMALL-LABEL: DEF: small
+// SMALL: .local .align 16 .b8 [[VARIABLES:%ws_variables[0-9]+]][32];
+// SMALL-NOT: %ws_slice
+// SMALL: cvta.local.u64 %r{{[0-9]+}}, [[VARIABLES]];
+// SMALL-NOT: %ws_slice
+// SMALL: {{^}}}
+APART void small(int *out) {
+#pragma omp simd
+  for (int i = 0; i < 64; i++) {
+    volatile int scratch[8];
+    scratch[out[i]] = i;
+    out[i] = scratch[1];
+  }
+}
+#pragma omp end declare target
+
+int main(void) {
+#pragma omp target
+  calls(0);
+}
