@@ -7,6 +7,7 @@
 // the driver as "libcuda.so", and dlopen answers with any library already
 // loaded under that name. This library's constructor runs before the program
 // registers its images, which is when libomptarget looks.
+#include <cstdio>
 #include <dlfcn.h>
 #include <string>
 
@@ -25,7 +26,13 @@ namespace {
   path.erase(path.rfind('/') + 1);
   // This fails where there is no driver, and then libomptarget finds none
   // either. If it has opened the driver already, the entries' handshake fails.
-  dlopen((path + WARPSTACK_CUDA_SHIM).c_str(), RTLD_NOW | RTLD_NODELETE);
+  path += WARPSTACK_CUDA_SHIM;
+  if (dlopen(path.c_str(), RTLD_LAZY | RTLD_NODELETE))
+    return;
+  std::string reason = dlerror();
+  if (dlopen("libcuda.so.1", RTLD_LAZY))
+    std::fprintf(stderr, "warpstack: cannot load %s: %s\n", path.c_str(),
+                 reason.c_str());
 }
 
 } // namespace

@@ -16,7 +16,7 @@ Status findSymbol(void *library, const char *symbol, Function *&function) {
 }
 
 Result<Driver> openDriver() {
-  void *library = dlopen("libcuda.so.1", RTLD_NOW);
+  void *library = dlopen("libcuda.so.1", RTLD_LAZY);
   if (!library)
     return Failure{FailureKind::NoDevice,
                    std::string("no CUDA driver (") + dlerror() +
