@@ -1,0 +1,32 @@
+# The sources of the device's file library, for each compiler that builds it.
+set(sources
+  Bytes Call Decimal Descriptors HostStore MemoryContents MemoryNames Output
+  Print PrintApi PrintFloat Scan ScanApi ScanFloat StreamApi Streams StringApi
+  SystemApi TransferApi)
+list(TRANSFORM sources PREPEND ${CMAKE_CURRENT_SOURCE_DIR}/)
+list(TRANSFORM sources APPEND .cpp)
+set(WARPSTACK_DEVICE_FILE_SOURCES ${sources} CACHE INTERNAL "")
+
+# GCC compiles for a device only what is under `declare target`.
+set(wrapped)
+foreach(source ${sources})
+  get_filename_component(name ${source} NAME)
+  file(CONFIGURE OUTPUT gcc/${name} CONTENT [[
+#pragma omp declare target
+#include "runtime-stubs/device/files/${name}"
+#pragma omp end declare target
+]])
+  list(APPEND wrapped ${CMAKE_CURRENT_BINARY_DIR}/gcc/${name})
+endforeach()
+set(WARPSTACK_DEVICE_FILE_SOURCES_FOR_GCC ${wrapped} CACHE INTERNAL "")
+
+# The same code for the host's processor, to compare with glibc and to time.
+# The memory store is already in warpstack-files.
+list(FILTER sources EXCLUDE REGEX "/(Bytes|Memory[A-Za-z]+)\\.cpp$")
+add_library(warpstack-files-on-cpu STATIC EXCLUDE_FROM_ALL
+  ${sources} platform/CpuDevice.cpp)
+target_compile_definitions(warpstack-files-on-cpu PUBLIC WARPSTACK_FILES_ON_CPU)
+target_link_libraries(warpstack-files-on-cpu PUBLIC warpstack-files)
+
+configure_file(wrappers/stdio.h
+  ${PROJECT_BINARY_DIR}/lib/warpstack/wrappers/stdio.h COPYONLY)

@@ -1,0 +1,48 @@
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
+// The system calls, over either store. The caller holds the descriptor's lock.
+// Results are those of the protocol: a negative one is an error.
+#pragma once
+
+#include "runtime-stubs/device/files/Platform.h"
+
+namespace warpstack::device {
+
+using abi::Descriptor;
+
+inline Descriptor &descriptorAt(uint32_t number) {
+  return at<Descriptor>(fileService().descriptors)[number];
+}
+
+inline int numberOf(const Descriptor &file) {
+  return static_cast<int>(&file - &descriptorAt(0));
+}
+
+/// Gives the lowest free descriptor's number.
+int64_t openFile(abi::FileStore store, const char *path, uint32_t flags,
+                 uint32_t mode);
+/// Puts another file behind the descriptor, or with no path the same file in
+/// another way. On failure nothing changes.
+int64_t replaceFile(Descriptor &file, const char *path, uint32_t flags);
+/// Frees the descriptor even if it fails.
+int64_t closeFile(Descriptor &file);
+
+/// `offset` may be abi::AtPosition.
+int64_t readFile(Descriptor &file, void *to, uint64_t count, int64_t offset);
+int64_t writeFile(Descriptor &file, const void *from, uint64_t count,
+                  int64_t offset);
+int64_t seekFile(Descriptor &file, int64_t offset, uint32_t whence);
+int64_t truncateFile(Descriptor &file, int64_t size);
+int64_t synchronizeFile(Descriptor &file);
+int64_t makeAppending(Descriptor &file);
+int64_t describeFile(Descriptor &file, abi::FileStatus *status);
+
+int64_t describePath(const char *path, abi::FileStatus *status);
+int64_t makeDirectory(const char *path, uint32_t mode);
+int64_t removeDirectory(const char *path);
+int64_t unlinkPath(const char *path);
+int64_t renamePath(const char *from, const char *to);
+
+/// Forgets what the stream has read ahead.
+void dropReadAhead(Descriptor &file);
+
+} // namespace warpstack::device

@@ -1,0 +1,121 @@
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
+#include "runtime-stubs/device/files/HostStore.h"
+
+#include "runtime-stubs/device/files/Bytes.h"
+#include "runtime-stubs/device/files/Lock.h"
+
+namespace warpstack::device::host {
+namespace {
+
+using abi::FileOperation;
+
+bool hasStopped(const abi::FileServiceBlock &service) {
+  return shared(at<abi::FileMailbox>(service.mailbox)->stopped);
+}
+
+/// A port's holder waits only for the host, so one is always freed.
+uint32_t takePort(abi::FileServiceBlock &service) {
+  for (Backoff backoff;; backoff.wait())
+    for (uint32_t port = 0; port < service.portCount; ++port)
+      if (tryLock(service.portLocks[port]))
+        return port;
+}
+
+uint32_t addPath(char *to, const char *path) {
+  if (!path)
+    return 0;
+  auto length = static_cast<uint32_t>(textLength(path, abi::MaxPathBytes));
+  copyBytes(to, path, length);
+  to[length] = 0;
+  return length + 1;
+}
+
+int64_t exchange(abi::FileServiceBlock &service, abi::FilePort &port,
+                 uint32_t ticket) {
+  fenceSystem();
+  shared(port.asked) = ticket;
+  fenceSystem();
+  for (Backoff backoff; shared(port.answered) != ticket; backoff.wait())
+    if (hasStopped(service))
+      return -abi::InputOutput;
+  fenceSystem();
+  return shared(port.result);
+}
+
+} // namespace
+
+[[gnu::noinline]] int64_t ask(const abi::FileRequest &request, const void *send,
+                              void *receive, const char *path,
+                              const char *secondPath) {
+  abi::FileServiceBlock &service = fileService();
+  uint32_t number = takePort(service);
+  abi::FilePort &port = at<abi::FilePort>(service.ports)[number];
+  char *data = at<char>(service.portData) + number * service.portBytes;
+
+  uint32_t sent = request.sendBytes;
+  copyBytes(data, send, sent);
+  sent += addPath(data + sent, path);
+  sent += addPath(data + sent, secondPath);
+  port.request = request;
+  port.request.sendBytes = sent;
+  int64_t result = exchange(service, port, ++service.portAsked[number]);
+  copyBytes(receive, data, abi::receivedBytes(request, result));
+
+  unlock(service.portLocks[number]);
+  return result;
+}
+
+[[gnu::noinline]] int64_t ask(FileOperation operation, int32_t handle,
+                              uint32_t flags, int64_t offset) {
+  return ask({operation, handle, flags, 0, offset}, nullptr, nullptr);
+}
+
+[[gnu::noinline]] int64_t transfer(FileOperation operation, int32_t handle,
+                                   int64_t offset, void *bytes,
+                                   uint64_t count) {
+  abi::FileRequest request = {operation, handle, 0, 0, offset};
+  uint32_t &size = operation == FileOperation::Write ? request.sendBytes
+                                                     : request.receiveBytes;
+  int64_t done = 0;
+  int64_t moved = 0;
+  do {
+    size = lesser<uint64_t>(count - done, fileService().portBytes);
+    char *part = static_cast<char *>(bytes) + done;
+    moved = ask(request, part, part);
+    if (moved < 0)
+      return done ? done : moved;
+    done += moved;
+    if (offset != abi::AtPosition)
+      request.offset += moved;
+  } while (moved == size && static_cast<uint64_t>(done) < count);
+  return done;
+}
+
+int64_t appendToLog(int32_t handle, const void *bytes, uint32_t count) {
+  abi::FileServiceBlock &service = fileService();
+  LockGuard guard(service.logLock);
+  abi::LogExtent extent = service.logExtent;
+  if (count > service.logBytes - extent.bytes ||
+      extent.runs == service.logRunCount) {
+    int64_t result = ask(FileOperation::RewindLog, handle);
+    extent = {0, 0, static_cast<uint16_t>(extent.epoch + 1)};
+    service.logExtent = extent;
+    if (result < 0)
+      return result;
+  }
+
+  if (extent.runs == 0 || service.logHandle != handle) {
+    at<abi::LogRun>(service.logRuns)[extent.runs++] = {handle, extent.bytes};
+    service.logHandle = handle;
+  }
+  copyBytes(at<char>(service.logData) + extent.bytes, bytes, count);
+  extent.bytes += count;
+  service.logExtent = extent;
+  fenceSystem();
+  shared(at<abi::FileMailbox>(service.mailbox)->logExtent) = extent.pack();
+  // A trap may come next.
+  fenceSystem();
+  return count;
+}
+
+} // namespace warpstack::device::host

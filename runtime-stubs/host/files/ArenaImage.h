@@ -1,0 +1,47 @@
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
+// A copy of the memory store on the host, for preloading and exporting files.
+#pragma once
+
+#include "entry-abi/FileArena.h"
+#include "runtime-stubs/host/Result.h"
+
+#include <cstdlib>
+#include <functional>
+#include <memory>
+#include <span>
+#include <string>
+#include <string_view>
+
+namespace warpstack::files {
+
+class ArenaImage {
+public:
+  /// The size of an arena with room for `contentBytes`, tables included.
+  static uint64_t bytesFor(uint64_t contentBytes);
+  /// It has only the root directory.
+  static Result<ArenaImage> create(uint64_t contentBytes);
+
+  /// Calls `copy` with each part that is in use, and its offset. The header is
+  /// first, so `copy` can as well fill the image from another arena.
+  Status
+  forEachPart(const std::function<Status(uint64_t, std::span<char>)> &copy);
+
+  /// Makes the directories on the way, and replaces a file of that name.
+  Status put(const std::string &path, std::string_view contents);
+  Result<std::string> get(const std::string &path);
+
+  /// These copy everything under a directory of the host, to or from the root.
+  Status preload(const std::string &directory);
+  Status exportTo(const std::string &directory);
+
+private:
+  explicit ArenaImage(abi::FileArena *arena) : arena(arena, std::free) {}
+
+  Status makeDirectories(const std::string &path);
+  std::string contentsOf(uint32_t node);
+  std::string pathOf(uint32_t node);
+
+  std::unique_ptr<abi::FileArena, decltype(&std::free)> arena;
+};
+
+} // namespace warpstack::files

@@ -1,0 +1,17 @@
+# All of the host's side that needs no driver. The runtime, the tools and the
+# tests link it.
+set(device ${PROJECT_SOURCE_DIR}/runtime-stubs/device/files)
+add_library(warpstack-files STATIC
+  ArenaImage.cpp
+  Connection.cpp
+  FileSettings.cpp
+  Layout.cpp
+  LocalFiles.cpp
+  RemoteFiles.cpp
+  Root.cpp
+  Service.cpp
+  StandardStreams.cpp
+  ${device}/Bytes.cpp
+  ${device}/MemoryContents.cpp
+  ${device}/MemoryNames.cpp)
+target_link_libraries(warpstack-files PUBLIC warpstack-abi Threads::Threads)

@@ -1,0 +1,84 @@
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
+#include "runtime-stubs/host/files/Layout.h"
+
+#include "runtime-stubs/host/Device.h"
+#include "runtime-stubs/host/files/ArenaImage.h"
+#include "runtime-stubs/host/files/Service.h"
+
+#include <cstdio>
+#include <cstring>
+
+namespace warpstack::files {
+namespace {
+
+constexpr uint32_t LargeBuffers = 16;
+/// More than Linux has.
+constexpr uint32_t ErrorTexts = 160;
+
+abi::Descriptor standardStream(int32_t handle) {
+  abi::Descriptor file = {};
+  file.taken = 1;
+  file.store = abi::FileStore::Host;
+  file.handle = handle;
+  file.streamFlags = handle == 0 ? abi::StreamReads : abi::StreamWrites;
+  file.openFlags = handle == 0 ? abi::OpenReadOnly : abi::OpenWriteOnly;
+  return file;
+}
+
+} // namespace
+
+Layout::Layout(const FileSettings &settings) {
+  service.size = sizeof service;
+  service.version = abi::FileProtocolVersion;
+  service.options = settings.trace ? uint32_t{abi::TraceCalls} : 0;
+  service.store = settings.store;
+  service.descriptorCount = settings.openFiles;
+  service.errorTextCount = ErrorTexts;
+  service.largeBufferCount = LargeBuffers;
+  service.largeBufferBytes = abi::PushBackBytes + TransferBytes;
+  service.portCount = SharedMemory::PortCount;
+  service.portBytes = service.logBytes = TransferBytes;
+  service.logRunCount = SharedMemory::LogRunCount;
+
+  for (int handle = 0; FILE * stream : {stdin, stdout, stderr})
+    service.hostStreams[handle++] = reinterpret_cast<uint64_t>(stream);
+
+  auto place = [&](uint64_t count, uint64_t bytesEach) {
+    return std::exchange(totalBytes,
+                         alignUp(totalBytes + count * bytesEach, 256));
+  };
+  place(1, sizeof service);
+  service.descriptors = place(settings.openFiles, sizeof(abi::Descriptor));
+  service.errorTexts = place(ErrorTexts, abi::ErrorTextBytes);
+  service.workspaces = place(settings.openFiles, abi::StreamWorkspaceBytes);
+  service.largeBuffers = place(LargeBuffers, service.largeBufferBytes);
+  service.arena = place(1, ArenaImage::bytesFor(settings.memoryBytes));
+}
+
+std::vector<char> Layout::head(uint64_t address, uint64_t shared) const {
+  std::vector<char> bytes(service.workspaces);
+  for (int32_t handle = 0; handle < abi::FirstFileHandle; ++handle) {
+    abi::Descriptor file = standardStream(handle);
+    std::memcpy(&bytes[service.descriptors + handle * sizeof file], &file,
+                sizeof file);
+  }
+  for (uint32_t error = 0; error < ErrorTexts; ++error)
+    std::string_view(std::strerror(static_cast<int>(error)))
+        .copy(&bytes[service.errorTexts + error * abi::ErrorTextBytes],
+              abi::ErrorTextBytes - 1);
+
+  abi::FileServiceBlock placed = service;
+  for (uint64_t *field :
+       {&placed.descriptors, &placed.errorTexts, &placed.workspaces,
+        &placed.largeBuffers, &placed.arena})
+    *field += address;
+  placed.mailbox = shared + offsetof(SharedMemory, mailbox);
+  placed.ports = shared + offsetof(SharedMemory, ports);
+  placed.portData = shared + offsetof(SharedMemory, portData);
+  placed.logRuns = shared + offsetof(SharedMemory, logRuns);
+  placed.logData = shared + offsetof(SharedMemory, logData);
+  std::memcpy(bytes.data(), &placed, sizeof placed);
+  return bytes;
+}
+
+} // namespace warpstack::files

@@ -1,0 +1,227 @@
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
+#include "runtime-stubs/host/files/Service.h"
+
+#include "runtime-stubs/host/files/StandardStreams.h"
+
+#include <algorithm>
+#include <csignal>
+#include <cstdio>
+#include <cstring>
+
+namespace warpstack::files {
+namespace {
+
+using namespace std::chrono_literals;
+using Clock = std::chrono::steady_clock;
+
+/// After a request the next is likely soon, so the thread does not yet sleep.
+constexpr auto Attentive = 200us;
+constexpr auto LongestNap = 1ms;
+/// How soon a running kernel's output appears.
+constexpr auto LogInterval = 20ms;
+
+template <typename T>
+T load(T &word) {
+  return std::atomic_ref(word).load(std::memory_order_acquire);
+}
+
+void publish(uint32_t &word, uint32_t value) {
+  std::atomic_ref(word).store(value, std::memory_order_release);
+}
+
+/// The program's handlers are for its own threads, but a broken pipe should
+/// end it as it would if host code had written.
+void blockSignals() {
+  sigset_t signals;
+  sigfillset(&signals);
+  sigdelset(&signals, SIGPIPE);
+  pthread_sigmask(SIG_SETMASK, &signals, nullptr);
+}
+
+bool namesHandle(FileOperation operation) {
+  switch (operation) {
+  case FileOperation::Open:
+  case FileOperation::PathStatus:
+  case FileOperation::Unlink:
+  case FileOperation::MakeDirectory:
+  case FileOperation::RemoveDirectory:
+  case FileOperation::Rename:
+    return false;
+  default:
+    return true;
+  }
+}
+
+} // namespace
+
+Status Service::kernelStarts() {
+  std::lock_guard lock(mutex);
+  try {
+    if (!thread.joinable() && !stopping)
+      thread = std::thread([this] { run(); });
+  } catch (const std::system_error &error) {
+    return Failure{FailureKind::OutOfMemory,
+                   std::string("cannot start the file service: ") +
+                       error.what()};
+  }
+  ++kernels;
+  changed.notify_all();
+  return {};
+}
+
+void Service::kernelEnded() {
+  emptyLog();
+  std::lock_guard lock(mutex);
+  --kernels;
+  changed.notify_all();
+}
+
+void Service::waitForKernels() {
+  std::unique_lock lock(mutex);
+  changed.wait(lock, [&] { return kernels == 0; });
+}
+
+void Service::emptyLog() {
+  std::lock_guard lock(working);
+  writeLog();
+}
+
+void Service::stop() {
+  std::unique_lock lock(mutex);
+  if (std::exchange(stopping, true))
+    return;
+  changed.notify_all();
+  lock.unlock();
+  if (thread.joinable())
+    thread.join();
+  publish(memory.mailbox.stopped, 1);
+
+  std::lock_guard work(working);
+  writeLog();
+  for (const auto &[handle, error] : logErrors)
+    std::fprintf(stderr,
+                 "warpstack: device code left a stream open, and some of what "
+                 "it wrote was lost: %s\n",
+                 std::strerror(static_cast<int>(-error)));
+}
+
+bool Service::waitForWork() {
+  std::unique_lock lock(mutex);
+  changed.wait(lock, [&] { return kernels != 0 || stopping; });
+  return !stopping;
+}
+
+void Service::run() {
+  blockSignals();
+  pthread_setname_np(pthread_self(), "warpstack-files");
+  Clock::time_point lastRequest = Clock::now();
+  Clock::time_point lastLog = lastRequest;
+  while (waitForWork()) {
+    bool answered = answerPorts();
+    Clock::time_point now = Clock::now();
+    if (answered) {
+      lastRequest = lastLog = now;
+    } else if (now - lastLog > LogInterval) {
+      emptyLog();
+      lastLog = now;
+    } else if (now - lastRequest < Attentive) {
+      std::this_thread::yield();
+    } else {
+      // A launch cuts the nap short.
+      std::unique_lock lock(mutex);
+      auto nap = std::min<Clock::duration>((now - lastRequest) / 8, LongestNap);
+      if (changed.wait_for(lock, nap) == std::cv_status::no_timeout)
+        lastRequest = Clock::now();
+    }
+  }
+}
+
+bool Service::answerPorts() {
+  bool answered = false;
+  for (uint32_t i = 0; i < SharedMemory::PortCount; ++i) {
+    abi::FilePort &port = memory.ports[i];
+    uint32_t ticket = load(port.asked);
+    if (ticket == port.answered)
+      continue;
+    std::lock_guard lock(working);
+    port.result = answer(FileRequest(port.request), memory.portData[i]);
+    publish(port.answered, ticket);
+    answered = true;
+  }
+  return answered;
+}
+
+int64_t Service::answer(const FileRequest &request, std::span<char> data) {
+  writeLog();
+  if (!fits(request, data.size()))
+    return -EINVAL;
+  if (request.operation == FileOperation::Trace)
+    return printTrace(data.first(request.sendBytes));
+
+  ++roundTrips;
+  switch (request.operation) {
+  case FileOperation::RewindLog:
+    written = {0, 0, static_cast<uint16_t>(written.epoch + 1)};
+    [[fallthrough]];
+  case FileOperation::Flush:
+    return takeLogError(request.handle);
+  case FileOperation::Close: {
+    int64_t result = dispatch(request, data);
+    int64_t error = takeLogError(request.handle);
+    return error ? error : result;
+  }
+  case FileOperation::Write:
+    if (int64_t error = takeLogError(request.handle))
+      return error;
+    [[fallthrough]];
+  default:
+    return dispatch(request, data);
+  }
+}
+
+int64_t Service::dispatch(const FileRequest &request, std::span<char> data) {
+  if (namesHandle(request.operation) && request.handle >= 0 &&
+      request.handle < abi::FirstFileHandle)
+    return performOnStandardStream(request, data);
+  return backend->perform(request, data);
+}
+
+int64_t Service::takeLogError(int32_t handle) {
+  auto entry = logErrors.extract(handle);
+  return entry ? entry.mapped() : 0;
+}
+
+void Service::writeRun(int32_t handle, std::span<char> bytes) {
+  // After a failure the rest is dropped, so that the file has no gap.
+  while (!bytes.empty() && !logErrors.contains(handle)) {
+    int64_t count =
+        dispatch({FileOperation::Write, handle, 0, 0, abi::AtPosition,
+                  static_cast<uint32_t>(bytes.size())},
+                 bytes);
+    if (count > 0)
+      bytes = bytes.subspan(count);
+    else
+      logErrors[handle] = count ? count : -EIO;
+  }
+}
+
+void Service::writeLog() {
+  auto extent = abi::LogExtent::unpack(load(memory.mailbox.logExtent));
+  if (extent.epoch != written.epoch || extent.bytes > sizeof memory.logData ||
+      extent.runs > SharedMemory::LogRunCount)
+    return;
+  // The last run that was written may have grown.
+  for (uint32_t i = written.runs ? written.runs - 1 : 0; i < extent.runs; ++i) {
+    uint32_t end = extent.bytes;
+    if (i + 1 < extent.runs)
+      end = std::min(end, memory.logRuns[i + 1].start);
+    if (end <= written.bytes)
+      continue;
+    writeRun(memory.logRuns[i].handle,
+             {memory.logData + written.bytes, memory.logData + end});
+    written.bytes = end;
+  }
+  written.runs = extent.runs;
+}
+
+} // namespace warpstack::files

@@ -1,0 +1,108 @@
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
+#include "runtime-stubs/host/files/StandardStreams.h"
+
+#include "runtime-stubs/host/files/Connection.h"
+#include "runtime-stubs/host/files/LocalFiles.h"
+
+#include <cinttypes>
+#include <cstdio>
+#include <cstring>
+#include <string>
+
+namespace warpstack::files {
+namespace {
+
+/// Whatever the device reads ahead is lost to the host, so only a bulk read
+/// gets more than a line.
+int64_t readInput(FILE *stream, std::span<char> data) {
+  clearerr(stream);
+  size_t count = 0;
+  if (data.size() >= TransferBytes / 2)
+    count = std::fread(data.data(), 1, data.size(), stream);
+  else
+    for (int c = 0;
+         c != '\n' && count < data.size() && (c = std::getc(stream)) != EOF;)
+      data[count++] = static_cast<char>(c);
+  return count == 0 && std::ferror(stream) ? -errno
+                                           : static_cast<int64_t>(count);
+}
+
+int64_t writeOutput(FILE *stream, std::span<const char> data) {
+  if (std::fwrite(data.data(), 1, data.size(), stream) != data.size() ||
+      std::fflush(stream) != 0)
+    return -errno;
+  return static_cast<int64_t>(data.size());
+}
+
+} // namespace
+
+int64_t performOnStandardStream(const FileRequest &request,
+                                std::span<char> data) {
+  FILE *stream = request.handle == 0   ? stdin
+                 : request.handle == 1 ? stdout
+                                       : stderr;
+  int descriptor = fileno(stream);
+  bool advances = request.offset == abi::AtPosition;
+  switch (request.operation) {
+  case FileOperation::Read:
+    if (advances)
+      return readInput(stream, data.first(request.receiveBytes));
+    return systemCall([&] {
+      return pread(descriptor, data.data(), request.receiveBytes,
+                   request.offset);
+    });
+  case FileOperation::Write:
+    if (advances)
+      return writeOutput(stream, data.first(request.sendBytes));
+    return systemCall([&] {
+      return pwrite(descriptor, data.data(), request.sendBytes, request.offset);
+    });
+  case FileOperation::Seek:
+    if (fseeko(stream, request.offset, static_cast<int>(request.flags)) != 0)
+      return -errno;
+    return systemCall([&] { return ftello(stream); });
+  case FileOperation::Status:
+    return describeDescriptor(descriptor, data.data());
+  case FileOperation::Truncate:
+    return systemCall([&] { return ftruncate(descriptor, request.offset); });
+  case FileOperation::Synchronize:
+    return systemCall([&] { return fsync(descriptor); });
+  // Programs reopen these with no path only to ask for binary mode.
+  case FileOperation::Reopen:
+    return request.handle;
+  case FileOperation::Close:
+  case FileOperation::Append:
+    return 0;
+  default:
+    return -ENOSYS;
+  }
+}
+
+int64_t printTrace(std::span<const char> sent) {
+  abi::TraceRecord call = {};
+  if (sent.size() < sizeof call)
+    return -EINVAL;
+  std::memcpy(&call, sent.data(), sizeof call);
+  std::string subject;
+  if (sent.size() > sizeof call)
+    subject = '"' + std::string(&sent[sizeof call], &sent.back()) + '"';
+  else if (call.descriptor >= 0)
+    subject = "fd " + std::to_string(call.descriptor);
+
+  // Anything so large is a stream or an address.
+  char result[32];
+  std::snprintf(result, sizeof result,
+                call.result >> 40 > 0 ? "%#" PRIx64 : "%" PRId64, call.result);
+  std::string error;
+  if (call.error)
+    error = std::string(" (") + std::strerror(call.error) + ")";
+  std::fprintf(stderr,
+               "warpstack: files: block (%u,%u,%u) thread (%u,%u,%u): "
+               "%.15s(%s) = %s%s\n",
+               call.block[0], call.block[1], call.block[2], call.thread[0],
+               call.thread[1], call.thread[2], call.function, subject.c_str(),
+               result, error.c_str());
+  return 0;
+}
+
+} // namespace warpstack::files

@@ -1,0 +1,138 @@
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
+// Formatted input against glibc's.
+#include "test/files/Support.h"
+
+#include <cmath>
+
+namespace warpstack::test {
+namespace {
+
+struct Scanned {
+  alignas(16) char targets[3][256] = {};
+  int result = 0;
+  bool outOfRange = false;
+  long position = 0;
+  bool atEnd = false;
+
+  bool operator==(const Scanned &) const = default;
+};
+
+/// Streams, and not strings, show how many characters a failure took.
+testing::AssertionResult scansAlike(std::string text,
+                                    const std::string &format) {
+  Scanned ours;
+  Stream *stream = gpu_tmpfile();
+  gpu_fputs(text.c_str(), stream);
+  gpu_rewind(stream);
+  errno = 0;
+  ours.result = gpu_fscanf(stream, format.c_str(), ours.targets[0],
+                           ours.targets[1], ours.targets[2]);
+  ours.outOfRange = errno == ERANGE;
+  ours.atEnd = gpu_feof(stream);
+  ours.position = gpu_ftell(stream);
+  gpu_fclose(stream);
+
+  Scanned theirs;
+  FILE *file = fmemopen(text.data(), text.size(), "r");
+  errno = 0;
+  theirs.result = fscanf(file, format.c_str(), theirs.targets[0],
+                         theirs.targets[1], theirs.targets[2]);
+  theirs.outOfRange = errno == ERANGE;
+  theirs.atEnd = feof(file);
+  theirs.position = ftell(file);
+  fclose(file);
+
+  // Whenever glibc finds the end again, it puts back the errno that it saw the
+  // first time.
+  if (theirs.atEnd && !theirs.outOfRange)
+    ours.outOfRange = false;
+  if (ours == theirs)
+    return testing::AssertionSuccess();
+  auto failure = testing::AssertionFailure();
+  failure << "'" << format << "' on '" << text << "'";
+  for (const Scanned &side : {ours, theirs})
+    failure << "\nresult " << side.result << " range " << side.outOfRange
+            << " position " << side.position << " end " << side.atEnd
+            << " first " << *reinterpret_cast<const uint64_t *>(side.targets);
+  return failure;
+}
+
+std::string randomDirective(Random &random) {
+  std::string directive = random.pick({"%", "%", "%", " %", "%*", "-%"});
+  if (random.below(3) == 0)
+    directive += std::to_string(1 + random.below(9));
+  return directive +
+         random.pick({"d",     "i",    "u",       "x",     "o",     "hhd", "hu",
+                      "ld",    "lli",  "zx",      "p",     "f",     "lf",  "le",
+                      "g",     "la",   "s",       "c",     "ls",    "n",   "%",
+                      "[a-f]", "[^ ]", "[]0-9-]", "[^]x]", "[9-0]", "y"});
+}
+
+std::string randomWord(Random &random) {
+  switch (random.below(4)) {
+  case 0:
+    return random.pick({"inf", "-INFINITY", "infin", "nan", "-nax", "(nil)",
+                        "(ni", "0x", "0x.", "1e+", ".e1", "0x1p", "%", "-",
+                        "9223372036854775808", "-9223372036854775809",
+                        "18446744073709551616", "1e999", "1e-999"});
+  case 1:
+    return random.text("0123456789", 1 + random.below(22));
+  default:
+    return random.text("00012789afxXep.+-]", 1 + random.below(8));
+  }
+}
+
+class ScanTest : public testing::Test {
+  Fixture setup{Route::Memory};
+};
+
+TEST_F(ScanTest, RandomFormats) {
+  Random random(4);
+  for (int i = 0; i < repetitions(60000); ++i) {
+    std::string text;
+    std::string format;
+    for (int words = 1 + random.below(3); words > 0; --words)
+      text += randomWord(random) + random.pick({"", " ", " \n"});
+    for (int directives = 1 + random.below(3); directives > 0; --directives)
+      format += randomDirective(random);
+    ASSERT_TRUE(scansAlike(text, format + random.pick({"", "", " "})));
+  }
+}
+
+TEST_F(ScanTest, RoundsCorrectly) {
+  Random random(5);
+  for (int i = 0; i < repetitions(10000); ++i) {
+    // Halfway between two neighbours, exactly or nearly.
+    long double value = random.real();
+    bool single = random.below(2);
+    if (single)
+      value = static_cast<float>(value);
+    value += ((single ? std::nextafterf(value, 0)
+                      : std::nextafter(double(value), 0)) -
+              value) /
+             2;
+    char text[1200];
+    snprintf(text, sizeof text, random.pick({"%.*Le;", "%.*Le;", "%.*La;"}),
+             random.pick({3, 8, 16, 17, 25, 900}), value);
+    if (char *exponent = strchr(text, 'e'); exponent && random.below(4) == 0)
+      exponent[-1] = '1';
+    ASSERT_TRUE(scansAlike(text, single ? "%f" : "%lf"));
+  }
+}
+
+TEST_F(ScanTest, Oddities) {
+  EXPECT_TRUE(scansAlike("1 two", "%2$d %1$s"));
+  EXPECT_TRUE(scansAlike("0." + std::string(9000, '0') + "25e9001;", "%lf"));
+  EXPECT_TRUE(scansAlike(std::string(9000, '7') + "e-8990;", "%lf"));
+  EXPECT_TRUE(scansAlike("1e99999999999999999999;", "%lf"));
+  EXPECT_TRUE(scansAlike("abc", "%[abc"));
+  EXPECT_TRUE(scansAlike("abc", "%"));
+  int number = 0;
+  char word[8];
+  EXPECT_EQ(gpu_sscanf("12 größe", "%d %s %d", &number, word, &number), 2);
+  EXPECT_EQ(number, 12);
+  EXPECT_STREQ(word, "größe");
+}
+
+} // namespace
+} // namespace warpstack::test
