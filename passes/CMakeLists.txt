@@ -21,13 +21,14 @@ set(pass_sources
   SmallTeams.cpp
   SoftStack.cpp
   StackNeeds.cpp
-  Tags.cpp)
+  Tags.cpp
+  files/FileLibrary.cpp)
 
 # Compiles device code with the Clang of the release that will read it.
 function(add_device_bitcode output source major)
   add_custom_command(OUTPUT ${output}
     COMMAND ${LLVM_${major}_BIN}/clang --target=nvptx64-nvidia-cuda
-      -march=sm_52 -nogpulib -std=c++20 -ffreestanding -fno-exceptions -O2
+      -nogpulib -std=c++20 -ffreestanding -fno-exceptions -O2 ${ARGN}
       -Wall -Wextra $<$<BOOL:${WARPSTACK_WERROR}>:-Werror>
       -I ${PROJECT_SOURCE_DIR} -MD -MF ${output}.d
       -c -emit-llvm ${source} -o ${output}
@@ -36,13 +37,30 @@ function(add_device_bitcode output source major)
     COMMAND_EXPAND_LISTS)
 endfunction()
 
+function(add_file_library output major)
+  set(parts)
+  foreach(source ${WARPSTACK_DEVICE_FILE_SOURCES})
+    get_filename_component(name ${source} NAME_WE)
+    add_device_bitcode(${output}.${name}.bc ${source} ${major}
+      -march=sm_70 --cuda-feature=+ptx63 -fno-unroll-loops)
+    list(APPEND parts ${output}.${name}.bc)
+  endforeach()
+  add_custom_command(OUTPUT ${output}
+    COMMAND ${LLVM_${major}_BIN}/llvm-link ${parts} -o ${output}
+    DEPENDS ${parts})
+endfunction()
+
 set(all_bitcode)
+set(file_bitcode)
 foreach(major ${WARPSTACK_LLVM_RELEASES})
   set(folder ${CMAKE_CURRENT_BINARY_DIR}/llvm-${major})
   file(MAKE_DIRECTORY ${folder})
   add_device_bitcode(${folder}/EntrySupport.nvptx.bc
-    ${PROJECT_SOURCE_DIR}/runtime-stubs/device/clang/EntrySupport.cpp ${major})
+    ${PROJECT_SOURCE_DIR}/runtime-stubs/device/clang/EntrySupport.cpp ${major}
+    -march=sm_52)
   list(APPEND all_bitcode ${folder}/EntrySupport.nvptx.bc)
+  add_file_library(${folder}/Files.nvptx.bc ${major})
+  list(APPEND file_bitcode ${folder}/Files.nvptx.bc)
 
   add_library(warpstack-passes-${major} MODULE ${pass_sources})
   # Ninja compiles in the build's root, and a relative path lets ccache share
@@ -66,5 +84,7 @@ foreach(major ${WARPSTACK_LLVM_RELEASES})
 endforeach()
 
 set_source_files_properties(Nvptx.cpp PROPERTIES OBJECT_DEPENDS "${all_bitcode}")
+set_source_files_properties(files/FileLibrary.cpp PROPERTIES
+  OBJECT_DEPENDS "${file_bitcode}")
 set_source_files_properties(Plugin.cpp PROPERTIES
   COMPILE_DEFINITIONS WARPSTACK_VERSION="${PROJECT_VERSION}")

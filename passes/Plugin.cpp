@@ -5,6 +5,7 @@
 #include "passes/Prepare.h"
 #include "passes/SoftStack.h"
 #include "passes/Target.h"
+#include "passes/files/FileLibrary.h"
 
 #include "llvm/Passes/PassBuilder.h"
 #include WARPSTACK_PASS_PLUGIN_HEADER
@@ -36,11 +37,18 @@ struct WarpstackPass : PassInfoMixin<WarpstackPass> {
   DeviceAction action;
 };
 
+void prepareUnit(Module &module, const Target &target) {
+  prepareFileCalls(module);
+  prepareModule(module, target);
+}
+
 void lowerUnit(Module &module, const Target &target) {
+  linkFileLibrary(module, Scope::OneUnit);
   lowerSoftStacks(module, target, Scope::OneUnit);
 }
 
 void lowerProgram(Module &module, const Target &target) {
+  linkFileLibrary(module, Scope::LinkedProgram);
   lowerSoftStacks(module, target, Scope::LinkedProgram);
 }
 
@@ -49,7 +57,7 @@ bool addNamedPass(StringRef name, ModulePassManager &passes,
   bool whole = name == "warpstack<whole-program>";
   if (!whole && name != "warpstack")
     return false;
-  passes.addPass(WarpstackPass(prepareModule));
+  passes.addPass(WarpstackPass(prepareUnit));
   passes.addPass(WarpstackPass(whole ? lowerProgram : lowerUnit));
   return true;
 }
@@ -60,7 +68,7 @@ void registerPasses(PassBuilder &builder) {
   // First, while sizes and OpenMP's calls are as the front end wrote them. A
   // link brings in the OpenMP runtime, which needs the same treatment.
   auto prepare = [](ModulePassManager &passes, OptimizationLevel) {
-    passes.addPass(WarpstackPass(prepareModule));
+    passes.addPass(WarpstackPass(prepareUnit));
   };
   builder.registerPipelineStartEPCallback(prepare);
   builder.registerFullLinkTimeOptimizationEarlyEPCallback(prepare);

@@ -48,7 +48,8 @@ abi::Tag makeTag(const Function &kernel, const Reach &reach) {
     return tag;
   auto bit = [](bool isSet, uint32_t value) { return isSet ? value : 0; };
   tag.appendedArguments = abi::AppendedArgumentCount;
-  tag.requirements = bit(reach.endsThread, abi::SlotPerBlock);
+  tag.requirements = bit(reach.endsThread, abi::SlotPerBlock) |
+                     bit(reach.usesFiles, abi::FileService);
   tag.traits = bit(reach.isUnbounded, abi::Unbounded) |
                bit(reach.recurses, abi::Recursive) |
                bit(reach.meetsGuard, abi::GuardsHardwareStack);

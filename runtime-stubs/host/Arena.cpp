@@ -68,6 +68,7 @@ void Arena::releaseStacks() {
 
 Result<DeviceAddress> Arena::launchBlock(const Kernel &kernel,
                                          const StackPlan &plan,
+                                         DeviceAddress fileService,
                                          StreamHandle inStream) {
   // Offering every slot that fits makes the block independent of the grid.
   // More slots than the table has are safe when each block has its own, since
@@ -84,7 +85,7 @@ Result<DeviceAddress> Arena::launchBlock(const Kernel &kernel,
       .slotTable = memory + SlotTableOffset,
       .faultRecord = fault.device,
       .faultElection = memory + ElectionOffset,
-      .fileService = 0,
+      .fileService = fileService,
       .hardwareStackBytes = kernel.hardwareStackBytes,
   };
   for (size_t index = 0; index < launchBlocks.size(); ++index)

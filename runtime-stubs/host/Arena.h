@@ -28,6 +28,7 @@ public:
   /// The launch block for this kernel and plan. It is copied, in `stream`'s
   /// order, only if no recent launch had the same.
   Result<DeviceAddress> launchBlock(const Kernel &kernel, const StackPlan &plan,
+                                    DeviceAddress fileService,
                                     StreamHandle stream);
 
   const abi::FaultRecord &faultRecord() const {

@@ -14,11 +14,13 @@ add_library(warpstack-runtime SHARED
   StackProfile.cpp
   Statistics.cpp
   cuda/CudaDevice.cpp
-  cuda/CudaDriver.cpp)
+  cuda/CudaDriver.cpp
+  files/DeviceFiles.cpp
+  files/FilesApi.cpp)
 target_include_directories(warpstack-runtime PUBLIC ../include)
 target_link_libraries(warpstack-runtime
   PUBLIC warpstack-abi
-  PRIVATE warpstack-settings Threads::Threads ${CMAKE_DL_LIBS})
+  PRIVATE warpstack-files warpstack-settings Threads::Threads ${CMAKE_DL_LIBS})
 
 # exports.map decides what is visible. The library is never unloaded, since it
 # writes its statistics at exit.

@@ -103,6 +103,10 @@ public:
   virtual Result<StreamHandle> createStream() = 0;
   virtual void destroyStream(StreamHandle stream) = 0;
   virtual Status waitForStream(StreamHandle stream) = 0;
+  /// Calls `function` on another thread once the stream's earlier work has
+  /// ended or failed. Later work waits for it, so it must not call the driver.
+  virtual Status callAfter(StreamHandle stream, void (*function)(void *),
+                           void *argument) = 0;
   /// Whether two launches that name `stream` surely run one after the other.
   virtual bool ordersLaunches(StreamHandle stream) const = 0;
 

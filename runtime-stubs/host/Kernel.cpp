@@ -1,6 +1,8 @@
 // SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
 #include "runtime-stubs/host/Kernel.h"
 
+#include "entry-abi/FileSymbols.h"
+
 #include <algorithm>
 #include <cstring>
 
@@ -8,7 +10,7 @@ namespace warpstack {
 namespace {
 
 constexpr uint32_t SupportedRequirements =
-    abi::WarpOwnsStack | abi::SlotPerBlock;
+    abi::WarpOwnsStack | abi::SlotPerBlock | abi::FileService;
 
 Failure damaged(const std::string &what) {
   return {FailureKind::Incompatible, "its tag is damaged: " + what};
@@ -59,6 +61,12 @@ Result<std::optional<abi::Tag>> readTag(Device &device, ModuleHandle module,
   WARPSTACK_TRY(device.read(record, (*variable)->address, bytes));
   Result<abi::Tag> tag = parseTag({record, bytes});
   WARPSTACK_TRY(tag);
+  if (tag->appendedArguments && tag->traits & abi::Unbounded) {
+    auto mark = device.findVariable(module, abi::FilesInImageSymbol);
+    WARPSTACK_TRY(mark);
+    if (*mark)
+      tag->requirements |= abi::FileService;
+  }
   return std::optional(*tag);
 }
 

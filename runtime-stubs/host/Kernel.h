@@ -28,7 +28,8 @@ struct Kernel {
 /// Checks a tag record, and that this runtime can launch what it describes.
 Result<abi::Tag> parseTag(std::span<const std::byte> record);
 
-/// The tag of a kernel in a loaded module, if it has one.
+/// The tag of a kernel in a loaded module, if it has one. It also requires
+/// FileService if the kernel may reach another unit that uses files.
 Result<std::optional<abi::Tag>> readTag(Device &device, ModuleHandle module,
                                         const std::string &kernel);
 

@@ -4,6 +4,7 @@
 #include "runtime-stubs/host/FaultMessage.h"
 #include "runtime-stubs/host/StackProfile.h"
 #include "runtime-stubs/host/Statistics.h"
+#include "runtime-stubs/host/files/DeviceFiles.h"
 
 #include <algorithm>
 #include <cstring>
@@ -22,6 +23,22 @@ Launcher::Launcher(std::unique_ptr<Device> device, Settings settings)
     : backEnd(std::move(device)), settings(std::move(settings)),
       stacks(*backEnd, this->settings.memoryLimit) {}
 
+Launcher::~Launcher() = default;
+
+Result<files::DeviceFiles *> Launcher::files() {
+  std::lock_guard lock(mutex);
+  if (deviceFiles)
+    return deviceFiles.get();
+  auto made = files::DeviceFiles::create(*backEnd);
+  WARPSTACK_TRY(made);
+  return (deviceFiles = std::move(*made)).get();
+}
+
+void Launcher::closeFiles() {
+  std::lock_guard lock(mutex);
+  deviceFiles.reset();
+}
+
 Result<Kernel> Launcher::describe(ModuleHandle module, FunctionHandle function,
                                   const std::string &name) {
   auto tag = readTag(*backEnd, module, name);
@@ -30,29 +47,34 @@ Result<Kernel> Launcher::describe(ModuleHandle module, FunctionHandle function,
   Kernel kernel = {name, function,
                    tag->value_or(abi::Tag{.abiVersion = abi::UntaggedVersion})};
   std::lock_guard lock(mutex);
-  if (kernel.tag.traits & abi::GuardsHardwareStack) {
-    if (Status reserved = reserveHardwareStack(); !reserved)
-      return reserved.error().within("cannot size the hardware stack for " +
-                                     name);
-    kernel.hardwareStackBytes = hardwareStackBytes;
-  }
+  if (Status reserved = reserveHardwareStack(kernel); !reserved)
+    return reserved.error().within("cannot size the hardware stack for " +
+                                   name);
   kernel.id = kernelNames.size();
   kernelNames.push_back(name);
   return kernel;
 }
 
-/// Raises the driver's limit by the guards' margin, so that whatever fitted
-/// without them still fits.
-Status Launcher::reserveHardwareStack() {
-  if (hardwareStackBytes)
+/// Raises the driver's limit by all that we add to the kernel, so that whatever
+/// fitted without it still fits.
+Status Launcher::reserveHardwareStack(Kernel &kernel) {
+  const abi::Tag &tag = kernel.tag;
+  bool hasGuards = tag.traits & abi::GuardsHardwareStack;
+  uint64_t headroom =
+      (hasGuards ? abi::HardwareStackMargin : 0) +
+      (tag.requirements & abi::FileService ? abi::FileLibraryStackBytes : 0);
+  if (headroom + tag.extraHardwareStackBytes == 0)
     return {};
   Result<uint64_t> limit = backEnd->hardwareStackLimit();
   WARPSTACK_TRY(limit);
-  uint64_t bytes = settings.hardwareStackSize.value_or(*limit);
-  WARPSTACK_TRY(backEnd->setHardwareStackLimit(
-      std::max(*limit, bytes + abi::HardwareStackMargin)));
-  hardwareStackBytes = bytes;
-  return {};
+  if (!hardwareStackBytes)
+    hardwareStackBytes = settings.hardwareStackSize.value_or(*limit);
+  uint64_t bytes = hardwareStackBytes + tag.extraHardwareStackBytes;
+  if (hasGuards)
+    kernel.hardwareStackBytes = bytes;
+  if (bytes + headroom <= *limit)
+    return {};
+  return backEnd->setHardwareStackLimit(bytes + headroom);
 }
 
 Result<uint32_t> Launcher::residentBlocks(const Kernel &kernel,
@@ -97,7 +119,11 @@ Status Launcher::start(const Kernel &kernel, const Geometry &geometry,
                        std::span<const std::byte> arguments,
                        const StackPlan &plan, Arena &arena,
                        StreamHandle stream) {
-  Result<DeviceAddress> block = arena.launchBlock(kernel, plan, stream);
+  Result<files::DeviceFiles *> given =
+      kernel.tag.requirements & abi::FileService ? files() : nullptr;
+  WARPSTACK_TRY(given);
+  Result<DeviceAddress> block =
+      arena.launchBlock(kernel, plan, *given ? (*given)->address() : 0, stream);
   WARPSTACK_TRY(block);
   abi::AppendedArguments appended = {arena.stackBase(), plan.bytesPerWarp,
                                      *block};
@@ -107,11 +133,15 @@ Status Launcher::start(const Kernel &kernel, const Geometry &geometry,
   std::vector<std::byte> all(offset + appendedBytes);
   std::ranges::copy(arguments.first(kernel.tag.ownArgumentBytes), all.begin());
   std::memcpy(&all[offset], &appended, appendedBytes);
-  if (!settings.profile)
+  auto launchKernel = [&] {
     return backEnd->launch(kernel.function, geometry, all, stream);
-
-  WARPSTACK_TRY(paintStacks(*backEnd, arena));
-  WARPSTACK_TRY(backEnd->launch(kernel.function, geometry, all, stream));
+  };
+  if (settings.profile)
+    WARPSTACK_TRY(paintStacks(*backEnd, arena));
+  WARPSTACK_TRY(*given ? (*given)->serve(stream, launchKernel)
+                       : launchKernel());
+  if (!settings.profile)
+    return {};
   WARPSTACK_TRY(backEnd->waitForStream(stream));
   return measureStacks(*backEnd, arena, kernel, plan);
 }
@@ -186,9 +216,11 @@ Result<DeviceAddress> Launcher::allocate(uint64_t bytes) {
 
 std::optional<Failure> Launcher::fault() {
   std::optional<abi::FaultRecord> record = stacks.findFault();
+  std::lock_guard lock(mutex);
+  if (deviceFiles)
+    deviceFiles->flush();
   if (!record)
     return std::nullopt;
-  std::lock_guard lock(mutex);
   return describeFault(*record, record->kernelId < kernelNames.size()
                                     ? kernelNames[record->kernelId]
                                     : "(unknown)");

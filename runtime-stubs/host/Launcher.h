@@ -15,6 +15,10 @@
 
 namespace warpstack {
 
+namespace files {
+class DeviceFiles;
+} // namespace files
+
 /// Safe to use from many threads.
 class Launcher {
 public:
@@ -22,9 +26,14 @@ public:
   static Result<std::unique_ptr<Launcher>>
   create(std::unique_ptr<Device> device);
   Launcher(std::unique_ptr<Device> device, Settings settings);
+  ~Launcher();
 
   Device &device() const { return *backEnd; }
   StackPool &pool() { return stacks; }
+  /// Sets them up at the first call, so other programs pay nothing.
+  Result<files::DeviceFiles *> files();
+  /// For an owner that outlives the driver's context. No launch may follow.
+  void closeFiles();
 
   /// Reads the kernel's tag, and refuses one that cannot be launched.
   Result<Kernel> describe(ModuleHandle module, FunctionHandle function,
@@ -43,13 +52,14 @@ public:
   /// Memory for the program. Gives up idle stacks rather than fail.
   Result<DeviceAddress> allocate(uint64_t bytes);
 
-  /// What a kernel reported before it trapped, if any did.
+  /// What a kernel reported before it trapped, if any did. Also writes
+  /// what kernels have buffered, since the process may be about to end.
   std::optional<Failure> fault();
   /// That, or else the given error: a trap fails whichever call comes next.
   Failure explain(const Failure &error) { return fault().value_or(error); }
 
 private:
-  Status reserveHardwareStack();
+  Status reserveHardwareStack(Kernel &kernel);
   Result<StackPlan> plan(const Kernel &kernel, const Geometry &geometry,
                          size_t argumentBytes);
   Result<uint32_t> residentBlocks(const Kernel &kernel,
@@ -69,6 +79,7 @@ private:
   StackPool stacks;
 
   std::mutex mutex;
+  std::unique_ptr<files::DeviceFiles> deviceFiles;
   std::vector<std::string> kernelNames;
   uint64_t hardwareStackBytes = 0;
   /// By kernel, threads and shared bytes.

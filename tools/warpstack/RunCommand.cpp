@@ -1,6 +1,7 @@
 // SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
 // `warpstack run`: sets documented environment variables and starts a program.
 #include "runtime-stubs/host/Settings.h"
+#include "runtime-stubs/host/files/FileSettings.h"
 #include "tools/warpstack/Command.h"
 #include "tools/warpstack/Installation.h"
 #include "tools/warpstack/Process.h"
@@ -32,6 +33,30 @@ cl::opt<std::string>
                 cl::desc("Device memory for all stacks, such as 2G"));
 cl::opt<bool> profile("profile", cl::sub(command),
                       cl::desc("Print each kernel's deepest stack use"));
+
+/// An option that is passed on as it is, in a variable that the runtime checks.
+struct FileOption : cl::opt<std::string> {
+  FileOption(const char *name, const char *variable, const char *value,
+             const char *help)
+      : opt(StringRef(name), cl::sub(command), cl::value_desc(value),
+            cl::desc(help)),
+        variable(variable) {}
+  const char *variable;
+};
+FileOption fileOptions[] = {
+    {"fs", files::StoreVariable, "host|memory",
+     "Where device code's files are (default: host)"},
+    {"fs-root", files::RootVariable, "dir",
+     "Confine device code's host files to a directory"},
+    {"fs-socket", files::SocketVariable, "path",
+     "Get host files from a gpu_fs_server"},
+    {"fs-size", files::SizeVariable, "size",
+     "Size of the memory store (default: 64M)"},
+    {"fs-preload", files::PreloadVariable, "dir",
+     "Copy a directory into the memory store at the start"},
+    {"fs-export", files::ExportVariable, "dir",
+     "Copy the memory store to a directory at the end"}};
+
 cl::opt<std::string> statisticsPath("stats", cl::sub(command),
                                     cl::value_desc("file"),
                                     cl::desc("Write counters as JSON"));
@@ -53,6 +78,26 @@ Error setSize(const cl::opt<std::string> &option, const char *variable,
                              bytes.error().message);
   setVariable(variable, option);
   return Error::success();
+}
+
+Error setFileOptions() {
+  for (const FileOption &option : fileOptions) {
+    if (!option.getNumOccurrences())
+      continue;
+    // To the runtime, an empty root would mean no confinement.
+    if (option.empty())
+      return createStringError("--" + option.ArgStr + ": the value is empty");
+    setVariable(option.variable, option);
+  }
+  Result<files::FileSettings> settings = files::readFileSettings();
+  if (settings)
+    return Error::success();
+  StringRef message = settings.error().message;
+  for (const FileOption &option : fileOptions)
+    if (option.getNumOccurrences() &&
+        message.consume_front(std::string(option.variable) + ":"))
+      return createStringError("--" + option.ArgStr + ":" + message);
+  return createStringError(message);
 }
 
 Error useSimulator() {
@@ -84,6 +129,8 @@ Expected<int> run(ArrayRef<const char *>) {
     setVariable(ProfileVariable, "1");
   if (Result<Settings> settings = readSettings(); !settings)
     return createStringError(settings.error().message);
+  if (Error error = setFileOptions())
+    return error;
   if (simulate.getNumOccurrences())
     if (Error error = useSimulator())
       return error;

@@ -187,6 +187,21 @@ public:
     return cu.check(cu.streamSynchronize(stream), "cuStreamSynchronize");
   }
 
+  // cuLaunchHostFunc would not call the function after a trap.
+  Status callAfter(StreamHandle stream, void (*function)(void *),
+                   void *argument) override {
+    using Call = std::pair<void (*)(void *), void *>;
+    auto *call = new Call(function, argument);
+    StreamCallback run = [](StreamHandle, CUresult, void *data) {
+      std::unique_ptr<Call> call(static_cast<Call *>(data));
+      call->first(call->second);
+    };
+    CUresult code = cu.streamAddCallback(stream, run, call, 0);
+    if (code != Success)
+      delete call;
+    return cu.check(code, "cuStreamAddCallback");
+  }
+
   bool ordersLaunches(StreamHandle stream) const override {
     return reinterpret_cast<uintptr_t>(stream) != PerThreadStream;
   }

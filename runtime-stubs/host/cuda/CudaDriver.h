@@ -12,6 +12,7 @@ namespace warpstack::cuda {
 using CUresult = int;
 using CUdevice = int;
 using CUcontext = struct OpaqueContext *;
+using StreamCallback = void (*)(StreamHandle, CUresult, void *);
 
 constexpr CUresult Success = 0;
 constexpr CUresult ErrorInvalidValue = 1;
@@ -64,6 +65,8 @@ enum LaunchKey : uintptr_t { LaunchEnd, LaunchBufferPointer, LaunchBufferSize };
     unsigned, unsigned, unsigned, unsigned, unsigned, StreamHandle, void **,   \
     void **)                                                                   \
   X(streamCreate, cuStreamCreate, StreamHandle *, unsigned)                    \
+  X(streamAddCallback, cuStreamAddCallback, StreamHandle, StreamCallback,      \
+    void *, unsigned)                                                          \
   X(streamDestroy, cuStreamDestroy_v2, StreamHandle)                           \
   X(streamQuery, cuStreamQuery, StreamHandle)                                  \
   X(streamSynchronize, cuStreamSynchronize, StreamHandle)                      \

@@ -1,0 +1,139 @@
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
+#include "passes/files/FileLibrary.h"
+
+#include "entry-abi/FileSymbols.h"
+#include "passes/DeviceLibrary.h"
+#include "passes/EmbeddedBitcode.h"
+#include "passes/Target.h"
+
+#include "llvm/Bitcode/BitcodeReader.h"
+#include "llvm/IR/Module.h"
+#include "llvm/Transforms/Utils/ModuleUtils.h"
+
+WARPSTACK_EMBED_BITCODE(nvptxFileLibrary, "Files.nvptx.bc")
+
+using namespace llvm;
+
+namespace warpstack {
+namespace {
+
+constexpr unsigned FirstProcessorThatSleeps = 70;
+
+struct Redirection {
+  GlobalValue *from;
+  std::string to;
+};
+
+bool writesToStandardOutput(const Redirection &name) {
+  return is_contained({"gpu_stdout", "gpu_puts", "gpu_putchar"}, name.to);
+}
+
+/// A function of the same name and another type is the program's own.
+void keepMatchingTypes(std::vector<Redirection> &names, LLVMContext &context) {
+  std::unique_ptr<Module> library = cantFail(getLazyBitcodeModule(
+      MemoryBufferRef(nvptxFileLibrary(), "warpstack"), context));
+  erase_if(names, [&](const Redirection &name) {
+    return isa<Function>(name.from) &&
+           name.from->getValueType() !=
+               library->getFunction(name.to)->getValueType();
+  });
+}
+
+std::vector<Redirection> findRedirections(Module &module) {
+  std::vector<Redirection> names;
+  for (GlobalObject &symbol : module.global_objects()) {
+    if (!symbol.isDeclarationForLinker() || symbol.use_empty())
+      continue;
+    StringRef name = GlobalValue::dropLLVMManglingEscape(symbol.getName());
+    std::string to = abi::fileLibrarySymbol(name, !isa<Function>(symbol));
+    GlobalValue *own = module.getNamedValue(to);
+    if (!to.empty() && (!own || own->isDeclarationForLinker()))
+      names.push_back({&symbol, to});
+  }
+  // Clang makes printf a call of the driver's vprintf, which needs nothing of
+  // ours. It moves only where it must keep its order with other output.
+  if (none_of(names, writesToStandardOutput))
+    erase_if(names, [](const Redirection &name) {
+      return name.from->getName() == "vprintf";
+    });
+  if (!names.empty())
+    keepMatchingTypes(names, module.getContext());
+  return names;
+}
+
+void redirect(Module &module, const Redirection &name) {
+  GlobalValue *existing = module.getNamedValue(name.to);
+  if (existing == name.from)
+    return;
+  if (!existing) {
+    if (auto *function = dyn_cast<Function>(name.from))
+      function->deleteBody();
+    name.from->setName(name.to);
+    return;
+  }
+  name.from->replaceAllUsesWith(ConstantExpr::getPointerBitCastOrAddrSpaceCast(
+      existing, name.from->getType()));
+  name.from->eraseFromParent();
+}
+
+bool canSleep(const Module &module) {
+  return any_of(module, [](const Function &function) {
+    StringRef name = function.getFnAttribute("target-cpu").getValueAsString();
+    unsigned number = 0;
+    return name.consume_front("sm_") && !name.consumeInteger(10, number) &&
+           number >= FirstProcessorThatSleeps;
+  });
+}
+
+void removeSleeps(Module &module) {
+  if (Function *sleep = module.getFunction("llvm.nvvm.nanosleep"))
+    for (User *user : make_early_inc_range(sleep->users()))
+      if (auto *call = cast<Instruction>(user);
+          call->getFunction()->hasFnAttribute(FilesAttribute))
+        call->eraseFromParent();
+}
+
+void markImage(Module &module) {
+  if (module.getNamedValue(abi::FilesInImageSymbol))
+    return;
+  Constant *one = ConstantInt::get(Type::getInt32Ty(module.getContext()), 1);
+  auto *mark = new GlobalVariable(
+      module, one->getType(), /*isConstant=*/true, GlobalValue::WeakODRLinkage,
+      one, abi::FilesInImageSymbol, nullptr, GlobalValue::NotThreadLocal,
+      GlobalAddressSpace);
+  mark->setVisibility(GlobalValue::ProtectedVisibility);
+  appendToUsed(module, mark);
+}
+
+} // namespace
+
+void prepareFileCalls(Module &module) {
+  for (Function &function : module)
+    if (function.hasAvailableExternallyLinkage() &&
+        function.getName().ends_with("_unlocked") &&
+        !abi::fileLibrarySymbol(function.getName(), false).empty())
+      function.deleteBody();
+}
+
+void linkFileLibrary(Module &module, Scope scope) {
+  std::vector<Redirection> names = findRedirections(module);
+  if (names.empty())
+    return;
+  for (const Redirection &name : names)
+    redirect(module, name);
+  for (Function *function : linkDeviceLibrary(module, nvptxFileLibrary()))
+    function->addFnAttr(FilesAttribute);
+  if (!canSleep(module))
+    removeSleeps(module);
+
+  // All other state is behind the launch block, so units may each have a copy
+  // of the code.
+  for (std::string_view name : abi::FileVariables)
+    if (GlobalVariable *stream = module.getNamedGlobal(
+            abi::fileLibrarySymbol(name, /*isVariable=*/true)))
+      stream->setLinkage(GlobalValue::WeakAnyLinkage);
+  if (scope == Scope::OneUnit)
+    markImage(module);
+}
+
+} // namespace warpstack

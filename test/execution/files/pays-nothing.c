@@ -1,0 +1,22 @@
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
+// A program that only calls printf, and has a `read` of its own, gets no file
+// library, no memory for files and no thread.
+//
+// RUN: %cc -O2 %s -o %t && not grep -a gpu_ %t
+// RUN: %run --stats %t.json -- %t | FileCheck %s
+// RUN: %expect-stats %t.json 'launches == 1' 'device_bytes_peak < 64 << 20'
+// CHECK-DAG: read 42
+// CHECK-DAG: service threads: 0
+#include <stdio.h>
+#include <stdlib.h>
+
+#pragma omp declare target
+__attribute__((noinline)) int read(int value) { return value + 41; }
+#pragma omp end declare target
+
+int main(int argc, char **argv) {
+#pragma omp target
+  printf("read %d\n", read(argc));
+  return system("echo service threads: $(cat /proc/$PPID/task/*/comm | "
+                "grep -c warpstack-files)");
+}
