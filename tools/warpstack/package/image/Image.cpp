@@ -5,8 +5,8 @@
 #include "entry-abi/SymbolTable.h"
 #include "tools/warpstack/package/image/Readers.h"
 
+#include "llvm/ADT/DenseMap.h"
 #include "llvm/ADT/STLExtras.h"
-#include "llvm/ADT/StringMap.h"
 #include "llvm/BinaryFormat/ELF.h"
 #include "llvm/BinaryFormat/Magic.h"
 #include "llvm/Support/Endian.h"
@@ -86,7 +86,8 @@ bool isGccOpenMpEntry(const KernelInfo &kernel) {
 }
 
 Error applyAbiVariables(ImageReading &reading) {
-  StringMap<StringRef> tags;
+  DenseMap<StringRef, StringRef> tags;
+  tags.reserve(reading.image.kernels.size());
   for (auto [name, bytes] : reading.variables) {
     if (name.consume_front(abi::TagPrefix))
       tags[name] = bytes;

@@ -1,11 +1,9 @@
 // SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
 // Reads the declarations of PTX text, and skips the bodies of its functions.
+#include "tools/warpstack/package/image/PtxLexer.h"
 #include "tools/warpstack/package/image/Readers.h"
 
-#include "llvm/ADT/StringExtras.h"
-
-#include <array>
-#include <cstring>
+#include "llvm/ADT/SmallString.h"
 
 using namespace llvm;
 
@@ -14,94 +12,6 @@ namespace {
 
 /// No tag or symbol table is larger, whatever a damaged declaration claims.
 constexpr uint64_t MaxVariableBytes = 256 << 20;
-
-constexpr auto WordCharacters = [] {
-  std::array<bool, 256> table{};
-  for (unsigned char c : std::string_view("abcdefghijklmnopqrstuvwxyz0123456789"
-                                          "ABCDEFGHIJKLMNOPQRSTUVWXYZ_$%.-"))
-    table[c] = true;
-  return table;
-}();
-
-class Lexer {
-public:
-  explicit Lexer(StringRef text) : text(text) {}
-
-  /// A word, a string or one other character. Empty at the end.
-  StringRef next() {
-    do {
-      while (position < text.size() && isSpace(text[position]))
-        ++position;
-    } while (skipComment());
-    size_t start = position;
-    if (position == text.size())
-      return {};
-    if (text[position] == '"')
-      skipPast("\"", 1);
-    else if (isWordCharacter(text[position++]))
-      while (position < text.size() && isWordCharacter(text[position]))
-        ++position;
-    return text.slice(start, position);
-  }
-
-  StringRef peek() const { return Lexer(*this).next(); }
-
-  /// Skips to the end of a block whose "{" has been read. Most of an image is
-  /// skipped here, so this searches for each character that matters with
-  /// memchr instead of looking at every byte.
-  bool skipBlock() {
-    size_t open = 0;
-    size_t slash = 0;
-    size_t quote = 0;
-    size_t close = 0;
-    for (unsigned depth = 1; depth > 0;) {
-      if (close < position)
-        close = text.find('}', position);
-      if (close == StringRef::npos)
-        return false;
-      StringRef stretch = text.take_front(close);
-      for (auto [found, wanted] :
-           {std::pair{&open, '{'}, {&slash, '/'}, {&quote, '"'}})
-        if (*found < position)
-          *found = std::min(stretch.find(wanted, position), close);
-      position = std::min({open, slash, quote});
-      if (text[position] == '"') {
-        skipPast("\"", 1);
-      } else if (!skipComment()) {
-        depth += (text[position] == '{') - (text[position] == '}');
-        ++position;
-      }
-    }
-    return true;
-  }
-
-  Error error(const Twine &what) const {
-    return createStringError("line " +
-                             Twine(text.take_front(position).count('\n') + 1) +
-                             " of the PTX: " + what);
-  }
-
-private:
-  static bool isWordCharacter(char c) {
-    return WordCharacters[static_cast<unsigned char>(c)];
-  }
-
-  void skipPast(StringRef end, size_t opening) {
-    size_t found = text.find(end, position + opening);
-    position = found == StringRef::npos ? text.size() : found + end.size();
-  }
-
-  bool skipComment() {
-    StringRef start = text.substr(position, 2);
-    if (start != "//" && start != "/*")
-      return false;
-    skipPast(start == "//" ? "\n" : "*/", 2);
-    return true;
-  }
-
-  StringRef text;
-  size_t position = 0;
-};
 
 /// A variable or a parameter.
 struct Declaration {
@@ -171,7 +81,7 @@ private:
     StringRef token;
     while ((token = lexer.next()).starts_with(".")) {
       uint64_t number = 0;
-      pointer |= token.contains(".ptr");
+      pointer |= token.starts_with(".ptr");
       if (token.ends_with(".align")) {
         if (lexer.next().getAsInteger(0, number))
           return lexer.error("an alignment is not a number");
@@ -181,7 +91,8 @@ private:
         while (!(token = lexer.next()).empty() && token != ")") {
         }
       } else if (StringRef bits = token.substr(2);
-                 token.size() > 2 && StringRef("usbf").contains(token[1]) &&
+                 !bits.empty() && isDigit(bits[0]) &&
+                 is_contained({'u', 's', 'b', 'f'}, token[1]) &&
                  !bits.consumeInteger(10, number)) {
         declaration.elementBytes = number / 8 * (bits == "x2" ? 2 : 1);
       }
@@ -189,12 +100,11 @@ private:
     if (token.empty())
       return truncated();
     declaration.name = token;
-    while (lexer.peek() == "[") {
+    while (lexer.peek() == '[') {
       lexer.next();
       uint64_t extent = 0;
-      if (!lexer.peek().getAsInteger(0, extent))
-        lexer.next();
-      if (lexer.next() != "]")
+      bool valid = lexer.peek() == ']' || !lexer.next().getAsInteger(0, extent);
+      if (!valid || lexer.next() != "]")
         return lexer.error("the size of '" + token + "' is not a number");
       declaration.count = SaturatingMultiply(declaration.count, extent);
     }
@@ -204,7 +114,7 @@ private:
   Error parseEntry() {
     KernelInfo kernel = {lexer.next()};
     StringRef token = lexer.next();
-    if (token == "(" && lexer.peek() != ")") {
+    if (token == "(" && lexer.peek() != ')') {
       do {
         Expected<Declaration> parameter = parseDeclaration();
         if (!parameter)
@@ -240,37 +150,52 @@ private:
     if (wanted && (size > MaxVariableBytes || variable->elementBytes > 8))
       return lexer.error("'" + variable->name + "' has an impossible size");
 
-    std::string bytes;
-    for (StringRef token; (token = lexer.next()) != ";";) {
-      if (token.empty() || (!wanted && token == "{" && !lexer.skipBlock()))
-        return truncated();
-      if (!wanted || StringRef("={},").contains(token[0]))
-        continue;
-      uint64_t value = 0;
-      bool negative = token.consume_front("-");
-      if (token.rtrim('U').getAsInteger(0, value))
-        return lexer.error("'" + variable->name + "' holds '" + token +
-                           "', which is not a number");
+    if (!wanted)
+      return skipInitializer();
+
+    bytes.clear();
+    auto append = [&](uint64_t value) {
       for (uint64_t i = 0; i < variable->elementBytes; ++i)
-        bytes.push_back(
-            static_cast<char>((negative ? -value : value) >> 8 * i));
+        bytes.push_back(static_cast<char>(value >> 8 * i));
+    };
+    for (StringRef token; (token = lexer.next()) != ";";) {
+      if (token.empty())
+        return truncated();
+      if (!is_contained({'=', '{', '}', ','}, token[0])) {
+        uint64_t value = 0;
+        bool negative = token.consume_front("-");
+        if (token.rtrim('U').getAsInteger(0, value))
+          return lexer.error("'" + variable->name + "' holds '" + token +
+                             "', which is not a number");
+        append(negative ? -value : value);
+      }
+      while (std::optional<unsigned> number = lexer.takeListedNumber())
+        append(*number);
     }
-    if (wanted) {
-      // An initializer may leave out its last zeros.
-      bytes.resize(std::max<uint64_t>(size, bytes.size()));
-      reading.variables.emplace_back(variable->name,
-                                     reading.storage.copy(bytes));
-    }
+    // An initializer may leave out its last zeros.
+    bytes.resize(std::max<uint64_t>(size, bytes.size()));
+    reading.variables.emplace_back(variable->name, reading.storage.copy(bytes));
     return Error::success();
   }
 
-  Lexer lexer;
+  Error skipInitializer() {
+    for (StringRef token; (token = lexer.next()) != ";";)
+      if (token.empty() || (token == "{" && !lexer.skipBlock()))
+        return truncated();
+    return Error::success();
+  }
+
+  PtxLexer lexer;
+  /// Kept for its capacity.
+  SmallString<128> bytes;
   ImageReading &reading;
 };
 
 } // namespace
 
-bool looksLikePtx(StringRef bytes) { return Lexer(bytes).next() == ".version"; }
+bool looksLikePtx(StringRef bytes) {
+  return PtxLexer(bytes).next() == ".version";
+}
 
 std::vector<StringRef> ptxModules(StringRef bytes) {
   std::vector<StringRef> modules;
@@ -284,7 +209,7 @@ std::vector<StringRef> ptxModules(StringRef bytes) {
 Error readPtx(ImageReading &reading) {
   reading.image.triple = NvptxTriple;
   for (StringRef text : ptxModules(reading.image.bytes)) {
-    if (!looksLikePtx(text))
+    if (text.data() != reading.image.bytes.data() && !looksLikePtx(text))
       return createStringError("the PTX is corrupt: it has a NUL within it");
     if (Error error = Parser(text, reading).parseModule())
       return error;

@@ -11,7 +11,7 @@ struct ImageReading {
   Image &image;
   Storage &storage;
   /// The names and initial bytes of the tags and symbol tables.
-  std::vector<std::pair<llvm::StringRef, llvm::StringRef>> variables{};
+  llvm::SmallVector<std::pair<llvm::StringRef, llvm::StringRef>, 4> variables{};
 };
 
 /// Whether a reader should add this variable to `variables`.

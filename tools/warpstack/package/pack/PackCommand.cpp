@@ -6,6 +6,7 @@
 #include "tools/warpstack/package/pack/Records.h"
 
 #include "llvm/ADT/SmallString.h"
+#include "llvm/Support/BuryPointer.h"
 #include "llvm/Support/Path.h"
 
 using namespace llvm;
@@ -151,6 +152,9 @@ Error run() {
   // Last, so that a build system never finds it without the rest.
   if (Error error = writePackage(*jobs, outputs))
     return error;
+  // Freeing thousands of images one by one takes longer than exiting.
+  BuryPointer(std::make_unique<Sources>(std::move(*sources)));
+  BuryPointer(std::make_unique<Storage>(std::move(storage)));
   return outputs.commit();
 }
 

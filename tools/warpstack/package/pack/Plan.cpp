@@ -39,8 +39,9 @@ public:
     if (isIr ? image.record && archs.empty() : image.format != Format::Ptx)
       return addReady(source);
     if (!sameVendor(image.triple, "sm_") && !sameVendor(image.triple, "gfx"))
-      return createStringError("it is not NVPTX or AMDGCN code: its target is '" +
-                               image.triple + "'");
+      return createStringError(
+          "it is not NVPTX or AMDGCN code: its target is '" + image.triple +
+          "'");
     if (archs.empty())
       return addCompiled(source, source.arch.empty() && image.record
                                      ? image.labelledArch()
@@ -103,8 +104,10 @@ private:
         !rankPtx(image.arch, arch))
       return createStringError("PTX for " + image.arch +
                                " cannot be compiled for " + arch);
-    covered.insert(arch);
-    jobs.push_back({&source, arch.str(), !isPtx || options.emit != Format::Ptx});
+    if (!arch.empty())
+      covered.insert(arch);
+    jobs.push_back(
+        {&source, arch.str(), !isPtx || options.emit != Format::Ptx});
     return Error::success();
   }
 

@@ -76,11 +76,12 @@ SmallString<0> makeRecord(const Job &job, std::optional<uint16_t> offloadKind) {
 
   object::OffloadBinary::OffloadingImage record = {};
   record.TheImageKind = imageKindOf(image);
-  record.TheOffloadKind = offloadKind ? object::OffloadKind(*offloadKind)
-                                      : offloadKindOf(image);
+  record.TheOffloadKind =
+      offloadKind ? object::OffloadKind(*offloadKind) : offloadKindOf(image);
   record.Image = MemoryBuffer::getMemBuffer(image.bytes, "",
                                             /*RequiresNullTerminator=*/false);
   auto &strings = record.StringData;
+  strings.reserve(6);
   strings[abi::TripleKey] = image.labelledTriple();
   strings[abi::ArchKey] = job.label();
   if (image.unreadReason.empty()) {
@@ -105,12 +106,15 @@ void writeRecords(raw_ostream &out, ArrayRef<Job> jobs,
 }
 
 void warnOfDuplicates(ArrayRef<Job> jobs) {
+  if (jobs.size() == 1)
+    return;
   DenseMap<std::tuple<StringRef, StringRef, Format>, const Job *> first;
   first.reserve(jobs.size());
   for (const Job &job : jobs)
     for (const KernelInfo &kernel : job.image().kernels) {
       const Job *earlier =
-          first.try_emplace({kernel.name, job.label(), job.image().format}, &job)
+          first
+              .try_emplace({kernel.name, job.label(), job.image().format}, &job)
               .first->second;
       if (earlier == &job)
         continue;
