@@ -15,7 +15,8 @@ using testing::HasSubstr;
 std::string record(ImageKind kind, const std::string &arch,
                    std::map<std::string, std::string> strings = {}) {
   strings.insert({{abi::ArchKey, arch}, {abi::SymbolsKey, "j\nk\n"}});
-  return makeRecord(kind, strings, arch + (kind == ImageKind::Ptx ? ".ptx" : ""));
+  return makeRecord(kind, strings,
+                    arch + (kind == ImageKind::Ptx ? ".ptx" : ""));
 }
 
 std::string cubin(const std::string &arch) {
@@ -81,7 +82,8 @@ TEST(Catalog, PassesOverAnEntryAbiThatIsTooNew) {
 }
 
 TEST(Catalog, ChecksumIsZlibsCrc32) {
-  for (auto [text, valid] : {std::pair{"123456789", true}, {"123456780", false}}) {
+  for (auto [text, valid] :
+       {std::pair{"123456789", true}, {"123456780", false}}) {
     std::string bytes =
         makeRecord(ImageKind::Ptx, {{abi::ChecksumKey, "3421780262"}}, text);
     EXPECT_EQ(bool(verifyChecksum(readRecords(bytes)->front())), valid);

@@ -26,8 +26,8 @@ TEST(Container, RefusesEveryTruncation) {
 
 TEST(Container, RefusesEveryOffsetAndSizeThatLeadsOutside) {
   for (size_t field : {0, 8, 16, 24, 40, 48, 56, 64, 72, 80})
-    for (uint64_t value : {Sample.size() + 1, UINT64_MAX, UINT64_MAX - 15,
-                           uint64_t{1} << 60}) {
+    for (uint64_t value :
+         {Sample.size() + 1, UINT64_MAX, UINT64_MAX - 15, uint64_t{1} << 60}) {
       std::string bytes = Sample;
       putWord(bytes, field, value);
       EXPECT_FALSE(readRecords(bytes)) << field << ' ' << value;

@@ -62,8 +62,6 @@ registeredRange(const HostFile &file) {
 } // namespace
 
 void readClangEntries(const Elf &elf, HostTables &tables) {
-  tables.launchesThroughLibomptarget =
-      HostFile::mentions(elf, "__tgt_target_kernel");
   if (none_of(elf.sections, layoutOf))
     return;
   HostFile file(elf);

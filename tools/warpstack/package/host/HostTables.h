@@ -30,9 +30,9 @@ struct GccRegistration {
 struct HostTables {
   /// A program or shared library, and not an object.
   bool linked = false;
+  bool linkedByLld = false;
 
   std::vector<ClangEntry> clangEntries;
-  bool launchesThroughLibomptarget = false;
 
   /// A name is empty if the file is stripped.
   std::vector<llvm::StringRef> gccKernels;

@@ -53,6 +53,12 @@ public:
         checkDescriptions(image);
     for (const GccRegistration &registration : host.gccRegistrations)
       checkGcc(registration);
+    // Otherwise -foffload=disable explains a table with no image.
+    if (host.linked && host.linkedByLld && !host.gccKernels.empty() &&
+        host.gccRegistrations.empty())
+      add(Fault::NoGccImage, unmatched(host.gccKernels, {}),
+          "the host has entries, and the file has no device image, since lld "
+          "does not run GCC's offload compilers. Link with bfd or gold");
     checkOpenMp();
     checkCuda();
   }
@@ -163,7 +169,6 @@ private:
   void checkOpenMp() {
     // Which images cover each architecture; nothing if one cannot be read.
     std::map<StringRef, std::optional<StringSet<>>> kernelsOfArch;
-    Names deviceKernels;
     for (const Image &image : make_filter_range(unit.images, isOpenMp)) {
       StringRef arch = image.labelledArch();
       auto &kernels =
@@ -178,9 +183,6 @@ private:
         kernels.reset();
       if (kernels)
         addKernels(image, *kernels);
-      if (kernelsOfArch.size() == 1)
-        for (const KernelInfo &kernel : image.kernels)
-          deviceKernels.push_back(kernel.name);
     }
 
     for (bool newLayout : {false, true})
@@ -200,12 +202,6 @@ private:
             "the host has an entry, and the file has no device image; it was "
             "probably linked wholly from archives, or without "
             "--offload-arch. Link through `warpstack cc` with --offload-arch");
-    if (host.linked && host.launchesThroughLibomptarget &&
-        host.clangEntries.empty())
-      blame(Fault::HostTableDropped, deviceKernels,
-            "the image has code, and the host has no entries; --gc-sections "
-            "probably dropped them. Link through `warpstack cc`, or with "
-            "-z nostart-stop-gc");
     for (const auto &[arch, kernels] : kernelsOfArch)
       if (kernels)
         blame(Fault::KernelMissing, without(entries, *kernels),
@@ -244,6 +240,7 @@ StringRef faultName(Fault fault) {
   case Fault::HostTableDropped:
     return "host-table-dropped";
   case Fault::NoImage:
+  case Fault::NoGccImage:
     return "no-image";
   case Fault::KernelMissing:
     return "kernel-missing";

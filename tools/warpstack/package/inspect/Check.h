@@ -11,6 +11,7 @@ enum class Fault {
   HostTableDropped,
   /// The host has entries, and the file has no image for them.
   NoImage,
+  NoGccImage,
   KernelMissing,
   MixedEntryLayouts,
   /// GCC's host and device tables have different lengths.

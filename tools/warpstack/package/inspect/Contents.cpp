@@ -158,6 +158,9 @@ private:
       if (Error error = addSection(section))
         return within("section " + section.name, std::move(error));
     unit.host.linked = !elf->isRelocatable();
+    if (const ElfSection *comment = elf->findSection(".comment"))
+      unit.host.linkedByLld =
+          comment->bytes.split("Linker: ").second.contains("LLD");
     readClangEntries(*elf, unit.host);
     if (Error error = readGccImages(*elf, storage, unit.host, unit.images))
       return error;

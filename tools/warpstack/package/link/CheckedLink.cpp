@@ -113,12 +113,13 @@ void keepHostTables(const Invocation &invocation, CompilerFamily family,
     // Only __start_ symbols refer to Clang's entries, which lld would ignore.
     if (linker.contains("lld"))
       flags.link.emplace_back("-Wl,-z,nostart-stop-gc");
-  } else if (linker == "bfd" || linker == "lld") {
-    flags.link.insert(flags.link.end(),
-                      {"-Xlinker", "--script=" + installedPath(
-                                       "lib/warpstack/keep-gcc-tables.ld")});
+  } else if (linker == "bfd") {
+    flags.link.insert(
+        flags.link.end(),
+        {"-Xlinker",
+         "--script=" + installedPath("lib/warpstack/keep-gcc-tables.ld")});
   } else {
-    // gold and mold cannot add to their layout with a script.
+    // gold cannot add to its layout with a script.
     flags.link.emplace_back("-Wl,--no-gc-sections");
   }
 }
@@ -150,6 +151,10 @@ Expected<int> linkAndCheck(const Invocation &invocation,
       return error;
     problems = checkOutput(output);
   }
+  if (invocation.has("-foffload=disable"))
+    erase_if(problems, [](const Problem &problem) {
+      return problem.fault == Fault::NoGccImage;
+    });
   if (problems.empty())
     return passOnStatus(*status);
 
