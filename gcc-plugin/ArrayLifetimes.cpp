@@ -76,6 +76,11 @@ private:
     gimple *array = events.released.at(statement);
     if (!events.arrays.contains(array))
       return;
+    // Paths that end in a call to abort need not agree, nor give anything back.
+    if (EDGE_COUNT(gimple_bb(statement)->succs) == 0) {
+      lifetimes[statement] = nullptr;
+      return;
+    }
     auto item = std::ranges::find(stack, Item{Item::LiveArray, array});
     if (item == stack.end()) {
       refused.insert(array);

@@ -39,6 +39,8 @@ void readCommandLine(Options &options) {
         save_decoded_options[index].orig_option_with_args_text;
     if (index == 0)
       options.compilerFolder = text.substr(0, text.rfind('/'));
+    if (text.starts_with("-mptx="))
+      options.ptxVersion = text.substr(text.find('=') + 1);
     options.softStack |= text == "-mgomp";
     options.remarks |= text.starts_with("-fopt-info");
   }

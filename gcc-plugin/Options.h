@@ -19,6 +19,8 @@ struct Options {
   bool softStack = false;
   /// Some form of -fopt-info was given.
   bool remarks = false;
+  /// The value of -mptx, if it was given.
+  std::string ptxVersion;
   /// Holds the offload compiler and its prebuilt libraries.
   std::string compilerFolder;
 };

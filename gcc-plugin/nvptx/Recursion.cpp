@@ -19,12 +19,21 @@ std::string typeOf(const Statement &instruction) {
   return instruction.opcode.substr(instruction.opcode.rfind('.'));
 }
 
-std::vector<const Statement *> argumentsOf(const Statement &callBlock) {
-  std::vector<const Statement *> stores;
+struct Argument {
+  std::string type;
+  std::string value;
+};
+
+std::vector<Argument> argumentsOf(const Statement &callBlock) {
+  std::vector<Argument> arguments;
   for (const Statement &step : callBlock.inner)
     if (step.is("st.param"))
-      stores.push_back(&step);
-  return stores;
+      arguments.push_back({typeOf(step), step.operands[1]});
+  // A nested function's static chain comes last, straight from its register.
+  if (callBlock.call()->mentions("%chain"))
+    arguments.push_back(
+        {".u64", std::string(namesIn(callBlock.call()->text).back())});
+  return arguments;
 }
 
 /// The store that precedes each `ret` of a function with a result.
@@ -41,8 +50,8 @@ bool matchesSignature(const Statement &callBlock, const Function &callee) {
   return callBlock.call()->guard.empty() &&
          (!load || !store || typeOf(*load) == typeOf(*store)) &&
          std::ranges::equal(argumentsOf(callBlock), callee.parameters,
-                            [](const Statement *given, const Statement &taken) {
-                              return typeOf(*given) == typeOf(taken);
+                            [](const Argument &given, const Statement &taken) {
+                              return given.type == typeOf(taken);
                             });
 }
 
@@ -243,14 +252,13 @@ private:
   void passArguments(const Statement &block, const Function &callee,
                      uint64_t bytes) {
     auto parameter = callee.parameters.begin();
-    for (const Statement *store : argumentsOf(block))
+    for (const Argument &argument : argumentsOf(block))
       append(loop.body,
-             store->operands[1] == "%stack"
-                 ? "\tadd.u64 <to>, %stack, <bytes>;\n"
-                 : "\tmov<type> <to>, <from>;\n",
-             {{"type", typeOf(*store)},
+             argument.value == "%stack" ? "\tadd.u64 <to>, %stack, <bytes>;\n"
+                                        : "\tmov<type> <to>, <from>;\n",
+             {{"type", argument.type},
               {"to", (parameter++)->operands[0]},
-              {"from", store->operands[1]},
+              {"from", argument.value},
               {"bytes", bytes}});
   }
 

@@ -12,11 +12,17 @@ namespace {
 
 /// Defined in runtime-stubs/device/gcc/Report.cpp.
 constexpr char ReportSymbol[] = "__warpstack_report_fault";
-constexpr char OverflowParameters[] =
-    "(.param.u64 %in_missing, .param.u64 %in_site)";
+
+/// Unless ptxas knows that a report does not return, it makes each checked
+/// function save the registers that another unit's code might use. The word
+/// for that came with PTX 6.4.
+std::string overflowSignature(const Options &options) {
+  return std::string("(.param.u64 %in_missing, .param.u64 %in_site)") +
+         (options.ptxVersion == "7.0" ? " .noreturn" : "");
+}
 
 std::string declareFunction(const char *linkage, const char *name,
-                            const char *parameters) {
+                            const std::string &parameters) {
   return fill(
       R"(
 
@@ -26,7 +32,7 @@ std::string declareFunction(const char *linkage, const char *name,
       {{"linkage", linkage}, {"name", name}, {"parameters", parameters}});
 }
 
-std::string defineFunction(const char *name, const char *parameters,
+std::string defineFunction(const char *name, const std::string &parameters,
                            const std::string &body) {
   return declareFunction(".visible", name, parameters) +
          fill(R"(
@@ -196,7 +202,7 @@ $refuse:
                {"fail", failWith("__warpstack_old_runtime")}});
 }
 
-std::string supportForTaggedEntries() {
+std::string supportForTaggedEntries(const std::string &overflowParameters) {
   return fill(R"(
 
 // BEGIN VAR DECL: <handshake>
@@ -208,8 +214,8 @@ std::string supportForTaggedEntries() {
                          "%in_ar2, .param.u64 %in_ar3, .param.u64 %in_ar4)") +
          defineString("__warpstack_old_runtime",
                       "this kernel needs a newer warpstack runtime") +
-         defineFunction(OverflowSymbol, OverflowParameters, reportOverflow()) +
-         defineFunction(HardwareOverflowSymbol, OverflowParameters,
+         defineFunction(OverflowSymbol, overflowParameters, reportOverflow()) +
+         defineFunction(HardwareOverflowSymbol, overflowParameters,
                         reportHardwareOverflow()) +
          defineFunction(VerifyLaunchSymbol,
                         "(.param.u64 %in_bytes, .param.u64 %in_launch)",
@@ -217,14 +223,14 @@ std::string supportForTaggedEntries() {
 }
 
 // The guards are off, but an archive may have some.
-std::string supportForUntaggedEntries() {
+std::string supportForUntaggedEntries(const std::string &overflowParameters) {
   return defineString("__warpstack_no_room",
                       "stack overflow; link with `warpstack cc` and set "
                       "WARPSTACK_STACK_SIZE") +
-         defineFunction(OverflowSymbol, OverflowParameters,
+         defineFunction(OverflowSymbol, overflowParameters,
                         "\tld.param.u64 %site, [%in_site];\n" +
                             failWith("__warpstack_no_room")) +
-         defineFunction(HardwareOverflowSymbol, OverflowParameters,
+         defineFunction(HardwareOverflowSymbol, overflowParameters,
                         "\ttrap;\n") +
          defineFunction(VerifyLaunchSymbol, "(.param.u64 %in_bytes)",
                         verifyStackSize() + "\tret;\n");
@@ -235,11 +241,10 @@ std::string supportForUntaggedEntries() {
 std::string writeSupport(const Options &options) {
   std::string text = sharedWords(LimitsSymbol, MaxWarps, !options.library) +
                      sharedWords(TeamSymbol, TeamWords, !options.library);
+  std::string parameters = overflowSignature(options);
   if (options.library)
-    return text +
-           declareFunction(".extern", OverflowSymbol, OverflowParameters) +
-           declareFunction(".extern", HardwareOverflowSymbol,
-                           OverflowParameters);
+    return text + declareFunction(".extern", OverflowSymbol, parameters) +
+           declareFunction(".extern", HardwareOverflowSymbol, parameters);
 
   text += R"(
 // BEGIN FUNCTION DECL: __assertfail
@@ -252,8 +257,8 @@ std::string writeSupport(const Options &options) {
                           std::to_string(ReservedBytes) +
                           " bytes before it runs any code") +
          (options.abiVersion == abi::UntaggedVersion
-              ? supportForUntaggedEntries()
-              : supportForTaggedEntries());
+              ? supportForUntaggedEntries(parameters)
+              : supportForTaggedEntries(parameters));
 }
 
 } // namespace warpstack::gcc::nvptx

@@ -8,6 +8,10 @@
 // RUN:   python3 %S/Inputs/count_instructions.py $name %t.stock.ptx %t.ptx \
 // RUN:   | { read stock checked; test $((checked - stock)) = 4; } || exit; done
 //
+// ptxas is told that a report does not return, where the PTX version allows.
+// RUN: grep 'func __warpstack_stack_overflow .* .noreturn$' %t.ptx
+// RUN: %ptx %t.old %cc -O2 -foffload-options=-mptx=6.0 %s | not grep -F .noreturn
+//
 // What reports a full stack takes none of it.
 // RUN: ar p %device-archive Report.o \
 // RUN:   | FileCheck %s --check-prefix=REPORT --implicit-check-not=%stack \

@@ -2,7 +2,7 @@
 // Whatever a recursive call keeps or passes comes through the loop. The host
 // computes the same, and no recursion is left on the hardware stack.
 //
-// RUN: for level in 0 1 2 3 s; do %cc -O$level %s -o %t && \
+// RUN: for level in 0 1 2 3 s g; do %cc -O$level %s -o %t && \
 // RUN:   %passes-on-device %t && \
 // RUN:   %expect-stats %t.json 'hardware_stack_peak < 1500' || exit; done
 
@@ -93,6 +93,17 @@ NOINLINE long withSimd(int depth, int rounds) {
   return total;
 }
 
+NOINLINE long withChain(int depth) {
+  long total = 1;
+  NOINLINE void nested(int left) {
+    if (left)
+      nested(left - 1);
+    total = (total * 3 + left) % 1009;
+  }
+  nested(depth);
+  return total;
+}
+
 NOINLINE long withBarrier(int depth) {
 #pragma omp barrier
   return depth ? withBarrier(depth - 1) * 5 % 1001 + depth : 1;
@@ -108,12 +119,13 @@ void computeAll(long *out, int depth) {
   *out++ = wide(depth, 3, 1 + I) >> 50;
   *out++ = allocates(depth);
   *out++ = withSimd(depth, depth % 2 + 2);
+  *out++ = withChain(depth);
   *out++ = withBarrier(30);
 }
 #pragma omp end declare target
 
 int main(void) {
-  enum { Threads = 3, Forms = 8 };
+  enum { Threads = 3, Forms = 9 };
   long device[Threads][Forms], host[Forms];
 #pragma omp target parallel for num_threads(Threads) map(from : device)
   for (int i = 0; i < Threads; i++)

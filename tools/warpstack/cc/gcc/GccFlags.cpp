@@ -86,7 +86,7 @@ Error addToolchain(const Invocation &invocation, Targets targets,
   return Error::success();
 }
 
-Error addPlugin(AddedFlags &flags) {
+Error addPlugin(const Invocation &invocation, AddedFlags &flags) {
   Expected<std::string> plugin =
       findInstalled(Twine(Folder) + "warpstack.so", "the plugin for GCC 12");
   if (!plugin)
@@ -96,6 +96,10 @@ Error addPlugin(AddedFlags &flags) {
                              "' to its offload compiler; install warpstack "
                              "under a path without spaces");
   addForDevice(flags, "-fplugin=" + *plugin);
+  // It makes the checks cheaper, and any driver that the adapter needs has it.
+  if (none_of(invocation.values("-foffload"),
+              [](StringRef value) { return value.contains("-mptx="); }))
+    addForDevice(flags, "-mptx=7.0");
   addForDevice(flags, "-L" + installedPath(Twine(Folder) + "nvptx-none"));
   addForDevice(flags, "-lwarpstack-device");
 
@@ -131,7 +135,7 @@ Expected<AddedFlags> gccFlags(const Invocation &invocation, unsigned version,
   if (Error error = addToolchain(invocation, targets, flags))
     return error;
   if (options.usePlugin)
-    if (Error error = addPlugin(flags))
+    if (Error error = addPlugin(invocation, flags))
       return error;
   // A partial link leaves the device code as it is.
   if (invocation.has("-r"))
