@@ -1,5 +1,6 @@
 cmake_minimum_required(VERSION 3.25)
-project(warpstack VERSION 0.1.0 LANGUAGES C CXX)
+project(warpstack VERSION 0.1.0 LANGUAGES C CXX
+  DESCRIPTION "Soft stacks and files for GPU code from GCC and Clang")
 
 list(APPEND CMAKE_MODULE_PATH ${PROJECT_SOURCE_DIR}/cmake)
 include(CompilerOptions)
@@ -9,6 +10,8 @@ find_package(Threads REQUIRED)
 option(BUILD_TESTING "Build the tests" ON)
 set(WARPSTACK_CUDA_ROOT "" CACHE PATH
   "A CUDA 12 folder with bin/ptxas, for Clang 19's OpenMP")
+set(WARPSTACK_CUDA_13_ROOT "" CACHE PATH
+  "A CUDA 13 toolkit, for CUDA programs")
 
 # The build tree has the installed layout: bin/, include/ and lib/.
 set(CMAKE_BUILD_RPATH_USE_ORIGIN ON)
@@ -17,11 +20,13 @@ set(GPUSIM_OUTPUT_DIR ${PROJECT_BINARY_DIR}/lib/warpstack/sim)
 add_subdirectory(entry-abi)
 add_subdirectory(runtime-stubs)
 add_subdirectory(tools)
-foreach(folder passes gcc-plugin simulator bench/files)
+foreach(folder passes gcc-plugin simulator simulator/cudart bench/files)
   if(EXISTS ${PROJECT_SOURCE_DIR}/${folder}/CMakeLists.txt)
     add_subdirectory(${folder})
   endif()
 endforeach()
+
+include(Install)
 
 if(BUILD_TESTING)
   enable_testing()

@@ -25,9 +25,10 @@ static_assert(sizeof(AppendedArguments) == 8 * AppendedArgumentCount);
 /// Every stack, frame and stack pointer is a multiple of this.
 constexpr uint64_t StackAlignment = 16;
 
-/// A host symbol that the runtime defines and host objects refer to, so that a
+/// Host symbols that the adapters define and host objects refer to, so that a
 /// program without the runtime does not link.
 constexpr char HostRuntimeSymbol[] = "__warpstack_omptarget_adapter_v2";
+constexpr char CudaRuntimeSymbol[] = "__warpstack_cudart_adapter_v2";
 
 /// A 32-bit device variable, zero in the image. A runtime stores the newest
 /// version that it knows before it launches anything. Entries check it, since

@@ -9,11 +9,16 @@
 #include "llvm/ADT/SCCIterator.h"
 #include "llvm/IR/InstIterator.h"
 #include "llvm/IR/Module.h"
+#include "llvm/Support/CommandLine.h"
 
 using namespace llvm;
 
 namespace warpstack {
 namespace {
+
+cl::opt<bool> wholeProgram(
+    "warpstack-whole-program",
+    cl::desc("Assume that function pointers lead only into the module"));
 
 /// A node in one view of the graph.
 struct Vertex {
@@ -64,7 +69,7 @@ CallGraph::CallGraph(Module &module, const Target &target, Scope scope)
   for (Function *kernel : target.kernels(module))
     byFunction[kernel]->isKernel = true;
 
-  bool isClosed = scope == Scope::LinkedProgram;
+  bool isClosed = scope == Scope::LinkedProgram || wholeProgram;
   for (Function &function : module) {
     CallNode *node = byFunction.lookup(&function);
     if (!node) {

@@ -10,15 +10,28 @@ using namespace llvm;
 
 namespace warpstack {
 
-bool addHostGuard(Module &module) {
-  bool hasKernels = any_of(module.globals(), [](const GlobalVariable &global) {
+namespace {
+
+/// The symbol of the adapter that launches the module's kernels, or null.
+const char *adapterSymbol(const Module &module) {
+  // Each CUDA kernel has a stub that calls this.
+  if (module.getFunction("__cudaPopCallConfiguration"))
+    return abi::CudaRuntimeSymbol;
+  bool hasRegions = any_of(module.globals(), [](const GlobalVariable &global) {
     return global.getName().ends_with(".region_id");
   });
-  if (!hasKernels || module.getNamedValue(abi::HostRuntimeSymbol))
+  return hasRegions ? abi::HostRuntimeSymbol : nullptr;
+}
+
+} // namespace
+
+bool addHostGuard(Module &module) {
+  const char *name = adapterSymbol(module);
+  if (!name || module.getNamedValue(name))
     return false;
 
-  Constant *symbol = module.getOrInsertGlobal(
-      abi::HostRuntimeSymbol, Type::getInt8Ty(module.getContext()));
+  Constant *symbol =
+      module.getOrInsertGlobal(name, Type::getInt8Ty(module.getContext()));
   appendToUsed(module, new GlobalVariable(module, symbol->getType(), true,
                                           GlobalValue::InternalLinkage, symbol,
                                           "warpstack.needs_runtime"));

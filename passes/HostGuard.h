@@ -8,7 +8,7 @@ class Module;
 
 namespace warpstack {
 
-/// Makes a host module with OpenMP kernels refer to the adapter's symbol.
+/// Makes a host module with kernels refer to their adapter's symbol.
 /// Returns whether it changed the module.
 bool addHostGuard(llvm::Module &module);
 

@@ -1,4 +1,5 @@
 add_subdirectory(host)
+add_subdirectory(adapters/cudart)
 add_subdirectory(adapters/libomptarget)
 
 file(GLOB headers CONFIGURE_DEPENDS RELATIVE ${CMAKE_CURRENT_SOURCE_DIR}

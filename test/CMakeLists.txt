@@ -8,7 +8,7 @@ function(add_lit_suite name folder)
   cmake_parse_arguments(PARSE_ARGV 2 suite "" "" PARAMS)
   list(APPEND suite_PARAMS
     suite=${name} build=${PROJECT_BINARY_DIR} tools=${tools_bin}
-    cuda=${WARPSTACK_CUDA_ROOT})
+    cuda=${WARPSTACK_CUDA_ROOT} cuda13=${WARPSTACK_CUDA_13_ROOT})
   foreach(major ${WARPSTACK_LLVM_RELEASES})
     list(APPEND suite_PARAMS llvm${major}=${LLVM_${major}_BIN})
   endforeach()
@@ -29,6 +29,7 @@ endforeach()
 foreach(pair clang-nvptx)
   add_lit_suite(execution-${pair} execution PARAMS pair=${pair})
 endforeach()
+add_lit_suite(cuda cuda)
 add_lit_suite(tools tools)
 
 foreach(folder files gcc package runtime simulator)

@@ -44,6 +44,7 @@ def detect(feature, present, what):
 
 cuda = params["cuda"]
 has_cuda = detect("cuda", cuda, "CUDA 12")
+detect("cuda-13", params["cuda13"], "CUDA 13")
 has_gcc = detect(
     "gcc-nvptx", shutil.which("x86_64-linux-gnu-accel-nvptx-none-gcc-12"),
     "GCC 12 for nvptx")
@@ -54,6 +55,7 @@ helpers = os.path.join(config.test_source_root, "Inputs")
 substitute("build", build)
 substitute("source", os.path.dirname(config.test_source_root))
 substitute("cuda", cuda)
+substitute("cuda-13", params["cuda13"])
 substitute("run", "timeout 300 warpstack run --sim")
 # Stock runtimes end a failed program with exit() or with abort().
 substitute("fails", "bash -c '! \"$@\"' --")

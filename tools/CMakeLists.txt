@@ -1,4 +1,5 @@
 add_executable(warpstack
+  warpstack/DoctorCommand.cpp
   warpstack/Installation.cpp
   warpstack/Main.cpp
   warpstack/Process.cpp
@@ -6,16 +7,23 @@ add_executable(warpstack
   warpstack/RunStatistics.cpp
   warpstack/cc/ClangFlags.cpp
   warpstack/cc/CompileCommands.cpp
+  warpstack/cc/CudaFlags.cpp
   warpstack/cc/CudaToolkit.cpp
   warpstack/cc/Invocation.cpp)
 target_link_libraries(warpstack PRIVATE
-  warpstack-settings llvm-${WARPSTACK_TOOLS_LLVM}::library)
+  warpstack-runtime llvm-${WARPSTACK_TOOLS_LLVM}::library)
 set_source_files_properties(warpstack/Main.cpp PROPERTIES
   COMPILE_DEFINITIONS WARPSTACK_VERSION="${PROJECT_VERSION}")
 set_source_files_properties(warpstack/cc/CudaToolkit.cpp PROPERTIES
-  COMPILE_DEFINITIONS WARPSTACK_CUDA_ROOT="${WARPSTACK_CUDA_ROOT}")
+  COMPILE_DEFINITIONS "WARPSTACK_CUDA_ROOT=\"${WARPSTACK_CUDA_ROOT}\";\
+WARPSTACK_CUDA_13_ROOT=\"${WARPSTACK_CUDA_13_ROOT}\"")
 set_target_properties(warpstack PROPERTIES
   RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/bin)
+
+foreach(probe probe.c probe.cu)
+  configure_file(probes/${probe} ${PROJECT_BINARY_DIR}/share/warpstack/probes/${probe}
+    COPYONLY)
+endforeach()
 
 foreach(folder warpstack/cc/gcc warpstack/package gpu_fs_server dejagnu)
   if(EXISTS ${CMAKE_CURRENT_SOURCE_DIR}/${folder}/CMakeLists.txt)

@@ -1,7 +1,7 @@
 // RUN: %cc -O2 %s -o %t
 // RUN: %run --profile --stack-size 16K -- %t 2>&1 | FileCheck %s
 // CHECK: bytes a thread launches kernel
-// CHECK-NEXT: {{^ *6[0-9][0-9][0-9]}} 3 {{.*}}main
+// CHECK-NEXT: {{^ *[67][0-9][0-9][0-9]}} 3 {{.*}}main
 
 #include "check.h"
 

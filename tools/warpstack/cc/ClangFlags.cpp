@@ -3,6 +3,7 @@
 
 #include "tools/warpstack/Installation.h"
 #include "tools/warpstack/Process.h"
+#include "tools/warpstack/cc/CudaFlags.h"
 #include "tools/warpstack/cc/CudaToolkit.h"
 
 #include "llvm/ADT/STLExtras.h"
@@ -24,7 +25,8 @@ enum class Language { HostOnly, DeviceOnly, OpenMp, Cuda };
 
 std::vector<StringRef> offloadTargets(const Invocation &invocation) {
   std::vector<StringRef> targets;
-  for (StringRef prefix : {"--offload-arch=", "-fopenmp-targets="})
+  for (StringRef prefix :
+       {"--offload-arch=", "--cuda-gpu-arch=", "-fopenmp-targets="})
     for (StringRef list : invocation.values(prefix))
       append_range(targets, split(list, ','));
   return targets;
@@ -36,17 +38,17 @@ Language languageOf(const Invocation &invocation) {
           .value_or(invocation.valueAfter("-target").value_or(""));
   if (triple.starts_with("nvptx"))
     return Language::DeviceOnly;
-  if (invocation.hasInputEndingIn(".cu") || invocation.has("-xcuda") ||
-      invocation.valueAfter("-x") == "cuda")
-    return invocation.has("--cuda-device-only") ||
-                   invocation.has("--offload-device-only")
-               ? Language::DeviceOnly
-               : Language::Cuda;
   bool openMp = invocation.has("-fopenmp") || invocation.has("-fopenmp=libomp");
   bool offloads = invocation.has("--offload-link") ||
                   any_of(offloadTargets(invocation), [](StringRef target) {
                     return !target.starts_with("x86_64");
                   });
+  // A link of objects shows only by its flags that they came from CUDA.
+  if (invocation.hasInputEndingIn(".cu") || invocation.has("-xcuda") ||
+      invocation.valueAfter("-x") == "cuda" ||
+      (!invocation.stopsBeforeLinking() &&
+       (offloads ? !openMp : linksCudaRuntime(invocation))))
+    return Language::Cuda;
   return openMp && offloads ? Language::OpenMp : Language::HostOnly;
 }
 
@@ -83,10 +85,6 @@ Error addOpenMpToolchain(const Invocation &invocation, unsigned version,
     return createStringError("OpenMP offloading is supported with Clang 19, "
                              "and this is Clang " +
                              Twine(version));
-  for (StringRef target : offloadTargets(invocation))
-    if (target.starts_with("gfx") || target.starts_with("amdgcn"))
-      return createStringError("AMD targets such as " + target +
-                               " are not supported");
   Expected<std::string> cuda = chooseCudaForOpenMp(invocation);
   Expected<std::string> resources =
       cuda ? captureOutput({invocation.compiler(), "-print-resource-dir"})
@@ -117,8 +115,9 @@ Error addOpenMpToolchain(const Invocation &invocation, unsigned version,
   return Error::success();
 }
 
-Error addPlugins(Language language, unsigned version,
-                 const LauncherOptions &options, AddedFlags &flags) {
+Error addPlugins(const Invocation &invocation, Language language,
+                 unsigned version, const LauncherOptions &options,
+                 AddedFlags &flags) {
   std::string folder = "lib/warpstack/llvm-" + std::to_string(version);
   Expected<std::string> passes =
       findInstalled(folder + "/WarpstackPasses.so",
@@ -130,14 +129,29 @@ Error addPlugins(Language language, unsigned version,
   flags.compile.push_back("-fpass-plugin=" + *passes);
   append_range(flags.compile, std::array<std::string, 2>{
                                   "-isystem", installedPath("include")});
-  // Clang reads -mllvm options before it loads pass plugins.
-  if (options.frameThreshold)
-    append_range(flags.compile,
-                 std::array<std::string, 5>{
-                     "-fplugin=" + *passes, "-Xclang", "-mllvm", "-Xclang",
-                     "-warpstack-frame-threshold=" +
-                         std::to_string(*options.frameThreshold)});
+  if (language != Language::DeviceOnly)
+    flags.compile.push_back("-isystem" +
+                            installedPath("lib/warpstack/wrappers"));
 
+  std::vector<std::string> passOptions;
+  if (options.frameThreshold)
+    passOptions.push_back("-warpstack-frame-threshold=" +
+                          std::to_string(*options.frameThreshold));
+  if (language == Language::Cuda && !invocation.has("-fgpu-rdc"))
+    passOptions.emplace_back("-warpstack-whole-program");
+  // Clang reads -mllvm options before it loads pass plugins.
+  if (!passOptions.empty())
+    flags.compile.push_back("-fplugin=" + *passes);
+  for (const std::string &option : passOptions)
+    append_range(flags.compile, std::array<std::string, 4>{"-Xclang", "-mllvm",
+                                                           "-Xclang", option});
+
+  if (language == Language::Cuda)
+    addCudaAdapter(flags);
+  if (language == Language::Cuda && invocation.has("-foffload-lto"))
+    append_range(flags.link,
+                 std::array<std::string, 2>{
+                     "-Xlinker", "--offload-opt=-load-pass-plugin=" + *passes});
   if (language == Language::OpenMp)
     append_range(flags.link,
                  std::array<std::string, 5>{
@@ -153,12 +167,12 @@ Expected<AddedFlags> clangFlags(const Invocation &invocation, unsigned version,
                                 const LauncherOptions &options) {
   AddedFlags flags;
   Language language = languageOf(invocation);
-  if (language == Language::Cuda && options.usePlugin)
-    return createStringError(
-        "CUDA programs are not supported; compile the kernels with "
-        "--cuda-device-only and start them through the launch API");
-  if (language == Language::HostOnly || language == Language::Cuda)
+  if (language == Language::HostOnly)
     return flags;
+  for (StringRef target : offloadTargets(invocation))
+    if (target.starts_with("gfx") || target.starts_with("amdgcn"))
+      return createStringError("AMD targets such as " + target +
+                               " are not supported");
 
   // Not every step uses every flag, and a build may have -Werror.
   flags.compile.emplace_back("--start-no-unused-arguments");
@@ -166,7 +180,10 @@ Expected<AddedFlags> clangFlags(const Invocation &invocation, unsigned version,
     if (Error error = addOpenMpToolchain(invocation, version, flags))
       return error;
   if (options.usePlugin)
-    if (Error error = addPlugins(language, version, options, flags))
+    if (Error error = addPlugins(invocation, language, version, options, flags))
+      return error;
+  if (language == Language::Cuda)
+    if (Error error = addCudaToolchain(invocation, flags))
       return error;
   flags.compile.emplace_back("--end-no-unused-arguments");
   return flags;

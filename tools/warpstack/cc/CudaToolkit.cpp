@@ -18,7 +18,8 @@ std::vector<std::string> candidateRoots() {
   if (const char *chosen = std::getenv("WARPSTACK_CUDA_ROOT"))
     return {chosen};
 
-  std::vector<std::string> roots = {WARPSTACK_CUDA_ROOT};
+  std::vector<std::string> roots = {WARPSTACK_CUDA_ROOT,
+                                    WARPSTACK_CUDA_13_ROOT};
   for (const char *variable : {"CUDA_HOME", "CUDA_PATH"})
     if (const char *root = std::getenv(variable))
       roots.emplace_back(root);

@@ -19,7 +19,7 @@ struct CudaToolkit {
 std::optional<CudaToolkit> readCudaToolkit(llvm::StringRef root);
 
 /// Every toolkit, in order of preference: the one that WARPSTACK_CUDA_ROOT
-/// names and no other, or else the one chosen at build time, those that
+/// names and no other, or else those chosen at build time, those that
 /// CUDA_HOME, CUDA_PATH and PATH lead to, and those in /usr/local.
 std::vector<CudaToolkit> findCudaToolkits();
 

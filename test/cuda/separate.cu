@@ -1,0 +1,37 @@
+// Relocatable device code, and a shared library with kernels of its own.
+//
+// RUN: %cuda-cc -O2 -fgpu-rdc -DPART=1 -c %s -o %t.1.o -MD -MF %t.d
+// RUN: grep -q check.cuh %t.d
+// RUN: %cuda-cc -O2 -fgpu-rdc -DPART=2 -c %s -o %t.2.o
+// RUN: %cuda-cc -O2 -DPART=3 -shared -fPIC %s -o %t.so
+// RUN: echo '-fgpu-rdc %t.1.o %t.2.o %t.so' > %t.response
+// RUN: %cuda-cc @%t.response -o %t && %passes-on-device --stack-size 4K %t
+// RUN: %expect-stats %t.json 'launches == 2' 'stack_allocations == 1'
+
+#include "check.cuh"
+
+__device__ bool elsewhere(int length);
+void runInLibrary(int *good);
+
+#if PART == 1
+__device__ bool elsewhere(int length) { return keeps(length, 2); }
+#elif PART == 2
+__global__ void caller(int *good, int length) {
+  volatile int mine[length];
+  mine[0] = mine[length - 1] = 5;
+  atomicAdd(good, elsewhere(length) && mine[0] == 5 && mine[length - 1] == 5);
+}
+
+int main() {
+  int *good = newCounter();
+  caller<<<2, 40>>>(good, 30);
+  runInLibrary(good);
+  EXPECT(take(good) == 90);
+  std::puts("ok");
+}
+#else
+__global__ void inLibrary(int *good, int length) {
+  atomicAdd(good, keeps(length, 3));
+}
+void runInLibrary(int *good) { inLibrary<<<1, 10>>>(good, 20); }
+#endif

@@ -1,0 +1,78 @@
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
+#include "tools/warpstack/cc/CudaFlags.h"
+
+#include "tools/warpstack/Installation.h"
+#include "tools/warpstack/cc/CudaToolkit.h"
+
+#include "llvm/ADT/STLExtras.h"
+#include "llvm/Support/FileSystem.h"
+#include "llvm/Support/Path.h"
+
+using namespace llvm;
+
+namespace warpstack {
+namespace {
+
+/// The newest toolkit that has the headers which Clang includes by itself.
+Expected<std::string> chooseToolkit(const Invocation &invocation) {
+  if (std::optional<StringRef> given = invocation.lastValue("--cuda-path="))
+    return given->str();
+  std::optional<CudaToolkit> best;
+  for (const CudaToolkit &toolkit : findCudaToolkits())
+    if (sys::fs::exists(toolkit.root + "/include/curand_mtgp32_kernel.h") &&
+        (!best || toolkit.majorVersion > best->majorVersion))
+      best = toolkit;
+  if (best)
+    return best->root;
+  return createStringError("found no CUDA toolkit with the headers that Clang "
+                           "needs. Install CUDA 13 "
+                           "(scripts/setup does, from conda-forge) and name it "
+                           "with --cuda-path=DIR");
+}
+
+std::optional<StringRef> namedRuntime(const Invocation &invocation) {
+  for (StringRef argument : invocation.values(""))
+    if (argument.starts_with("-lcudart") ||
+        sys::path::filename(argument).starts_with("libcudart"))
+      return argument;
+  return std::nullopt;
+}
+
+} // namespace
+
+bool linksCudaRuntime(const Invocation &invocation) {
+  return namedRuntime(invocation).has_value();
+}
+
+Error addCudaToolchain(const Invocation &invocation, AddedFlags &flags) {
+  Expected<std::string> root = chooseToolkit(invocation);
+  if (!root)
+    return root.takeError();
+  flags.compile.push_back("--cuda-path=" + *root);
+  flags.compile.emplace_back("-Wno-unknown-cuda-version");
+  // The image then holds its PTX in the open, which the simulator runs.
+  if (invocation.lastValue("-O").value_or("0") != "0" || !invocation.has("-g"))
+    append_range(flags.compile, std::array{"-Xcuda-ptxas", "-lineinfo"});
+  append_range(flags.compile,
+               std::array{"-Xcuda-fatbinary", "--compress=false"});
+
+  // Without this, a link of objects succeeds with no device image.
+  if (invocation.has("-fgpu-rdc"))
+    flags.link.emplace_back("--offload-link");
+  // A run path, unlike an RPATH, lets the simulator's library come first.
+  flags.link.push_back("-Wl,--enable-new-dtags,-rpath," + *root + "/lib64");
+  flags.link.push_back("-L" + *root + "/lib64");
+  // Named again, since it must follow the adapter.
+  flags.link.emplace_back(namedRuntime(invocation).value_or("-lcudart"));
+  return Error::success();
+}
+
+void addCudaAdapter(AddedFlags &flags) {
+  append_range(flags.link,
+               std::array<std::string, 5>{
+                   "-Wl,@" + installedPath("lib/warpstack/cudart.wrap"),
+                   "-L" + installedPath("lib"), "-lwarpstack-cudart-wrappers",
+                   "-lwarpstack-cudart", "-Wl,-rpath," + installedPath("lib")});
+}
+
+} // namespace warpstack
