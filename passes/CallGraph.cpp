@@ -85,12 +85,13 @@ CallGraph::CallGraph(Module &module, const Target &target, Scope scope)
   // A pointer may lead to an object that was not part of this module.
   pointerNode(nullptr).callsUnknown = !isClosed;
 
-  // Code that has been through the plugin before looks its own stack up.
+  // Code that has been through the plugin before looks its own stack up. The
+  // file library only reads the launch block there.
   if (GlobalVariable *context = module.getNamedGlobal(abi::BlockContextSymbol))
     forEachFinalUser(*context, [&](const Use &use) {
       if (auto *user = dyn_cast<Instruction>(use.getUser()))
         if (CallNode *node = byFunction.lookup(user->getFunction()))
-          node->callsUnknown = true;
+          node->callsUnknown |= !node->usesFiles;
     });
 }
 

@@ -3,6 +3,7 @@
 
 #include "entry-abi/BlockContext.h"
 #include "entry-abi/Entry.h"
+#include "entry-abi/FileService.h"
 #include "entry-abi/LaunchBlock.h"
 #include "passes/Diagnostics.h"
 #include "passes/Signatures.h"
@@ -113,6 +114,12 @@ Stack emitEntry(IRBuilderBase &builder, const Reach &reach,
                                 slot, warpsPerSlot});
   openBlock(builder, support, launch, found.slotBase, found.sliceBytes,
             reach.meetsGuard);
+  if (reach.usesFiles)
+    builder.CreateStore(
+        builder.getInt32(0),
+        builder.CreatePtrAdd(
+            builder.CreateIntToPtr(found.slice, support.stackPointerType()),
+            builder.getInt64(abi::SliceErrnoOffset), "errno"));
   Stack stack = support.stackInSlice(builder, found.slice, found.sliceBytes);
   if (reach.looksUpStack)
     support.publish(builder, stack);

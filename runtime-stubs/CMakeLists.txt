@@ -1,6 +1,5 @@
 add_subdirectory(host)
-add_subdirectory(adapters/cudart)
-add_subdirectory(adapters/libomptarget)
+add_subdirectory(adapters)
 
 file(GLOB headers CONFIGURE_DEPENDS RELATIVE ${CMAKE_CURRENT_SOURCE_DIR}
   include/warpstack/*.h)
@@ -8,8 +7,8 @@ foreach(header ${headers})
   configure_file(${header} ${PROJECT_BINARY_DIR}/${header} COPYONLY)
 endforeach()
 
-foreach(folder host/package host/files device/files adapters/libgomp device/gcc)
-  if(EXISTS ${CMAKE_CURRENT_SOURCE_DIR}/${folder}/CMakeLists.txt)
-    add_subdirectory(${folder})
-  endif()
-endforeach()
+add_subdirectory(host/package)
+add_subdirectory(host/files)
+add_subdirectory(device/files)
+add_subdirectory(adapters/libgomp)
+add_subdirectory(device/gcc)

@@ -1,8 +1,8 @@
 // SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
 #include "runtime-stubs/adapters/cudart/Adapter.h"
 
+#include "runtime-stubs/adapters/Registry.h"
 #include "runtime-stubs/adapters/cudart/KernelTable.h"
-#include "runtime-stubs/adapters/libomptarget/Registry.h"
 #include "runtime-stubs/host/FaultMessage.h"
 
 namespace warpstack::cudart {
@@ -101,7 +101,6 @@ void forgetStream(void *stream) {
 }
 
 void forgetDevice() {
-  Registry::get().printFaults();
   KernelTable::get().forgetHandles();
   Registry::get().removeContext(currentContext());
 }

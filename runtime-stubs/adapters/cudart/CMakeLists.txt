@@ -1,7 +1,6 @@
-add_library(warpstack-cudart SHARED
-  Adapter.cpp KernelTable.cpp ../libomptarget/Registry.cpp)
+add_library(warpstack-cudart SHARED Adapter.cpp KernelTable.cpp)
 target_link_libraries(warpstack-cudart PRIVATE
-  warpstack-runtime ${CMAKE_DL_LIBS})
+  warpstack-registry warpstack-runtime ${CMAKE_DL_LIBS})
 target_link_options(warpstack-cudart PRIVATE LINKER:-z,nodelete)
 set_target_properties(warpstack-cudart PROPERTIES
   SOVERSION 1

@@ -1,7 +1,7 @@
 // SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
 #include "runtime-stubs/adapters/cudart/KernelTable.h"
 
-#include "runtime-stubs/adapters/libomptarget/Registry.h"
+#include "runtime-stubs/adapters/Registry.h"
 #include "runtime-stubs/host/cuda/CudaDevice.h"
 #include "runtime-stubs/host/cuda/CudaDriver.h"
 
@@ -51,9 +51,12 @@ Result<std::shared_ptr<const BoundKernel>> bind(FunctionHandle function) {
                      "the tag of " + kernel->name +
                          " disagrees with the driver about its arguments"};
   }
-  // Many programs ignore errors. This runs before the CUDA runtime's own exit
-  // handler, which frees the fault records.
-  static int atExit = std::atexit([] { Registry::get().printFaults(); });
+  // Many programs ignore errors and leave files open. This runs before the CUDA
+  // runtime's own exit handler, which ends the contexts.
+  static int atExit = std::atexit([] {
+    KernelTable::get().forgetHandles();
+    Registry::get().removeAllContexts();
+  });
   (void)atExit;
   return std::make_shared<const BoundKernel>(std::move(bound));
 }

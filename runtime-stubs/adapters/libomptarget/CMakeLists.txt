@@ -15,10 +15,10 @@ add_library(warpstack-driver-name SHARED ${CMAKE_CURRENT_BINARY_DIR}/Empty.cpp)
 set_target_properties(warpstack-driver-name PROPERTIES
   OUTPUT_NAME cuda SOVERSION 1)
 
-add_library(warpstack-cuda-shim SHARED CudaShim.cpp Registry.cpp)
+add_library(warpstack-cuda-shim SHARED CudaShim.cpp)
 target_link_options(warpstack-cuda-shim PRIVATE LINKER:--no-as-needed)
 target_link_libraries(warpstack-cuda-shim PRIVATE
-  warpstack-runtime warpstack-driver-name)
+  warpstack-registry warpstack-runtime warpstack-driver-name)
 # The usual build path would lead to the empty library.
 set_target_properties(warpstack-cuda-shim PROPERTIES
   OUTPUT_NAME cuda

@@ -1,7 +1,7 @@
 // SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
 // The "libcuda.so" that libomptarget opens. It defines only the calls that it
 // must see. It depends on the real libcuda.so.1, where dlsym finds the rest.
-#include "runtime-stubs/adapters/libomptarget/Registry.h"
+#include "runtime-stubs/adapters/Registry.h"
 #include "runtime-stubs/host/FaultMessage.h"
 #include "runtime-stubs/host/Statistics.h"
 #include "runtime-stubs/host/cuda/CudaDevice.h"

@@ -23,6 +23,14 @@ constexpr unsigned EventDisableTiming = 2;
 /// CU_STREAM_PER_THREAD, which names another stream on each thread.
 constexpr uintptr_t PerThreadStream = 2;
 
+constexpr int PtxInput = 1;
+
+/// GCC's linker only lays its PTX objects end to end, with a NUL after each.
+bool isSeveralPtxObjects(std::string_view text) {
+  return text.starts_with("//") &&
+         text.find_first_not_of('\0', text.find('\0')) != text.npos;
+}
+
 class CudaDevice final : public Device {
 public:
   CudaDevice(const Driver &cu, CUdevice device, CUcontext context,
@@ -117,8 +125,12 @@ public:
     char log[2048] = {};
     int options[] = {ErrorLogBuffer, ErrorLogBufferSize};
     void *values[] = {log, reinterpret_cast<void *>(sizeof log - 1)};
-    auto module = create("cuModuleLoadDataEx", cu.moduleLoadDataEx,
-                         terminated.data(), 2, options, values);
+    std::string_view text(reinterpret_cast<char *>(terminated.data()),
+                          terminated.size());
+    auto module = isSeveralPtxObjects(text)
+                      ? linkAndLoad(text, options, values)
+                      : create("cuModuleLoadDataEx", cu.moduleLoadDataEx,
+                               text.data(), 2, options, values);
     if (module || !log[0])
       return module;
     Failure error = module.error();
@@ -229,6 +241,28 @@ public:
   }
 
 private:
+  /// `objects` ends with a NUL. The two options are those of the error log.
+  Result<ModuleHandle> linkAndLoad(std::string_view objects, int *options,
+                                   void **values) {
+    void *state = nullptr;
+    WARPSTACK_TRY(
+        cu.check(cu.linkCreate(2, options, values, &state), "cuLinkCreate"));
+    std::unique_ptr<void, decltype(cu.linkDestroy)> owner(state,
+                                                          cu.linkDestroy);
+    for (size_t size = 0; !objects.empty(); objects.remove_prefix(size))
+      if (size = objects.find('\0') + 1; size > 1)
+        WARPSTACK_TRY(cu.check(
+            cu.linkAddData(state, PtxInput, const_cast<char *>(objects.data()),
+                           size, nullptr, 0, nullptr, nullptr),
+            "cuLinkAddData"));
+    void *cubin = nullptr;
+    size_t size = 0;
+    WARPSTACK_TRY(
+        cu.check(cu.linkComplete(state, &cubin, &size), "cuLinkComplete"));
+    return create("cuModuleLoadDataEx", cu.moduleLoadDataEx, cubin, 0, nullptr,
+                  nullptr);
+  }
+
   /// Calls a driver function whose first parameter receives its result.
   template <typename Value, typename... Parameters, typename... Arguments>
   Result<Value> create(const char *name,

@@ -54,6 +54,11 @@ enum LaunchKey : uintptr_t { LaunchEnd, LaunchBufferPointer, LaunchBufferSize };
     size_t, StreamHandle)                                                      \
   X(moduleLoadDataEx, cuModuleLoadDataEx, ModuleHandle *, const void *,        \
     unsigned, int *, void **)                                                  \
+  X(linkCreate, cuLinkCreate_v2, unsigned, int *, void **, void **)            \
+  X(linkAddData, cuLinkAddData_v2, void *, int, void *, size_t, const char *,  \
+    unsigned, int *, void **)                                                  \
+  X(linkComplete, cuLinkComplete, void *, void **, size_t *)                   \
+  X(linkDestroy, cuLinkDestroy, void *)                                        \
   X(moduleUnload, cuModuleUnload, ModuleHandle)                                \
   X(moduleGetFunction, cuModuleGetFunction, FunctionHandle *, ModuleHandle,    \
     const char *)                                                              \

@@ -58,7 +58,7 @@ int main(int argc, char **argv) {
   int line = 0;
 #pragma omp target map(tofrom : line)
   {
-    CHECK(!omp_is_initial_device());
+    CHECK(!omp_is_initial_device() && errno == 0);
     CHECK(!fopen("missing", "r") && errno == ENOENT);
     kept = fopen("größe 1", "w");
     CHECK(setvbuf(kept, NULL, _IOFBF, 100) == 0);

@@ -82,7 +82,8 @@ bool Invocation::stopsBeforeLinking() const {
 bool Invocation::links() const {
   // With no input, as in `cc -v`, an added library would start a link.
   return !stopsBeforeLinking() && any_of(expanded, [](StringRef argument) {
-    return argument == "-" || !argument.starts_with("-");
+    return argument == "-" || argument.starts_with("-l") ||
+           !argument.starts_with("-");
   });
 }
 

@@ -1,5 +1,5 @@
 // SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
-#include "runtime-stubs/adapters/libomptarget/Registry.h"
+#include "runtime-stubs/adapters/Registry.h"
 
 #include "runtime-stubs/host/FaultMessage.h"
 
@@ -38,10 +38,26 @@ void Registry::removeContext(const void *context) {
     return entry.second.launcher == &launcher;
   });
   if (launcher.device().activate()) {
+    launcher.pool().trim();
+    if (std::optional<Failure> fault = launcher.fault())
+      printError(*fault);
+    launcher.closeFiles();
     launcher.pool().clear();
     launcher.device().deactivate();
   }
   launchers.erase(known);
+}
+
+void Registry::removeAllContexts() {
+  std::vector<const void *> contexts;
+  {
+    std::shared_lock lock(mutex);
+    contexts.reserve(launchers.size());
+    for (const auto &[context, launcher] : launchers)
+      contexts.push_back(context);
+  }
+  for (const void *context : contexts)
+    removeContext(context);
 }
 
 Status Registry::addKernel(Launcher &launcher, ModuleHandle module,

@@ -1,5 +1,5 @@
 // SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
-// What the shim knows of the contexts, modules and kernels that pass through.
+// What an adapter knows of the contexts, modules and kernels that pass through.
 #pragma once
 
 #include "runtime-stubs/host/Launcher.h"
@@ -20,15 +20,17 @@ public:
   };
   using DeviceFactory = std::function<Result<std::unique_ptr<Device>>()>;
 
-  /// Never destroyed: libomptarget calls the driver from its destructors.
+  /// Never destroyed: offload runtimes call the driver from their destructors.
   static Registry &get();
 
   /// The context's launcher, which is made on the first call.
   Result<Launcher *> launcherFor(const void *context,
                                  const DeviceFactory &makeDevice);
   Launcher *findLauncher(const void *context);
-  /// Frees the context's stacks, which must happen while it still exists.
+  /// Waits for the context's kernels, prints any fault, and frees its stacks
+  /// and files. That must happen while the context still exists.
   void removeContext(const void *context);
+  void removeAllContexts();
 
   Status addKernel(Launcher &launcher, ModuleHandle module,
                    FunctionHandle function, const std::string &name);
