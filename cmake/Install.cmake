@@ -14,9 +14,9 @@ configure_file(${templates}/warpstack.pc.in
 configure_file(${PROJECT_SOURCE_DIR}/docs/warpstack.1
   ${PROJECT_BINARY_DIR}/share/man/man1/warpstack.1 COPYONLY)
 
-foreach(folder bin include lib share)
+foreach(folder bin include lib libexec share)
   install(DIRECTORY ${PROJECT_BINARY_DIR}/${folder}
-    DESTINATION . USE_SOURCE_PERMISSIONS)
+    DESTINATION . USE_SOURCE_PERMISSIONS OPTIONAL)
 endforeach()
 install(FILES README.md LICENSE DESTINATION share/doc/warpstack)
 install(DIRECTORY docs examples DESTINATION share/doc/warpstack

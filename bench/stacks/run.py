@@ -1,0 +1,154 @@
+#!/usr/bin/env python3
+"""usage: run.py BUILD
+
+Measures soft stacks beside their stock peers, on the simulator. A cost is the
+difference between two runs that repeat the work a different number of times.
+"""
+import json
+import re
+import resource
+import subprocess
+import sys
+import tempfile
+from pathlib import Path
+
+HERE = Path(__file__).resolve().parent
+GCC = "gcc-12 -O2 -fopenmp -foffload=nvptx-none"
+CLANG = "clang-19 -O2 -fopenmp --offload-arch=sm_80"
+CUDA = "clang++-22 -O2 --offload-arch=sm_80"
+TO_PTX = "clang-19 -O2 --target=nvptx64-nvidia-cuda -march=sm_80 -nogpulib -S"
+REPEATS = 64
+
+Counters = dict[str, float]
+
+
+class Bench:
+    def __init__(self, build: Path, folder: Path) -> None:
+        self.tool = str(build / "bin" / "warpstack")
+        self.folder = folder
+
+    def call(self, words: str) -> tuple[str, float]:
+        """Returns what the command said, and its CPU seconds."""
+        def spent() -> float:
+            return sum(resource.getrusage(resource.RUSAGE_CHILDREN)[:2])
+
+        before = spent()
+        done = subprocess.run([self.tool, *words.split()], cwd=self.folder,
+                              capture_output=True, text=True)
+        if done.returncode:
+            sys.exit(f"warpstack {words}\n{done.stderr}")
+        return done.stderr, spent() - before
+
+    def build(self, name: str, compiler: str, source: str) -> list[str]:
+        """Builds NAME and stock-NAME, and returns what each build said."""
+        rest = f"{compiler} {HERE / source} -o"
+        return [self.call(f"cc {rest} {name}")[0],
+                self.call(f"cc --no-plugin {rest} stock-{name} -DSTOCK")[0]]
+
+    def run(self, command: str, options: str = "") -> Counters:
+        _, seconds = self.call(
+            f"run --sim --stats s.json {options} -- ./{command}")
+        counters: Counters = json.loads((self.folder / "s.json").read_text())
+        return counters | {"seconds": seconds}
+
+    def cost(self, command: str, repeats: int = REPEATS) -> Counters:
+        few, many = (self.run(f"{command} {n * repeats}") for n in (1, 2))
+        return {name: (many[name] - few[name]) / repeats for name in few}
+
+    def added(self, program: str, workload: str) -> float:
+        """Instructions a call, beyond the same call with no frame."""
+        costs = [self.cost(f"{program} {name}")["warp_instructions"]
+                 for name in (workload, "baseline")]
+        return costs[0] - costs[1]
+
+
+def row(name: str, ours: float, peer: float) -> None:
+    ratio = f"{ours / peer:.2f}" if peer else ""
+    print(f"| {name} | {ours:,.6g} | {peer:,.6g} | {ratio} |", flush=True)
+
+
+def frames(bench: Bench) -> None:
+    bench.build("gcc", GCC, "openmp.c")
+    bench.build("clang", CLANG, "openmp.c")
+    apart = f"cc {CLANG} -fno-offload-lto {HERE / 'openmp.c'}"
+    bench.call(f"{apart} -DCALLEES_ONLY -c -o callees.o")
+    bench.call(f"{apart} -DCALLERS_ONLY callees.o -o apart")
+
+    unchecked = bench.added("stock-gcc", "frames")
+    for name, program in (("Clang", "clang"), ("Clang across units", "apart"),
+                          ("GCC", "gcc")):
+        row(f"Instructions for a frame, {name}",
+            bench.added(program, "frames"), unchecked)
+    programs = "clang", "stock-clang"
+    row("Instructions for a team-shared local",
+        *(bench.added(name, "shared-locals") for name in programs))
+    row("Device mallocs for it",
+        *(bench.cost(f"{name} shared-locals")["device_mallocs"]
+          for name in programs))
+    for name in "gcc", "clang":
+        row(f"Driver calls in a warm launch, {name}",
+            *(bench.cost(f"{program} launches")["driver_calls"]
+              for program in (name, f"stock-{name}")))
+
+
+def resources(log: str, kernel: str) -> Counters:
+    report = log[log.index(f"Compiling entry function '{kernel}'"):]
+    used = report[:report.index("\n", report.index("Used "))]
+    return {what: int(found[1]) if (found := re.search(pattern, used)) else 0
+            for what, pattern in (("Registers", r"(\d+) registers"),
+                                  ("Shared bytes", r"(\d+) bytes smem"),
+                                  ("Spilled bytes", r"(\d+) bytes spill st"))}
+
+
+def kernels(bench: Bench) -> None:
+    logs = bench.build("cuda", f"{CUDA} -Xcuda-ptxas -v", "cuda.cu")
+    for kernel in "arrays", "walk":
+        costs = [bench.cost(f"{name} {kernel}", 4)
+                 for name in ("cuda", "stock-cuda")]
+        for what, counter in (("Instructions", "warp_instructions"),
+                              ("Sectors", "memory_sectors")):
+            row(f"{what}, {kernel}", *(cost[counter] for cost in costs))
+        ours, peer = (resources(log, kernel) for log in logs)
+        for what in ours:
+            row(f"{what}, {kernel}", ours[what], peer[what])
+
+    # The driver reserves the hardware stack for all 108 x 2,048 threads.
+    peak = bench.run("cuda arrays 1", "--stack-size 64K")["stack_bytes_peak"]
+    row("MiB for 128 threads at 64 KiB", peak / 2**20, 108 * 2048 / 16)
+    cost = bench.cost("cuda arrays", 8000)
+    speed = cost["warp_instructions"] / cost["seconds"] / 1e6
+    print(f"| Simulator, million warp instructions a second | {speed:.0f} |||")
+
+
+def compile_time(bench: Bench) -> None:
+    kernel = """
+    static __attribute__((noinline)) int f{0}(const int *in, int n) {{
+      int window[400];
+      for (int i = 0; i < n; i++) window[i] = in[i] * {0} + in[n - i];
+      return window[in[0]];
+    }}
+    __attribute__((nvptx_kernel)) void k{0}(int *out, int n) {{
+      for (int i = 0; i < n; i++) out[i] = out[i + {0}] ^ {1};
+    }}"""
+    for count in 20, 200:
+        (bench.folder / "many.c").write_text("".join(
+            kernel.format(i, f"f{i}(out, n)" if i % 10 == 0 else "i")
+            for i in range(count)))
+        row(f"CPU ms to compile {count} kernels",
+            *(round(1000 * min(bench.call(f"cc {plugin} {TO_PTX} many.c")[1]
+                               for _ in range(3)))
+              for plugin in ("", "--no-plugin")))
+
+
+def main() -> None:
+    if len(sys.argv) != 2:
+        sys.exit(__doc__)
+    print("| Figure | warpstack | Peer | Ratio |\n|---|---|---|---|")
+    with tempfile.TemporaryDirectory() as folder:
+        bench = Bench(Path(sys.argv[1]).resolve(), Path(folder))
+        for part in frames, kernels, compile_time:
+            part(bench)
+
+
+if __name__ == "__main__":
+    main()
