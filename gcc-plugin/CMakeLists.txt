@@ -21,6 +21,8 @@ add_library(warpstack-gcc-plugin MODULE
   Plugin.cpp
   Records.cpp
   Symbols.cpp
+  files/FileNames.cpp
+  files/NvptxFiles.cpp
   nvptx/Activation.cpp
   nvptx/Calls.cpp
   nvptx/Checks.cpp

@@ -1,6 +1,8 @@
 // SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
 #include "gcc-plugin/Capture.h"
 
+#include "entry-abi/FileSymbols.h"
+
 #include "gcc-plugin/Gcc.h"
 
 namespace warpstack::gcc {
@@ -40,7 +42,8 @@ bool isForeign(tree callee) {
   for (const char *runtime : {"GOMP_", "omp_", "_gfortran_"})
     if (name.starts_with(runtime))
       return false;
-  return !fndecl_built_in_p(callee);
+  // The file library also stands in for built-in functions, such as fprintf.
+  return !fndecl_built_in_p(callee) || name.starts_with(abi::FileLibraryPrefix);
 }
 
 unsigned describeFunction(function *body) {

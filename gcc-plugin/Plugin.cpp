@@ -2,6 +2,7 @@
 // The plugin's entry point: checks the compiler and registers the passes.
 #include "gcc-plugin/Capture.h"
 #include "gcc-plugin/Passes.h"
+#include "gcc-plugin/files/FileNames.h"
 #include "gcc-plugin/nvptx/Rewrite.h"
 
 #include "gcc-plugin/Gcc.h"
@@ -41,6 +42,10 @@ void registerPasses(const char *plugin, const Options &options) {
   register_callback(
       plugin, PLUGIN_ALL_IPA_PASSES_START,
       [](void *, void *) { resolveAliases(); }, nullptr);
+  if (options.softStack && !options.library)
+    register_callback(
+        plugin, PLUGIN_ALL_IPA_PASSES_START,
+        [](void *, void *) { redirectFileNames(); }, nullptr);
   // By now the variables are marked as needed.
   if (options.library)
     register_callback(

@@ -16,6 +16,7 @@
 #include "gcc-plugin/nvptx/Entry.h"
 
 #include "entry-abi/LaunchBlock.h"
+#include "gcc-plugin/files/NvptxFiles.h"
 #include "gcc-plugin/nvptx/Layout.h"
 #include "gcc-plugin/nvptx/Support.h"
 
@@ -53,7 +54,7 @@ constexpr char EntryPattern[] = R"(
 	st.shared.u32 [%address], 0;
 	sub.u64 %word, %bytes, <reserved>;
 	st.shared.u64 [<team>+<availableOffset>], %word;
-<hardwareLimit>	st.shared.u64 [<team>+<hardwareOffset>], %word;
+<files><hardwareLimit>	st.shared.u64 [<team>+<hardwareOffset>], %word;
 	{
 		.param.u64 %out_body;
 		.param.u64 %out_arguments;
@@ -111,19 +112,21 @@ std::string writeEntry(const Function &kernel, uint16_t abiVersion,
       tag.traits & abi::GuardsHardwareStack ? HardwareLimit : NoHardwareLimit,
       {{"offset", offsetof(abi::LaunchBlock, hardwareStackBytes)},
        {"extra", tag.extraHardwareStackBytes}});
-  return fill(EntryPattern,
-              {{"name", kernel.entryName},
-               {"launchParameter", tagged ? ", .param.u64 %launch" : ""},
-               {"verify", verify},
-               {"limits", LimitsSymbol},
-               {"teamBytesPerWarp", TeamBytesPerWarp},
-               {"teamHeader", TeamHeaderBytes},
-               {"reserved", ReservedBytes},
-               {"team", TeamSymbol},
-               {"availableOffset", AvailableBytesOffset},
-               {"hardwareLimit", hardwareLimit},
-               {"hardwareOffset", HardwareLimitOffset},
-               {"body", kernel.name}});
+  return fill(
+      EntryPattern,
+      {{"name", kernel.entryName},
+       {"launchParameter", tagged ? ", .param.u64 %launch" : ""},
+       {"verify", verify},
+       {"limits", LimitsSymbol},
+       {"teamBytesPerWarp", TeamBytesPerWarp},
+       {"teamHeader", TeamHeaderBytes},
+       {"reserved", ReservedBytes},
+       {"team", TeamSymbol},
+       {"availableOffset", AvailableBytesOffset},
+       {"hardwareLimit", hardwareLimit},
+       {"hardwareOffset", HardwareLimitOffset},
+       {"files", tag.requirements & abi::FileService ? writeErrnoReset() : ""},
+       {"body", kernel.name}});
 }
 
 } // namespace warpstack::gcc::nvptx

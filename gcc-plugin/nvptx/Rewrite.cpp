@@ -2,6 +2,7 @@
 #include "gcc-plugin/nvptx/Rewrite.h"
 
 #include "gcc-plugin/Records.h"
+#include "gcc-plugin/files/NvptxFiles.h"
 #include "gcc-plugin/nvptx/Calls.h"
 #include "gcc-plugin/nvptx/Entry.h"
 #include "gcc-plugin/nvptx/Layout.h"
@@ -198,9 +199,12 @@ private:
     abi::Tag tag = stackTag(need, ReservedBytes);
     tag.extraHardwareStackBytes = localNeed.knownBytes;
     std::vector<bool> reached = findReachable(calls.graph, {index});
-    for (size_t node = 0; node < reached.size(); ++node)
+    for (size_t node = 0; node < reached.size(); ++node) {
       if (reached[node] && guarded[node])
         tag.traits |= abi::GuardsHardwareStack;
+      if (reached[node] && callsFileLibrary(calls.external[node]))
+        tag.requirements |= abi::FileService;
+    }
     const Function &kernel = functions[index];
     return (tagged() ? defineRecord(tagRecord(kernel.entryName, tag)) : "") +
            writeEntry(kernel, unit.options.abiVersion, tag);
@@ -225,6 +229,10 @@ private:
       text += printFunction(function, prologue);
       if (!function.entryName.empty())
         text += writeKernel(index, needs[index], localNeeds[index]);
+    }
+    if (!unit.options.library && callsFileLibrary(unit.foreignFunctions)) {
+      text = writeFileSupport(unit.options) + text;
+      usesSupport = true;
     }
     if (!usesSupport)
       return text;

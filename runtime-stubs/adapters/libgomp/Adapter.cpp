@@ -87,6 +87,7 @@ bool GOMP_OFFLOAD_init_device(int ordinal) {
 bool GOMP_OFFLOAD_fini_device(int ordinal) {
   OffloadDevice &device = Registry::get().device(ordinal);
   printFault(device);
+  device.closeFiles();
   device.releaseStacks();
   return WARPSTACK_STOCK(fini_device)(ordinal);
 }

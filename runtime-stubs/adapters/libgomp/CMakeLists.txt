@@ -19,10 +19,10 @@ set_target_properties(warpstack-gomp-adapter PROPERTIES
   SOVERSION 1
   LIBRARY_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/lib/${adapter_directory})
 
-add_library(warpstack-gomp SHARED Loader.cpp)
+add_library(warpstack-gomp SHARED Loader.cpp ../../host/files/GompStreams.cpp)
 target_compile_definitions(warpstack-gomp PRIVATE
   WARPSTACK_ADAPTER="${adapter_directory}/libgomp-plugin-nvptx.so.1")
-target_link_libraries(warpstack-gomp PRIVATE ${CMAKE_DL_LIBS})
+target_link_libraries(warpstack-gomp PRIVATE warpstack-abi ${CMAKE_DL_LIBS})
 add_dependencies(warpstack-gomp warpstack-gomp-adapter)
 set_target_properties(warpstack-gomp PROPERTIES
   SOVERSION 1

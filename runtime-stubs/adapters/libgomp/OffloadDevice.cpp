@@ -170,6 +170,11 @@ Result<DeviceAddress> OffloadDevice::allocate(uint64_t bytes) {
   return inContext([&] { return launcher->allocate(bytes); });
 }
 
+void OffloadDevice::closeFiles() {
+  if (launcher)
+    launcher->closeFiles();
+}
+
 bool OffloadDevice::releaseStacks() {
   Result<bool> released =
       inContext([&] { return Result<bool>(launcher->pool().trim()); });

@@ -38,6 +38,7 @@ public:
   Result<DeviceAddress> allocate(uint64_t bytes);
   /// Returns whether there were any idle ones.
   bool releaseStacks();
+  void closeFiles();
   /// What a kernel reported before it trapped, if any did.
   std::optional<Failure> fault() { return launcher->fault(); }
 

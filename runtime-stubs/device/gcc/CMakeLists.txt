@@ -10,7 +10,8 @@ if(NOT WARPSTACK_GCC_NVPTX)
 endif()
 
 set(sources
-  runtime-stubs/device/gcc/Report.cpp)
+  ${CMAKE_CURRENT_SOURCE_DIR}/Report.cpp
+  ${WARPSTACK_DEVICE_FILE_SOURCES_FOR_GCC})
 
 set(members)
 foreach(source ${sources})
@@ -20,13 +21,13 @@ foreach(source ${sources})
       $<$<BOOL:${WARPSTACK_WERROR}>:-Werror>
       -fopenmp -foffload=nvptx-none -flto -fno-exceptions -fno-rtti -fno-pic
       -I${PROJECT_SOURCE_DIR} -MD -MF ${name}.d -MT ${name}.o
-      -c ${PROJECT_SOURCE_DIR}/${source} -o ${name}.gimple.o
+      -c ${source} -o ${name}.gimple.o
     COMMAND ${WARPSTACK_GCC_NVPTX_DRIVER} -O2 -m64 -mgomp -fopenmp -fno-pic
       -foffload-abi=lp64 -Wa,--no-verify
       -fplugin=$<TARGET_FILE:warpstack-gcc-plugin>
       -fplugin-arg-warpstack-library
       -c -x lto ${name}.gimple.o -o ${name}.o
-    DEPENDS ${PROJECT_SOURCE_DIR}/${source} warpstack-gcc-plugin
+    DEPENDS ${source} warpstack-gcc-plugin
     DEPFILE ${name}.d
     BYPRODUCTS ${name}.gimple.o
     COMMAND_EXPAND_LISTS VERBATIM)

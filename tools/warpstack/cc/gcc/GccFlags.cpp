@@ -105,12 +105,14 @@ Error addPlugin(const Invocation &invocation, AddedFlags &flags) {
 
   append_range(flags.compile, std::array<std::string, 2>{
                                   "-isystem", installedPath("include")});
-  // The program refers to nothing in this library, which acts as it loads.
+  flags.compile.push_back("-isystem" + installedPath("lib/warpstack/wrappers"));
+  // This library acts as it loads. It also defines GOMP_target_ext, which may
+  // be all that would have kept libgomp in the link.
   append_range(
       flags.link,
       std::array<std::string, 3>{
           "-L" + installedPath("lib"),
-          "-Wl,--push-state,--no-as-needed,-lwarpstack-gomp,--pop-state",
+          "-Wl,--push-state,--no-as-needed,-lwarpstack-gomp,-lgomp,--pop-state",
           "-Wl,-rpath," + installedPath("lib")});
   return Error::success();
 }

@@ -1,0 +1,82 @@
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
+#include "gcc-plugin/files/FileNames.h"
+
+#include "entry-abi/FileSymbols.h"
+
+#include "gcc-plugin/Gcc.h"
+
+namespace warpstack::gcc {
+namespace {
+
+// newlib has these, and they need nothing of ours. So they move only in a unit
+// that uses standard output by another name, to keep their order,
+constexpr std::string_view ConsoleFunctions[] = {"printf", "putchar", "puts",
+                                                 "vprintf"};
+// and in one that uses files, to give the same text as the streams do.
+constexpr std::string_view StringFunctions[] = {
+    "snprintf",  "sprintf",  "sscanf", "strerror",
+    "vsnprintf", "vsprintf", "vsscanf"};
+
+template <size_t Count>
+bool isAmong(const std::string_view (&names)[Count], tree declaration) {
+  return std::ranges::count(names, assemblerName(declaration)) != 0;
+}
+
+std::string librarySymbol(tree declaration) {
+  return abi::fileLibrarySymbol(assemblerName(declaration), VAR_P(declaration));
+}
+
+std::vector<tree> undefinedSymbols() {
+  std::vector<tree> declarations;
+  symtab_node *node = nullptr;
+  FOR_EACH_SYMBOL(node) {
+    // glibc's inline functions have bodies, and are still defined elsewhere.
+    if ((!node->definition || DECL_EXTERNAL(node->decl)) &&
+        !librarySymbol(node->decl).empty())
+      declarations.push_back(node->decl);
+  }
+  return declarations;
+}
+
+/// The optimizer may yet turn one call into another, such as fputs to fwrite.
+void addBuiltIns(std::vector<tree> &declarations) {
+  std::set<std::string> defined;
+  cgraph_node *node = nullptr;
+  FOR_EACH_DEFINED_FUNCTION(node) {
+    if (!DECL_EXTERNAL(node->decl))
+      defined.insert(assemblerName(node->decl));
+  }
+  for (int code = BUILT_IN_NONE + 1; code < END_BUILTINS; ++code)
+    if (tree function = builtin_decl_explicit(built_in_function(code));
+        function && DECL_ASSEMBLER_NAME_SET_P(function) &&
+        !librarySymbol(function).empty() &&
+        !defined.contains(assemblerName(function)))
+      declarations.push_back(function);
+}
+
+} // namespace
+
+void redirectFileNames() {
+  std::vector<tree> declarations = undefinedSymbols();
+  if (std::ranges::all_of(declarations, [](tree declaration) {
+        return isAmong(ConsoleFunctions, declaration) ||
+               isAmong(StringFunctions, declaration);
+      }))
+    return;
+  bool movesConsole = std::ranges::any_of(declarations, [](tree declaration) {
+    std::string symbol = librarySymbol(declaration);
+    return symbol == "gpu_stdout" || symbol == "gpu_printf_chk";
+  });
+
+  addBuiltIns(declarations);
+  for (tree declaration : declarations) {
+    // A second declaration of a name is an alias, which follows the first.
+    symtab_node *node = symtab_node::get(declaration);
+    if ((!node || !node->transparent_alias) &&
+        (movesConsole || !isAmong(ConsoleFunctions, declaration)))
+      symtab->change_decl_assembler_name(
+          declaration, get_identifier(librarySymbol(declaration).c_str()));
+  }
+}
+
+} // namespace warpstack::gcc

@@ -1,0 +1,21 @@
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
+// What the device's file library needs from a program's own PTX: the functions
+// of runtime-stubs/device/files/platform/GccNvptx.h that read shared memory.
+#pragma once
+
+#include "gcc-plugin/Options.h"
+
+#include <set>
+#include <string>
+
+namespace warpstack::gcc::nvptx {
+
+bool callsFileLibrary(const std::set<std::string> &callees);
+
+/// For a program that calls the library.
+std::string writeFileSupport(const Options &options);
+
+/// For the entry of a kernel that reaches it. Uses %number and %address.
+std::string writeErrnoReset();
+
+} // namespace warpstack::gcc::nvptx
