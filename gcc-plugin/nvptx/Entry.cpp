@@ -93,7 +93,6 @@ constexpr char NoHardwareLimit[] = "\tmov.u64 %word, 0;\n";
 constexpr char HardwareLimit[] = R"(
 	.local .align 4 .b8 %probe[4];
 	mov.u64 %address, %probe;
-	sub.u64 %address, %address, <extra>;
 	ld.u64 %word, [%launch_block+<offset>];
 	setp.ne.u64 %p, %word, 0;
 	@%p sub.u64 %word, %address, %word;
@@ -110,8 +109,7 @@ std::string writeEntry(const Function &kernel, uint16_t abiVersion,
                              {"launchOffset", LaunchBlockOffset}});
   std::string hardwareLimit = fill(
       tag.traits & abi::GuardsHardwareStack ? HardwareLimit : NoHardwareLimit,
-      {{"offset", offsetof(abi::LaunchBlock, hardwareStackBytes)},
-       {"extra", tag.extraHardwareStackBytes}});
+      {{"offset", offsetof(abi::LaunchBlock, hardwareStackBytes)}});
   return fill(
       EntryPattern,
       {{"name", kernel.entryName},

@@ -23,6 +23,9 @@ add_library(warpstack-gomp SHARED Loader.cpp ../../host/files/GompStreams.cpp)
 target_compile_definitions(warpstack-gomp PRIVATE
   WARPSTACK_ADAPTER="${adapter_directory}/libgomp-plugin-nvptx.so.1")
 target_link_libraries(warpstack-gomp PRIVATE warpstack-abi ${CMAKE_DL_LIBS})
+# Otherwise the linker reads libstdc++ for each C program, which is slow.
+target_link_options(warpstack-gomp PRIVATE
+  -static-libstdc++ LINKER:--exclude-libs,ALL)
 add_dependencies(warpstack-gomp warpstack-gomp-adapter)
 set_target_properties(warpstack-gomp PROPERTIES
   SOVERSION 1

@@ -72,11 +72,7 @@ Result<std::unique_ptr<OffloadDevice>> OffloadDevice::adopt() {
       cu.deviceGetAttribute(&registers, MaxRegistersPerMultiprocessor, ordinal),
       "cuDeviceGetAttribute"));
 
-  Result<uint64_t> limit = (*launcher)->device().hardwareStackLimit();
-  WARPSTACK_TRY(limit);
-
   auto device = std::make_unique<OffloadDevice>();
-  device->originalHardwareStackBytes = *limit;
   device->launcher = std::move(*launcher);
   device->context = currentContext();
   device->registersPerMultiprocessor = registers;
@@ -94,19 +90,6 @@ Result<Kernel> OffloadDevice::describe(const StockKernel &stock) {
   return kernel;
 }
 
-Status OffloadDevice::growHardwareStack(const Kernel &kernel) {
-  if (!kernel.tag.extraHardwareStackBytes)
-    return {};
-  uint64_t bytes = originalHardwareStackBytes;
-  if (kernel.hardwareStackBytes)
-    bytes = kernel.hardwareStackBytes + abi::HardwareStackMargin;
-  bytes += kernel.tag.extraHardwareStackBytes;
-  Result<uint64_t> limit = launcher->device().hardwareStackLimit();
-  WARPSTACK_TRY(limit);
-  return bytes > *limit ? launcher->device().setHardwareStackLimit(bytes)
-                        : Status();
-}
-
 Status OffloadDevice::addKernels(const Image &image,
                                  const AddressRange *ranges) {
   const ImageDescriptor &descriptor = *image.descriptor();
@@ -119,7 +102,6 @@ Status OffloadDevice::addKernels(const Image &image,
                      "GCC 12's does"};
     Result<Kernel> kernel = describe(*stock);
     WARPSTACK_TRY(kernel);
-    WARPSTACK_TRY(growHardwareStack(*kernel));
     std::lock_guard lock(mutex);
     kernels.insert_or_assign(stock, LoadedKernel{&image, std::move(*kernel)});
   }
@@ -168,11 +150,6 @@ Status OffloadDevice::run(const StockKernel *stock, void *arguments,
 
 Result<DeviceAddress> OffloadDevice::allocate(uint64_t bytes) {
   return inContext([&] { return launcher->allocate(bytes); });
-}
-
-void OffloadDevice::closeFiles() {
-  if (launcher)
-    launcher->closeFiles();
 }
 
 bool OffloadDevice::releaseStacks() {

@@ -38,7 +38,7 @@ public:
   Result<DeviceAddress> allocate(uint64_t bytes);
   /// Returns whether there were any idle ones.
   bool releaseStacks();
-  void closeFiles();
+  void closeFiles() { launcher->closeFiles(); }
   /// What a kernel reported before it trapped, if any did.
   std::optional<Failure> fault() { return launcher->fault(); }
 
@@ -49,7 +49,6 @@ private:
   };
 
   Result<Kernel> describe(const StockKernel &kernel);
-  Status growHardwareStack(const Kernel &kernel);
   const Kernel *findKernel(const StockKernel *kernel);
   template <typename Action>
   auto inContext(Action action) -> decltype(action());
@@ -57,7 +56,6 @@ private:
   std::unique_ptr<Launcher> launcher;
   cuda::CUcontext context = nullptr;
   uint32_t registersPerMultiprocessor = 0;
-  uint64_t originalHardwareStackBytes = 0;
 
   std::mutex mutex;
   std::map<const StockKernel *, LoadedKernel> kernels;
