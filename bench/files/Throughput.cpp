@@ -19,8 +19,11 @@ namespace {
 
 constexpr size_t MiB = 1 << 20;
 constexpr size_t CallSizes[] = {64, 4096, 65536, MiB, 64 * MiB};
-constexpr size_t LeastFileBytes = 8 * MiB;
-constexpr int Runs = 15;
+/// The best of many short runs is the least disturbed by other programs.
+constexpr size_t LeastFileBytes = MiB;
+constexpr int runsFor(size_t callBytes) {
+  return callBytes == 64 || callBytes > MiB ? 7 : 300;
+}
 
 void require(bool succeeded, const char *what) {
   if (succeeded)
@@ -130,7 +133,7 @@ void measure(const char *name, const files::FileSettings &settings) {
     Workload workload(callBytes);
     Timings ours;
     Timings peer;
-    for (int run = 0; run < Runs; ++run) {
+    for (int run = 0; run < runsFor(callBytes); ++run) {
       workload.onStore(ours);
       // The service must not poll while the peer is timed.
       device.service().kernelEnded();
