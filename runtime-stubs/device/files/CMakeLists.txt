@@ -28,5 +28,7 @@ add_library(warpstack-files-on-cpu STATIC EXCLUDE_FROM_ALL
 target_compile_definitions(warpstack-files-on-cpu PUBLIC WARPSTACK_FILES_ON_CPU)
 target_link_libraries(warpstack-files-on-cpu PUBLIC warpstack-files)
 
-configure_file(wrappers/stdio.h
-  ${PROJECT_BINARY_DIR}/lib/warpstack/wrappers/stdio.h COPYONLY)
+foreach(header errno.h fcntl.h stdio.h sys/stat.h unistd.h)
+  configure_file(wrappers/${header}
+    ${PROJECT_BINARY_DIR}/lib/warpstack/wrappers/${header} COPYONLY)
+endforeach()
