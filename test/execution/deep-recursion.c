@@ -8,8 +8,10 @@
 #pragma omp declare target
 __attribute__((noinline)) long descend(int depth, const volatile long *parent) {
   volatile long frame[8];
-  for (int k = 0; k < 8; k++) frame[k] = parent[k] + 1;
-  if (depth == 0) return frame[7];
+  for (int k = 0; k < 8; k++)
+    frame[k] = parent[k] + 1;
+  if (depth == 0)
+    return frame[7];
   long below = descend(depth - 1, frame);
   return below + frame[depth & 7];
 }
@@ -21,12 +23,16 @@ int main(int argc, char **argv) {
 #pragma omp target teams distribute parallel for map(from : out)
   for (int i = 0; i < N; i++) {
     long seed[8];
-    for (int k = 0; k < 8; k++) seed[k] = i;
+    for (int k = 0; k < 8; k++)
+      seed[k] = i;
     out[i] = descend(base + i % 37, seed);
   }
   for (int i = 0; i < N; i++) {
     long f = base + i % 37 + 1, want = f * i + f * (f + 1) / 2;
-    if (out[i] != want) { printf("FAIL %d: %ld != %ld\n", i, out[i], want); return 1; }
+    if (out[i] != want) {
+      printf("FAIL %d: %ld != %ld\n", i, out[i], want);
+      return 1;
+    }
   }
   puts("ok");
   return 0;

@@ -11,18 +11,24 @@
 #pragma omp declare target
 __attribute__((noinline)) long big(int id) {
   volatile int cells[WORDS];
-  for (int k = 0; k < WORDS; k++) cells[k] = k + id;
+  for (int k = 0; k < WORDS; k++)
+    cells[k] = k + id;
   long s = 0;
-  for (int k = WORDS - 1; k >= 0; k--) s += cells[k];
+  for (int k = WORDS - 1; k >= 0; k--)
+    s += cells[k];
   return s;
 }
 #pragma omp end declare target
 int main(void) {
   long out[4];
 #pragma omp target parallel for num_threads(4) map(from : out)
-  for (int i = 0; i < 4; i++) out[i] = big(i);
   for (int i = 0; i < 4; i++)
-    if (out[i] != (long)WORDS * (WORDS - 1) / 2 + (long)WORDS * i) { printf("FAIL %d\n", i); return 1; }
+    out[i] = big(i);
+  for (int i = 0; i < 4; i++)
+    if (out[i] != (long)WORDS * (WORDS - 1) / 2 + (long)WORDS * i) {
+      printf("FAIL %d\n", i);
+      return 1;
+    }
   puts("ok");
   return 0;
 }

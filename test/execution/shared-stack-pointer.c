@@ -25,8 +25,10 @@ int main(void) {
     int table[512];
     int *volatile board[T];
 #pragma omp parallel for num_threads(T)
-    for (int k = 0; k < 512; k++) table[k] = 3 * k;
-    for (int k = 0; k < 512; k++) bad += table[k] != 3 * k;
+    for (int k = 0; k < 512; k++)
+      table[k] = 3 * k;
+    for (int k = 0; k < 512; k++)
+      bad += table[k] != 3 * k;
 #pragma omp parallel num_threads(T)
     {
       int w = exchange(board);
@@ -36,7 +38,10 @@ int main(void) {
       threads++;
     }
   }
-  if (bad || threads < 2) { printf("FAIL bad=%d threads=%d\n", bad, threads); return 1; }
+  if (bad || threads < 2) {
+    printf("FAIL bad=%d threads=%d\n", bad, threads);
+    return 1;
+  }
   puts("ok");
   return 0;
 }

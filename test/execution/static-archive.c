@@ -46,7 +46,10 @@ int second(char c, double d, long l) {
 #if !defined PART || PART == 3
 int main(void) {
   int a = first(7), b = second(3, 2.5, 20L << 40);
-  if (a != 1007 || b != 2066) { printf("FAIL %d %d\n", a, b); return 1; }
+  if (a != 1007 || b != 2066) {
+    printf("FAIL %d %d\n", a, b);
+    return 1;
+  }
   puts("ok");
   return 0;
 }

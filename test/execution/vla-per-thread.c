@@ -12,7 +12,8 @@
 #pragma omp declare target
 __attribute__((noinline)) long total(const volatile int *v, int n) {
   long s = 0;
-  for (int k = 0; k < n; k++) s += v[k];
+  for (int k = 0; k < n; k++)
+    s += v[k];
   return s;
 }
 __attribute__((noinline)) long work(int id) {
@@ -20,7 +21,8 @@ __attribute__((noinline)) long work(int id) {
   for (int t = 0; t < TRIPS; t++) {
     int n = 1 + id % 128 + t % 3;
     int v[n];
-    for (int k = 0; k < n; k++) v[k] = id + k;
+    for (int k = 0; k < n; k++)
+      v[k] = id + k;
     s += total(v, n);
   }
   return s;
@@ -29,14 +31,18 @@ __attribute__((noinline)) long work(int id) {
 int main(void) {
   long out[N];
 #pragma omp target teams distribute parallel for map(from : out)
-  for (int i = 0; i < N; i++) out[i] = work(i);
+  for (int i = 0; i < N; i++)
+    out[i] = work(i);
   for (int i = 0; i < N; i++) {
     long want = 0;
     for (int t = 0; t < TRIPS; t++) {
       long n = 1 + i % 128 + t % 3;
       want += n * i + n * (n - 1) / 2;
     }
-    if (out[i] != want) { printf("FAIL %d\n", i); return 1; }
+    if (out[i] != want) {
+      printf("FAIL %d\n", i);
+      return 1;
+    }
   }
   puts("ok");
   return 0;
