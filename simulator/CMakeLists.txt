@@ -6,6 +6,20 @@ endif()
 
 find_package(Threads REQUIRED)
 
+# Makes a target stand in for a vendor's library. Its thread outlives any
+# dlclose, and its calls to its own entry points must not reach a library that
+# interposes on them.
+function(gpusim_stand_in target name folder)
+  set(exports ${CMAKE_CURRENT_SOURCE_DIR}/${folder}/Exports.map)
+  target_link_options(${target} PRIVATE
+    LINKER:--version-script=${exports},-z,nodelete,-Bsymbolic)
+  set_target_properties(${target} PROPERTIES
+    OUTPUT_NAME ${name}
+    SOVERSION 1
+    LIBRARY_OUTPUT_DIRECTORY ${GPUSIM_OUTPUT_DIR}
+    LINK_DEPENDS ${exports})
+endfunction()
+
 add_library(gpusim-core STATIC
   core/AddressSpace.cpp
   core/Counters.cpp
@@ -68,13 +82,26 @@ add_library(gpusim-cuda SHARED
   cuda/Streams.cpp)
 target_include_directories(gpusim-cuda INTERFACE ${CMAKE_CURRENT_SOURCE_DIR})
 target_link_libraries(gpusim-cuda PRIVATE gpusim-ptx)
-# The library's thread outlives any dlclose, and its calls to its own entry
-# points must not reach a library that interposes on them.
-set(exports ${CMAKE_CURRENT_SOURCE_DIR}/cuda/Exports.map)
-target_link_options(gpusim-cuda PRIVATE
-  LINKER:--version-script=${exports},-z,nodelete,-Bsymbolic)
-set_target_properties(gpusim-cuda PROPERTIES
-  OUTPUT_NAME cuda
-  SOVERSION 1
-  LIBRARY_OUTPUT_DIRECTORY ${GPUSIM_OUTPUT_DIR}
-  LINK_DEPENDS ${exports})
+gpusim_stand_in(gpusim-cuda cuda cuda)
+
+# The AMD side decodes with LLVM's disassembler.
+if(TARGET llvm-19::library)
+  add_library(gpusim-hsa SHARED
+    gcn/Access.cpp
+    gcn/CodeObject.cpp
+    gcn/Decoder.cpp
+    gcn/Dispatch.cpp
+    gcn/FloatOperations.cpp
+    gcn/IntegerOperations.cpp
+    gcn/MemoryOperations.cpp
+    gcn/Operands.cpp
+    gcn/ScalarOperations.cpp
+    gcn/Wave.cpp
+    hsa/Executables.cpp
+    hsa/Memory.cpp
+    hsa/Queues.cpp
+    hsa/Runtime.cpp
+    hsa/Signals.cpp)
+  target_link_libraries(gpusim-hsa PRIVATE gpusim-core llvm-19::library)
+  gpusim_stand_in(gpusim-hsa hsa-runtime64 hsa)
+endif()

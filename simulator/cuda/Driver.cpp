@@ -19,7 +19,9 @@ const pid_t loadingProcess = getpid();
     return;
   Driver &driver = Driver::get();
   std::lock_guard guard(driver.scheduler.mutex);
-  driver.counters.write(driver.settings.statsPath);
+  // Without a GPU of this vendor's, the file is the other library's to write.
+  if (driver.initialized)
+    driver.counters.write(driver.settings.statsPath);
 }
 
 } // namespace

@@ -9,17 +9,6 @@
 namespace gpusim::ptx {
 namespace {
 
-/// How long the host may be kept out of the simulator, in instructions.
-constexpr uint64_t stretch = 8192;
-/// Short turns find races; long ones keep a warp's registers in the cache.
-constexpr unsigned shortTurn = 16;
-constexpr unsigned longTurn = 2048;
-/// Most turns go to the warps that ran last, also for the sake of the cache.
-constexpr size_t hotWarps = 64;
-constexpr unsigned coldTurnOdds = 32;
-/// Warps that poll share one turn in so many, or else thousands that spin on a
-/// lock would starve the one that holds it.
-constexpr unsigned pollingTurnOdds = 4;
 constexpr uint64_t livelockPolls = uint64_t{1} << 24;
 
 } // namespace
@@ -60,26 +49,12 @@ void Grid::admitBlocks() {
   }
 }
 
-Warp &Grid::takeNextWarp() {
-  bool fromPolling =
-      ready.empty() || (!polling.empty() && random.oneIn(pollingTurnOdds));
-  std::vector<Warp *> &warps = fromPolling ? polling : ready;
-  size_t choices = warps.size();
-  if (!fromPolling && !random.oneIn(coldTurnOdds))
-    choices = std::min(choices, hotWarps);
-  std::swap(warps[warps.size() - 1 - random.below(choices)], warps.back());
-  Warp &warp = *warps.back();
-  warps.pop_back();
-  return warp;
-}
-
 uint64_t Grid::takeTurn() {
-  Warp &warp = takeNextWarp();
-  unsigned longest = random.oneIn(2) ? shortTurn : longTurn;
-  uint64_t executed = warp.run(1 + random.below(longest));
+  Warp &warp = runnable.take(random);
+  uint64_t executed = warp.run(RunQueue<Warp>::turnLength(random));
   Block &block = warp.block;
   if (warp.canRun()) {
-    (warp.hasPolled() ? polling : ready).push_back(&warp);
+    runnable.add(warp, warp.hasPolled());
   } else if (block.suspend(warp)) {
     resident.erase(block.position);
     fruitlessPolls = 0;
@@ -90,17 +65,18 @@ uint64_t Grid::takeTurn() {
 
 Progress Grid::advance() {
   admitBlocks();
-  for (uint64_t executed = 0; executed < stretch && runnable() != 0;)
+  for (uint64_t executed = 0;
+       executed < RunQueue<Warp>::stretch && runnable.size() != 0;)
     executed += 1 + takeTurn();
-  if (runnable() != 0)
+  if (runnable.size() != 0)
     return Progress::Running;
   return admitted < launch.blocks.volume() ? Progress::Blocked
                                            : Progress::Finished;
 }
 
 void Grid::checkForLivelock() const {
-  if (fruitlessPolls >= livelockPolls && !polling.empty())
-    polling.front()->failInDeadlock(
+  if (fruitlessPolls >= livelockPolls && runnable.anyPolling())
+    runnable.anyPolling()->failInDeadlock(
         "every running thread polls memory that nothing changes");
 }
 

@@ -5,6 +5,7 @@
 #include "core/DeviceHeap.h"
 #include "core/Random.h"
 #include "core/Residency.h"
+#include "core/RunQueue.h"
 #include "core/Scheduler.h"
 #include "core/Settings.h"
 #include "ptx/Program.h"
@@ -69,10 +70,10 @@ public:
   /// that none of them changes.
   void checkForLivelock() const;
 
-  void makeReady(Warp &warp) { ready.push_back(&warp); }
+  void makeReady(Warp &warp) { runnable.add(warp); }
   /// Lets as much time pass as one warp's sleep stands for.
   void sleep(uint64_t nanoseconds) {
-    environment.nanoseconds += nanoseconds / (runnable() + 1);
+    environment.nanoseconds += nanoseconds / (runnable.size() + 1);
   }
   /// Makes every store visible, before the memory behind one can go away.
   void completeStores();
@@ -92,15 +93,11 @@ public:
   LaneMask exchangeMembers = 0;
 
 private:
-  size_t runnable() const { return ready.size() + polling.size(); }
   void admitBlocks();
-  Warp &takeNextWarp();
   uint64_t takeTurn();
 
   std::list<Block> resident;
-  /// The warps that can run, by whether their last turn was spent waiting.
-  std::vector<Warp *> ready;
-  std::vector<Warp *> polling;
+  RunQueue<Warp> runnable;
   uint64_t admitted = 0;
 };
 

@@ -19,6 +19,14 @@ target_compile_definitions(gpusim-tests PRIVATE
 # The time goes into the simulator, so optimizing these only slows the build.
 target_compile_options(gpusim-tests PRIVATE -O0)
 target_link_libraries(gpusim-tests PRIVATE gpusim-cuda GTest::gtest_main)
+if(TARGET gpusim-hsa AND EXISTS ${LLVM_19_BIN}/ld.lld)
+  target_sources(gpusim-tests PRIVATE HsaTest.cpp)
+  set_property(SOURCE HsaTest.cpp PROPERTY
+    COMPILE_DEFINITIONS LLVM_BIN="${LLVM_19_BIN}")
+  target_link_libraries(gpusim-tests PRIVATE gpusim-hsa)
+else()
+  message(STATUS "Left out: the GCN simulator's tests (they need lld-19)")
+endif()
 # An RPATH, unlike a RUNPATH, wins over a real driver on LD_LIBRARY_PATH.
 target_link_options(gpusim-tests PRIVATE LINKER:--disable-new-dtags)
 gtest_discover_tests(gpusim-tests TEST_PREFIX simulator.

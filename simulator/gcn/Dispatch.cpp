@@ -1,0 +1,109 @@
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
+#include "gcn/Dispatch.h"
+
+namespace gpusim::gcn {
+
+Dispatch::Dispatch(Launch request)
+    : launch(std::move(request)),
+      random(Random(launch.seed).next() + launch.id) {
+  auto require = [](bool condition, const char *problem) {
+    if (!condition)
+      throw Fault(FaultKind::InvalidCall, 0,
+                  std::string("invalid dispatch packet: ") + problem);
+  };
+  const DispatchPacket &packet = launch.packet;
+  const Allocation *image = launch.memory.find(packet.kernelObject);
+  require(launch.code &&
+              image->contains(packet.kernelObject, sizeof descriptor),
+          "the kernel object is not in a loaded executable");
+  Bytes::ofHost(&descriptor)
+      .copyFrom(image->at(packet.kernelObject), sizeof descriptor);
+
+  uint64_t items = 1;
+  for (unsigned axis = 0; axis < 3; ++axis) {
+    require(packet.groupSize[axis] != 0 && packet.gridSize[axis] != 0,
+            "a dimension is zero");
+    items *= packet.groupSize[axis];
+    groups *= groupsAlong(axis);
+  }
+  require(items <= maxGroupSize, "the workgroup is too large");
+  require(packet.groupBytes >= descriptor.groupBytes &&
+              packet.groupBytes <= computeUnit.sharedBytes,
+          "the group segment is too small for the kernel, or too large");
+  require(packet.privateBytes >= descriptor.privateBytes,
+          "the private segment is too small for the kernel");
+  auto waves = static_cast<unsigned>((items + waveSize - 1) / waveSize);
+  footprint = {1, waves, waves, packet.groupBytes};
+
+  uint64_t &peak = launch.counters.hardwareStackPeak;
+  peak = std::max<uint64_t>(peak, packet.privateBytes);
+  ++launch.counters.launches;
+}
+
+Dispatch::~Dispatch() {
+  for (const Workgroup &group : resident)
+    launch.residency.release(group.placement, footprint);
+}
+
+uint64_t Dispatch::groupsAlong(unsigned axis) const {
+  uint64_t size = launch.packet.groupSize[axis];
+  return (launch.packet.gridSize[axis] + size - 1) / size;
+}
+
+void Dispatch::admitGroups() {
+  while (admitted < groups) {
+    std::optional<Placement> placement = launch.residency.claim(footprint);
+    if (!placement)
+      return;
+    Workgroup &group = resident.emplace_back();
+    group.position = std::prev(resident.end());
+    group.placement = *placement;
+    group.memory = Storage(launch.packet.groupBytes);
+    uint64_t index = admitted++;
+    unsigned items = 1;
+    for (unsigned axis = 0; axis < 3; ++axis) {
+      uint32_t full = launch.packet.groupSize[axis];
+      group.id[axis] = index % groupsAlong(axis);
+      group.size[axis] =
+          std::min(full, launch.packet.gridSize[axis] - group.id[axis] * full);
+      index /= groupsAlong(axis);
+      items *= group.size[axis];
+    }
+    for (; group.liveWaves * waveSize < items; ++group.liveWaves)
+      runnable.add(group.waves.emplace_back(*this, group, group.liveWaves));
+  }
+}
+
+void Dispatch::endTurn(Wave &wave) {
+  Workgroup &group = wave.group;
+  if (wave.state == Wave::AtBarrier)
+    group.atBarrier.push_back(&wave);
+  else if (wave.state == Wave::Ended)
+    --group.liveWaves;
+  else
+    return runnable.add(wave, wave.state == Wave::Polling);
+
+  if (group.liveWaves == 0) {
+    launch.residency.release(group.placement, footprint);
+    resident.erase(group.position);
+    admitGroups();
+  } else if (group.atBarrier.size() == group.liveWaves) {
+    for (Wave *waiter : std::exchange(group.atBarrier, {}))
+      runnable.add(*waiter);
+  }
+}
+
+Progress Dispatch::advance() {
+  admitGroups();
+  for (uint64_t executed = 0;
+       executed < RunQueue<Wave>::stretch && runnable.size() != 0;) {
+    Wave &wave = runnable.take(random);
+    executed += wave.run(RunQueue<Wave>::turnLength(random));
+    endTurn(wave);
+  }
+  if (runnable.size() != 0)
+    return Progress::Running;
+  return admitted < groups ? Progress::Blocked : Progress::Finished;
+}
+
+} // namespace gpusim::gcn

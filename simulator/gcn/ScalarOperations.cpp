@@ -1,0 +1,243 @@
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
+// Scalar arithmetic, and control flow.
+#include "core/Text.h"
+#include "gcn/Dispatch.h"
+#include "gcn/Handlers.h"
+
+namespace gpusim::gcn {
+namespace {
+
+template <typename T>
+Flagged<T> nonZero(T value) {
+  return {value, value != 0};
+}
+
+template <typename Logic>
+void saveExec(Wave &wave, const Instruction &instruction) {
+  LaneMask old = wave.exec();
+  LaneMask updated =
+      Logic()(wave.readScalar(instruction.operands[1], {64}), old);
+  wave.writeScalar(instruction.operands[0], old);
+  wave.setPair(Exec, updated);
+  wave.scalars[Scc] = updated != 0;
+}
+
+template <typename Logic>
+void addLogic(OperationTable &table, const std::string &name, Logic) {
+  table[name + "_b32"] = scalarOperation(
+      [](uint32_t a, uint32_t b) { return nonZero<uint32_t>(Logic()(a, b)); });
+  table[name + "_b64"] = scalarOperation(
+      [](uint64_t a, uint64_t b) { return nonZero(Logic()(a, b)); });
+  table[name + "_saveexec_b64"] = {saveExec<Logic>};
+}
+
+template <typename U>
+void addBitOperations(OperationTable &table) {
+  using S = std::make_signed_t<U>;
+  constexpr unsigned bits = 8 * sizeof(U);
+  auto add = [&](const char *name, auto lambda,
+                 Operation::Rewrite rewrite = Operation::None) {
+    table[concat("s_", name, 8 * sizeof(U))] = scalarOperation(lambda, rewrite);
+  };
+  add("mov_b", [](U a) { return a; });
+  add(
+      "cmov_b", [](U old, U a, bool scc) { return scc ? a : old; },
+      Operation::Updates);
+  add("cselect_b", [](U a, U b, bool scc) { return scc ? a : b; });
+  add("not_b", [](U a) { return nonZero<U>(~a); });
+  add("brev_b", [](U a) { return reverseBits(a); });
+  add("lshl_b", [](U a, uint32_t n) { return nonZero<U>(a << n % bits); });
+  add("lshr_b", [](U a, uint32_t n) { return nonZero<U>(a >> n % bits); });
+  add("ashr_i", [](S a, uint32_t n) { return nonZero<S>(a >> n % bits); });
+  add("bfm_b", [](uint32_t width, uint32_t position) {
+    return ((U{1} << width % bits) - 1) << position % bits;
+  });
+  add("bfe_u", [](U a, uint32_t n) {
+    return nonZero(extractField(a, n, n >> 16 & 127));
+  });
+  add("bfe_i", [](S a, uint32_t n) {
+    return nonZero(extractField(a, n, n >> 16 & 127));
+  });
+  add("bcnt0_i32_b", [](U a) { return nonZero(std::popcount(U(~a))); });
+  add("bcnt1_i32_b", [](U a) { return nonZero(std::popcount(a)); });
+  add("ff0_i32_b", [](U a) { return lowestBit<U>(~a); });
+  add("ff1_i32_b", [](U a) { return lowestBit(a); });
+  add("flbit_i32_b", [](U a) { return highestBit(a); });
+  table[bits == 32 ? "s_flbit_i32" : "s_flbit_i32_i64"] =
+      scalarOperation([](S a) { return highestBit<U>(a < 0 ? ~a : a); });
+  add(
+      "bitset0_b", [](U a, uint32_t n) { return a & ~(U{1} << n % bits); },
+      Operation::Updates);
+  add(
+      "bitset1_b", [](U a, uint32_t n) { return a | U{1} << n % bits; },
+      Operation::Updates);
+  add("bitcmp0_b", [](U a, uint32_t n) { return (a >> n % bits & 1) == 0; });
+  add("bitcmp1_b", [](U a, uint32_t n) { return (a >> n % bits & 1) != 0; });
+}
+
+/// `Second` is narrower than T for the forms with a 16-bit constant.
+template <typename T, typename Second>
+void compare(Wave &wave, const Instruction &instruction) {
+  auto a =
+      static_cast<T>(wave.readScalar(instruction.operands[0], formatOf<T>));
+  T b = static_cast<Second>(
+      wave.readScalar(instruction.operands[1], formatOf<T>));
+  wave.scalars[Scc] = (relationOf(a, b) & instruction.variant) != 0;
+}
+
+Flagged<int32_t> overflowing(int64_t exact) {
+  return {static_cast<int32_t>(exact), exact != static_cast<int32_t>(exact)};
+}
+
+Flagged<uint32_t> carrying(uint64_t exact) {
+  return {static_cast<uint32_t>(exact), exact >> 32 != 0};
+}
+
+template <unsigned Shift>
+void addShiftedSum(OperationTable &table) {
+  table[concat("s_lshl", Shift, "_add_u32")] =
+      scalarOperation([](uint32_t a, uint32_t b) {
+        return carrying((uint64_t{a} << Shift) + b);
+      });
+}
+
+void addArithmetic(OperationTable &table) {
+  using U = uint32_t;
+  using S = int32_t;
+  auto add = [&](const char *name, auto lambda,
+                 Operation::Rewrite rewrite = Operation::None) {
+    table[name] = scalarOperation(lambda, rewrite);
+  };
+  add("s_add_u32", [](U a, U b) { return carrying(uint64_t{a} + b); });
+  add("s_sub_u32", [](U a, U b) { return carrying(uint64_t{a} - b); });
+  add("s_addc_u32",
+      [](U a, U b, bool c) { return carrying(uint64_t{a} + b + c); });
+  add("s_subb_u32",
+      [](U a, U b, bool c) { return carrying(uint64_t{a} - b - c); });
+  add("s_add_i32", [](S a, S b) { return overflowing(int64_t{a} + b); });
+  add("s_sub_i32", [](S a, S b) { return overflowing(int64_t{a} - b); });
+  add("s_mul_i32", [](U a, U b) { return a * b; });
+  add("s_mul_hi_u32", [](U a, U b) { return U(uint64_t{a} * b >> 32); });
+  add("s_mul_hi_i32", [](S a, S b) { return S(int64_t{a} * b >> 32); });
+  add("s_min_u32", [](U a, U b) { return Flagged<U>{std::min(a, b), a < b}; });
+  add("s_max_u32", [](U a, U b) { return Flagged<U>{std::max(a, b), a > b}; });
+  add("s_min_i32", [](S a, S b) { return Flagged<S>{std::min(a, b), a < b}; });
+  add("s_max_i32", [](S a, S b) { return Flagged<S>{std::max(a, b), a > b}; });
+  add("s_abs_i32", [](S a) { return nonZero(a < 0 ? -U(a) : U(a)); });
+  add("s_sext_i32_i8", [](S a) { return extractField(a, 0, 8); });
+  add("s_sext_i32_i16", [](S a) { return extractField(a, 0, 16); });
+  add("s_pack_ll_b32_b16", [](U a, U b) { return (a & 0xffff) | b << 16; });
+  add("s_movk_i32", [](int16_t k) { return S{k}; });
+  add(
+      "s_addk_i32", [](S a, int16_t k) { return overflowing(int64_t{a} + k); },
+      Operation::Updates);
+  add("s_mulk_i32", [](U a, int16_t k) { return a * k; }, Operation::Updates);
+  addShiftedSum<1>(table);
+  addShiftedSum<2>(table);
+  addShiftedSum<3>(table);
+  addShiftedSum<4>(table);
+
+  unsigned relations = 0;
+  for (const char *name : {"lt", "eq", "le", "gt", "lg", "ge"}) {
+    ++relations;
+    table[concat("s_cmp_", name, "_i32")] = {compare<S, S>, 0, relations};
+    table[concat("s_cmp_", name, "_u32")] = {compare<U, U>, 0, relations};
+    table[concat("s_cmp_", name, "_u64")] = {compare<uint64_t, uint64_t>, 0,
+                                             relations};
+    table[concat("s_cmpk_", name, "_i32")] = {compare<S, int16_t>, 0,
+                                              relations};
+    table[concat("s_cmpk_", name, "_u32")] = {compare<U, uint16_t>, 0,
+                                              relations};
+  }
+}
+
+void branch(Wave &wave, const Instruction &instruction) {
+  wave.pc += 4 * int64_t{static_cast<int16_t>(instruction.operands[0].bits)};
+}
+
+/// The variant says whether the register must be other than zero.
+template <Register Tested>
+void branchIf(Wave &wave, const Instruction &instruction) {
+  if ((wave.pair(Tested) != 0) == (instruction.variant != 0))
+    branch(wave, instruction);
+}
+
+void getPc(Wave &wave, const Instruction &instruction) {
+  wave.writeScalar(instruction.operands[0], wave.pc);
+}
+
+void jump(Wave &wave, const Instruction &instruction) {
+  uint64_t target = wave.readScalar(instruction.operands.back(), {64});
+  if (instruction.destinations != 0)
+    getPc(wave, instruction);
+  wave.pc = target;
+}
+
+void setState(Wave &wave, const Instruction &instruction) {
+  wave.state = static_cast<Wave::State>(instruction.variant);
+}
+
+void waitForCounters(Wave &wave, const Instruction &instruction) {
+  wave.wait(instruction.outstanding[0], instruction.outstanding[1]);
+}
+
+void trap(Wave &wave, const Instruction &instruction) {
+  // With no debugger attached, its trap does nothing.
+  constexpr unsigned debugTrap = 3;
+  if (instruction.operands[0].bits != debugTrap)
+    throw Fault(FaultKind::Trap, std::countr_zero(wave.exec()) % waveSize,
+                "the kernel trapped");
+}
+
+/// The variant is the length of a tick, in nanoseconds.
+void readClock(Wave &wave, const Instruction &instruction) {
+  wave.writeScalar(instruction.operands[0],
+                   wave.dispatch.launch.nanoseconds / instruction.variant);
+  wave.issue(Wave::ScalarMemory, instruction);
+}
+
+void addControl(OperationTable &table) {
+  table["s_branch"] = {branch, 0};
+  table["s_cbranch_scc0"] = {branchIf<Scc>, 0, false};
+  table["s_cbranch_scc1"] = {branchIf<Scc>, 0, true};
+  table["s_cbranch_vccz"] = {branchIf<Vcc>, 0, false};
+  table["s_cbranch_vccnz"] = {branchIf<Vcc>, 0, true};
+  table["s_cbranch_execz"] = {branchIf<Exec>, 0, false};
+  table["s_cbranch_execnz"] = {branchIf<Exec>, 0, true};
+  table["s_getpc_b64"] = {getPc};
+  table["s_setpc_b64"] = {jump, 0};
+  table["s_swappc_b64"] = {jump};
+  table["s_endpgm"] = {setState, 0, Wave::Ended};
+  table["s_barrier"] = {setState, 0, Wave::AtBarrier};
+  table["s_sleep"] = {setState, 0, Wave::Polling};
+  table["s_waitcnt"] = {waitForCounters, 0};
+  table["s_trap"] = {trap, 0};
+  table["s_memtime"] = {readClock, 1, 1};
+  table["s_memrealtime"] = {readClock, 1, 10};
+  // Caches are not modelled.
+  for (const char *name :
+       {"s_nop", "s_setprio", "s_dcache_wb", "s_dcache_wb_vol", "s_dcache_inv",
+        "s_dcache_inv_vol", "s_icache_inv", "buffer_wbinvl1",
+        "buffer_wbinvl1_vol", "buffer_wbl2", "buffer_invl2"})
+    table[name] = {setState, 0, Wave::Running};
+}
+
+} // namespace
+
+void addScalarOperations(OperationTable &table) {
+  using U = uint64_t;
+  addLogic(table, "s_and", [](U a, U b) { return a & b; });
+  addLogic(table, "s_or", [](U a, U b) { return a | b; });
+  addLogic(table, "s_xor", [](U a, U b) { return a ^ b; });
+  addLogic(table, "s_andn2", [](U a, U b) { return a & ~b; });
+  addLogic(table, "s_orn2", [](U a, U b) { return a | ~b; });
+  addLogic(table, "s_nand", [](U a, U b) { return ~(a & b); });
+  addLogic(table, "s_nor", [](U a, U b) { return ~(a | b); });
+  addLogic(table, "s_xnor", [](U a, U b) { return ~(a ^ b); });
+  addBitOperations<uint32_t>(table);
+  addBitOperations<uint64_t>(table);
+  addArithmetic(table);
+  addControl(table);
+}
+
+} // namespace gpusim::gcn
