@@ -2,9 +2,12 @@
 // Every difference between the supported releases of LLVM.
 #pragma once
 
+#include "llvm/Analysis/TargetTransformInfo.h"
 #include "llvm/Config/llvm-config.h"
 #include "llvm/IR/Module.h"
+#include "llvm/MC/TargetRegistry.h"
 #include "llvm/Pass.h"
+#include "llvm/Target/TargetMachine.h"
 
 #if LLVM_VERSION_MAJOR >= 22
 #define WARPSTACK_PASS_PLUGIN_HEADER "llvm/Plugins/PassPlugin.h"
@@ -26,6 +29,30 @@ inline bool preparesForLink(const llvm::Module &,
 inline bool preparesForLink(const llvm::Module &module) {
   return module.getModuleFlag("EnableSplitLTOUnit") &&
          !module.getNamedGlobal("__omp_rtl_device_environment");
+}
+
+/// LLVM 19 caches NVPTX annotations by a function's address and never forgets
+/// one. A new kernel where a freed function was would be emitted as a plain
+/// function, without its launch bounds. The kernel must have an argument.
+inline bool
+isHiddenByStaleCache([[maybe_unused]] const llvm::Function &kernel) {
+#if LLVM_VERSION_MAJOR >= 22
+  return false;
+#else
+  static const llvm::TargetMachine *machine = [] {
+    constexpr char Triple[] = "nvptx64-nvidia-cuda";
+    std::string error;
+    const auto *target = llvm::TargetRegistry::lookupTarget(Triple, error);
+    return target
+               ? target->createTargetMachine(Triple, "", "", {}, std::nullopt)
+               : nullptr;
+  }();
+  // The one public question that the cache answers: only a kernel's arguments
+  // are the same in every thread.
+  return machine &&
+         machine->getTargetTransformInfo(kernel).isSourceOfDivergence(
+             kernel.getArg(0));
+#endif
 }
 
 } // namespace warpstack

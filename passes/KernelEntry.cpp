@@ -5,6 +5,7 @@
 #include "entry-abi/Entry.h"
 #include "entry-abi/FileService.h"
 #include "entry-abi/LaunchBlock.h"
+#include "passes/Compat.h"
 #include "passes/Diagnostics.h"
 #include "passes/Signatures.h"
 
@@ -56,6 +57,20 @@ Function *wrapConstructor(Function &constructor, const Reach &reach,
   return wrapper;
 }
 
+Function *replaceKernel(Function &kernel, ArrayRef<Parameter> extra) {
+  Function &entry = moveBody(kernel, extra);
+  entry.setComdat(kernel.getComdat());
+  entry.takeName(&kernel);
+  kernel.replaceAllUsesWith(&entry);
+  // Not freed, or the next function at this address would inherit what is
+  // cached about it: see isHiddenByStaleCache.
+  kernel.deleteBody();
+  kernel.setComdat(nullptr);
+  kernel.setCallingConv(CallingConv::C);
+  kernel.setName("warpstack.replaced");
+  return &entry;
+}
+
 } // namespace
 
 Function *appendEntryArguments(Function &kernel) {
@@ -73,20 +88,13 @@ Function *appendEntryArguments(Function &kernel) {
     }
 
   Type *wide = Type::getInt64Ty(kernel.getContext());
-  Function &entry = moveBody(
+  Function *entry = replaceKernel(
       kernel,
       {{wide, "stack.base"}, {wide, "bytes.per.warp"}, {wide, "launch.block"}});
-  entry.setComdat(kernel.getComdat());
-  entry.setConvergent();
-  entry.takeName(&kernel);
-  kernel.replaceAllUsesWith(&entry);
-  // LLVM 19 caches a kernel's annotations by its address. Were it freed, the
-  // next function allocated there would be emitted as a kernel.
-  kernel.deleteBody();
-  kernel.setComdat(nullptr);
-  kernel.setCallingConv(CallingConv::C);
-  kernel.setName("warpstack.replaced");
-  return &entry;
+  while (isHiddenByStaleCache(*entry))
+    entry = replaceKernel(*entry, {});
+  entry->setConvergent();
+  return entry;
 }
 
 //   slot = enter_block(launch);
