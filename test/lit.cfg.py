@@ -55,7 +55,6 @@ helpers = os.path.join(config.test_source_root, "Inputs")
 substitute("build", build)
 substitute("source", os.path.dirname(config.test_source_root))
 substitute("cuda", cuda)
-substitute("cuda-13", params["cuda13"])
 substitute("run", "timeout 300 warpstack run --sim")
 # Stock runtimes end a failed program with exit() or with abort().
 substitute("fails", "bash -c '! \"$@\"' --")

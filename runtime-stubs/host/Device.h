@@ -55,9 +55,10 @@ struct MappedMemory {
   DeviceAddress device = 0;
 };
 
-/// One device, in one driver context. The caller has made that context current
-/// on its thread, itself or with `activate`. Releasing a resource cannot fail
-/// in a way that a caller could act on, so it reports nothing.
+/// One device, in one driver context. Calls on the default stream need that
+/// context to be current, by the caller's doing or by `activate`. Releasing a
+/// resource cannot fail in a way that a caller could act on, so it reports
+/// nothing.
 class Device {
 public:
   virtual ~Device() = default;

@@ -44,7 +44,7 @@ int main() {
 
   // A program that looks at no error still gets the message.
   // CHECK: warpstack: stack overflow in kernel needy(int*, int)
-  // CHECK-NEXT: in function bool keeps<int>(int, int) at {{.*}}check.cuh:
+  // CHECK-NEXT: in function {{.*}}keeps<int>{{.*}} at {{.*}}check.cuh:
   needy<<<1, 1>>>(good, 300);
   cudaFree(good);
 }

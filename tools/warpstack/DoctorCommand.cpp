@@ -104,7 +104,7 @@ std::optional<std::string> attempt(std::vector<StringRef> words,
                                    const std::string &log) {
   std::string tool = installedPath("bin/warpstack");
   words.insert(words.begin(), tool);
-  sys::fs::remove(log);
+  (void)sys::fs::remove(log);
   std::string problem;
   if (sys::ExecuteAndWait(tool, words, std::nullopt, {"", log, log},
                           ProbeSeconds, 0, &problem) == 0)
@@ -154,7 +154,8 @@ Expected<int> doctor(ArrayRef<const char *>) {
   if (std::error_code problem =
           sys::fs::createUniqueDirectory("warpstack-doctor", folder))
     return createFileError("a temporary folder", problem);
-  auto cleanUp = make_scope_exit([&] { sys::fs::remove_directories(folder); });
+  auto cleanUp =
+      make_scope_exit([&] { (void)sys::fs::remove_directories(folder); });
 
   listTools();
   std::optional<std::string> device = listDevices();

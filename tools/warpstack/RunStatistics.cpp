@@ -60,7 +60,8 @@ Expected<int> runWithStatistics(ArrayRef<std::string> command, StringRef path) {
   SmallString<128> folder;
   if ((problem = sys::fs::createUniqueDirectory("warpstack-stats", folder)))
     return createFileError("a temporary folder", problem);
-  auto cleanUp = make_scope_exit([&] { sys::fs::remove_directories(folder); });
+  auto cleanUp =
+      make_scope_exit([&] { (void)sys::fs::remove_directories(folder); });
   setenv("GPUSIM_STATS", (folder + "/simulator-%p").str().c_str(), 1);
   setenv(StatisticsVariable, (folder + "/runtime-%p").str().c_str(), 1);
 

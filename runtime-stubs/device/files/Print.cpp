@@ -36,8 +36,8 @@ bool parseAmount(const char *&format, int32_t &amount, int32_t &argument) {
 [[gnu::noinline]] int parse(const char *&format, Directive &directive) {
   PrintSpec &spec = directive.spec;
   directive.argument = parsePosition(format);
-  for (; uint8_t flag = flagFor(*format); ++format)
-    spec.flags |= flag;
+  for (; flagFor(*format); ++format)
+    spec.flags |= flagFor(*format);
   if (!parseAmount(format, spec.width, directive.widthArgument))
     return abi::ValueOverflow;
   if (*format == '.') {
@@ -88,7 +88,8 @@ uint32_t baseOf(char conversion) {
     type.conversion = 'd';
     for (const char *next = format; *next;) {
       Directive directive;
-      if (*next++ == '%' && parse(next, directive) == 0 &&
+      bool isDirective = *next++ == '%';
+      if (isDirective && parse(next, directive) == 0 &&
           directive.argument == skipped)
         type = directive.spec;
     }

@@ -110,7 +110,8 @@ uint64_t readStream(Descriptor &file, void *to, uint64_t count) {
     if (part) {
       copyBytes(target, at<char>(file.next), part);
       file.next += part;
-    } else if (file.streamFlags & abi::StreamAtEnd) {
+    } else if (file.streamFlags &
+               abi::StreamAtEnd) { // NOLINT(bugprone-branch-clone)
       break;
     } else if (left >= direct || file.streamFlags & abi::StreamReadsExactly) {
       part = readMore(file, target, left);

@@ -73,6 +73,7 @@ public:
   }
 
   Result<uint64_t> freeMemory() override {
+    InContext inContext(*this);
     size_t free = 0;
     size_t total = 0;
     WARPSTACK_TRY(cu.check(cu.memGetInfo(&free, &total), "cuMemGetInfo"));
@@ -83,7 +84,10 @@ public:
     return create("cuMemAlloc", cu.memAlloc, bytes);
   }
 
-  void release(DeviceAddress address) override { cu.memFree(address); }
+  void release(DeviceAddress address) override {
+    InContext inContext(*this);
+    cu.memFree(address);
+  }
 
   Result<MappedMemory> allocateMapped(uint64_t bytes) override {
     auto host =
@@ -99,14 +103,17 @@ public:
   }
 
   void releaseMapped(MappedMemory memory) override {
+    InContext inContext(*this);
     cu.memFreeHost(memory.host);
   }
 
   Status read(void *to, DeviceAddress from, uint64_t bytes) override {
+    InContext inContext(*this);
     return cu.check(cu.memcpyDtoH(to, from, bytes), "cuMemcpyDtoH");
   }
 
   Status write(DeviceAddress to, const void *from, uint64_t bytes) override {
+    InContext inContext(*this);
     WARPSTACK_TRY(cu.check(cu.memcpyHtoD(to, from, bytes), "cuMemcpyHtoD"));
     // From pageable memory that call returns once the bytes are staged.
     return waitForStream(nullptr);
@@ -114,6 +121,7 @@ public:
 
   Status writeInOrder(DeviceAddress to, const void *from, uint64_t bytes,
                       StreamHandle stream) override {
+    InContext inContext(*this);
     return cu.check(cu.memcpyHtoDAsync(to, from, bytes, stream),
                     "cuMemcpyHtoDAsync");
   }
@@ -130,7 +138,7 @@ public:
     auto module = isSeveralPtxObjects(text)
                       ? linkAndLoad(text, options, values)
                       : create("cuModuleLoadDataEx", cu.moduleLoadDataEx,
-                               text.data(), 2, options, values);
+                               terminated.data(), 2, options, values);
     if (module || !log[0])
       return module;
     Failure error = module.error();
@@ -162,6 +170,7 @@ public:
   }
 
   Status setHardwareStackLimit(uint64_t bytes) override {
+    InContext inContext(*this);
     return cu.check(cu.ctxSetLimit(LimitStackSize, bytes), "cuCtxSetLimit");
   }
 
@@ -241,6 +250,23 @@ public:
   }
 
 private:
+  /// libomptarget launches on threads that have no context, or another
+  /// device's. Calls that name a stream or an event do not mind.
+  struct InContext {
+    explicit InContext(const CudaDevice &device)
+        : cu(device.cu),
+          isPushed(cu.ctxPushCurrent(device.context) == Success) {}
+    InContext(const InContext &) = delete;
+    ~InContext() {
+      CUcontext popped = nullptr;
+      if (isPushed)
+        cu.ctxPopCurrent(&popped);
+    }
+
+    const Driver &cu;
+    const bool isPushed;
+  };
+
   /// `objects` ends with a NUL. The two options are those of the error log.
   Result<ModuleHandle> linkAndLoad(std::string_view objects, int *options,
                                    void **values) {
@@ -268,6 +294,7 @@ private:
   Result<Value> create(const char *name,
                        CUresult (*function)(Value *, Parameters...),
                        Arguments... arguments) const {
+    InContext inContext(*this);
     Value value{};
     WARPSTACK_TRY(cu.check(function(&value, arguments...), name));
     return value;

@@ -120,9 +120,9 @@ std::optional<uint64_t> Record::findNumber(std::string_view key) const {
   if (!text)
     return std::nullopt;
   uint64_t number = UINT64_MAX;
-  const char *end = text->data() + text->size();
-  return std::from_chars(text->data(), end, number).ptr == end ? number
-                                                               : UINT64_MAX;
+  const char *end = text->end();
+  return std::from_chars(text->begin(), end, number).ptr == end ? number
+                                                                : UINT64_MAX;
 }
 
 Result<std::vector<Record>> readRecords(std::string_view package) {
