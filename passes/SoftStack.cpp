@@ -192,6 +192,7 @@ private:
 
   void makeLoop(const Component &cycle) {
     std::vector<LoopMember> members;
+    members.reserve(cycle.nodes.size());
     for (const CallNode *node : cycle.nodes)
       members.push_back({functions[node->index], needs[node->index].frame.bytes,
                          needs[node->index].site});

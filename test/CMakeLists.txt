@@ -30,6 +30,7 @@ add_lit_suite(execution-clang-nvptx execution PARAMS pair=clang-nvptx)
 foreach(pair clang-nvptx gcc-nvptx)
   add_lit_suite(simulator-${pair} simulator/stock PARAMS pair=${pair})
 endforeach()
+add_lit_suite(simulator-amdgcn simulator/amdgcn)
 add_lit_suite(cuda cuda)
 add_lit_suite(tools tools)
 

@@ -10,15 +10,15 @@
 #define ON_ONE_THREAD _Pragma("omp target teams num_teams(1) thread_limit(1)")
 
 #pragma omp declare target
-volatile int buffer[512];
-volatile int *volatile board;
-
 // The baseline for the next two: the same body with no frame.
 NOINLINE int withoutFrame(int index);
 NOINLINE int withFrame(int index);
 NOINLINE int withSharedLocal(int index);
 
 #ifndef CALLERS_ONLY
+volatile int buffer[512];
+volatile int *volatile board;
+
 int withoutFrame(int index) {
   buffer[index] = index;
   return buffer[index];

@@ -8,6 +8,7 @@
 
 #include "llvm/ADT/STLExtras.h"
 #include "llvm/ADT/StringExtras.h"
+#include "llvm/Support/FileSystem.h"
 #include "llvm/Support/Path.h"
 
 using namespace llvm;
@@ -78,6 +79,43 @@ Expected<std::string> chooseCudaForOpenMp(const Invocation &invocation) {
       "with --cuda-path=DIR or WARPSTACK_CUDA_ROOT");
 }
 
+bool targetsAmd(const Invocation &invocation) {
+  return any_of(offloadTargets(invocation), [](StringRef target) {
+    return target.starts_with("gfx") || target.starts_with("amdgcn");
+  });
+}
+
+Error addNvptxToolchain(const Invocation &invocation,
+                        const std::string &libraries, AddedFlags &flags) {
+  Expected<std::string> cuda = chooseCudaForOpenMp(invocation);
+  if (!cuda)
+    return cuda.takeError();
+  flags.compile.push_back("--cuda-path=" + *cuda);
+  if (invocation.has("-fno-offload-lto"))
+    flags.compile.push_back("--libomptarget-nvptx-bc-path=" + libraries);
+  else
+    flags.compile.emplace_back("-foffload-lto");
+  keepPtx(invocation, flags);
+
+  // With no -O the device link would optimize, which ptxas refuses for -g. And
+  // at -O0 the back end crashes on unused parts of the device runtime.
+  if (invocation.lastValue("-O") == "0" || debugsDeviceCode(invocation))
+    append_range(flags.link,
+                 std::array{"-O0", "-Xlinker",
+                            "--offload-opt=-passes=lto<O0>,globaldce"});
+  return Error::success();
+}
+
+void addAmdgcnToolchain(const Invocation &invocation, AddedFlags &flags) {
+  constexpr char DebianBitcode[] = "/usr/lib/x86_64-linux-gnu/amdgcn/bitcode";
+  if (invocation.values("--rocm-").empty() && sys::fs::exists(DebianBitcode))
+    flags.compile.push_back(std::string("--rocm-device-lib-path=") +
+                            DebianBitcode);
+  // At -O0 the back end crashes on any unused internal function.
+  if (invocation.lastValue("-O") == "0")
+    flags.link.emplace_back("-Wl,--opt-level=O2");
+}
+
 /// What Clang 19 needs to build an OpenMP program that runs at all.
 Error addOpenMpToolchain(const Invocation &invocation, unsigned version,
                          AddedFlags &flags) {
@@ -85,33 +123,17 @@ Error addOpenMpToolchain(const Invocation &invocation, unsigned version,
     return createStringError("OpenMP offloading is supported with Clang 19, "
                              "and this is Clang " +
                              Twine(version));
-  Expected<std::string> cuda = chooseCudaForOpenMp(invocation);
   Expected<std::string> resources =
-      cuda ? captureOutput({invocation.compiler(), "-print-resource-dir"})
-           : cuda.takeError();
+      captureOutput({invocation.compiler(), "-print-resource-dir"});
   if (!resources)
     return resources.takeError();
   // The resource folder is LIB/clang/VERSION.
   std::string libraries =
       sys::path::parent_path(sys::path::parent_path(*resources)).str();
-
-  flags.compile.push_back("--cuda-path=" + *cuda);
-  if (invocation.has("-fno-offload-lto"))
-    flags.compile.push_back("--libomptarget-nvptx-bc-path=" + libraries);
-  else
-    flags.compile.emplace_back("-foffload-lto");
-
-  // The cubin then keeps its PTX, which the simulator runs. So does -g at -O0.
-  bool unoptimized = invocation.lastValue("-O").value_or("0") == "0";
-  if (!unoptimized || !invocation.has("-g"))
-    append_range(flags.compile, std::array{"-Xcuda-ptxas", "-lineinfo"});
-
   flags.link.push_back("-Wl,-rpath," + libraries);
-  // At -O0 the back end crashes on unused parts of the device runtime.
-  if (invocation.lastValue("-O") == "0")
-    append_range(
-        flags.link,
-        std::array{"-Xlinker", "--offload-opt=-passes=lto<O0>,globaldce"});
+  if (!targetsAmd(invocation))
+    return addNvptxToolchain(invocation, libraries, flags);
+  addAmdgcnToolchain(invocation, flags);
   return Error::success();
 }
 
@@ -169,10 +191,10 @@ Expected<AddedFlags> clangFlags(const Invocation &invocation, unsigned version,
   Language language = languageOf(invocation);
   if (language == Language::HostOnly)
     return flags;
-  for (StringRef target : offloadTargets(invocation))
-    if (target.starts_with("gfx") || target.starts_with("amdgcn"))
-      return createStringError("AMD targets such as " + target +
-                               " are not supported");
+  if (targetsAmd(invocation) &&
+      (options.usePlugin || language != Language::OpenMp))
+    return createStringError("the plugins do not support AMD targets; an "
+                             "OpenMP program builds with --no-plugin");
 
   // Not every step uses every flag, and a build may have -Werror.
   flags.compile.emplace_back("--start-no-unused-arguments");

@@ -7,6 +7,7 @@
 #include "llvm/ADT/STLExtras.h"
 #include "llvm/Support/FileSystem.h"
 #include "llvm/Support/Path.h"
+#include "llvm/Support/Regex.h"
 
 using namespace llvm;
 
@@ -44,15 +45,27 @@ bool linksCudaRuntime(const Invocation &invocation) {
   return namedRuntime(invocation).has_value();
 }
 
+bool debugsDeviceCode(const Invocation &invocation) {
+  bool debugs = false;
+  for (StringRef kind : invocation.values("-g"))
+    if (Regex("^((gdb|lldb)?[0-3]?|dwarf.*|line-tables-only)$").match(kind))
+      debugs = kind != "0" && kind != "gdb0";
+  return debugs && invocation.lastValue("-O").value_or("0") == "0";
+}
+
+void keepPtx(const Invocation &invocation, AddedFlags &flags) {
+  // Debug information has that effect too, and ptxas warns if given both.
+  if (!debugsDeviceCode(invocation))
+    append_range(flags.compile, std::array{"-Xcuda-ptxas", "-lineinfo"});
+}
+
 Error addCudaToolchain(const Invocation &invocation, AddedFlags &flags) {
   Expected<std::string> root = chooseToolkit(invocation);
   if (!root)
     return root.takeError();
   flags.compile.push_back("--cuda-path=" + *root);
   flags.compile.emplace_back("-Wno-unknown-cuda-version");
-  // The image then holds its PTX in the open, which the simulator runs.
-  if (invocation.lastValue("-O").value_or("0") != "0" || !invocation.has("-g"))
-    append_range(flags.compile, std::array{"-Xcuda-ptxas", "-lineinfo"});
+  keepPtx(invocation, flags);
   append_range(flags.compile,
                std::array{"-Xcuda-fatbinary", "--compress=false"});
 

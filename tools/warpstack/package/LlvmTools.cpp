@@ -31,7 +31,7 @@ constexpr char LogName[] = "log";
 Expected<bool> runIn(const std::string &folder, ArrayRef<std::string> command) {
   SmallString<128> program(command[0]);
   if (sys::path::has_parent_path(program))
-    sys::fs::make_absolute(program);
+    (void)sys::fs::make_absolute(program);
   std::vector<char *> argv = {const_cast<char *>(program.c_str())};
   for (const std::string &word : command.drop_front())
     argv.push_back(const_cast<char *>(word.c_str()));

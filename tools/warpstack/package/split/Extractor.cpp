@@ -32,9 +32,9 @@ public:
       copy = made;
     } else if (const auto *variable = dyn_cast<GlobalVariable>(&from)) {
       auto *made = new GlobalVariable(
-          module, from.getValueType(), variable->isConstant(), from.getLinkage(),
-          nullptr, from.getName(), nullptr, from.getThreadLocalMode(),
-          from.getAddressSpace());
+          module, from.getValueType(), variable->isConstant(),
+          from.getLinkage(), nullptr, from.getName(), nullptr,
+          from.getThreadLocalMode(), from.getAddressSpace());
       made->copyAttributesFrom(variable);
       copy = made;
     } else {
@@ -167,6 +167,7 @@ GlobalVariable *Extractor::addSymbolTable(Module &module,
 
 std::unique_ptr<Module> Extractor::extract(const Group &group) const {
   std::vector<ReferenceGraph::Node> roots;
+  roots.reserve(group.kernels.size());
   for (const Function *kernel : group.kernels)
     roots.push_back(*graph.find(kernel));
   for (const Constant *element :
