@@ -8,6 +8,8 @@
 #define NOINLINE __attribute__((noinline))
 // One thread, so that a warp's instructions are that thread's.
 #define ON_ONE_THREAD _Pragma("omp target teams num_teams(1) thread_limit(1)")
+// A lone thread's shared locals would go to shared memory.
+#define ON_ONE_WARP _Pragma("omp target parallel num_threads(32)")
 
 #pragma omp declare target
 // The baseline for the next two: the same body with no frame.
@@ -48,17 +50,18 @@ int withSharedLocal(int index) {
 #define DYNAMIC(count) volatile int mine[(count) % 8 + 1];
 #endif
 
-#define DEFINE_CALLS(name, callee)                                             \
+#define DEFINE_CALLS(name, where, callee)                                      \
   static void name(int repeats) {                                              \
-    ON_ONE_THREAD {                                                            \
+    where {                                                                    \
       DYNAMIC(repeats)                                                         \
       _Pragma("clang loop unroll(disable)") for (int i = 0; i < repeats; i++)  \
           mine[0] = callee(i % 16);                                            \
     }                                                                          \
   }
-DEFINE_CALLS(baseline, withoutFrame)
-DEFINE_CALLS(frames, withFrame)
-DEFINE_CALLS(sharedLocals, withSharedLocal)
+DEFINE_CALLS(baseline, ON_ONE_THREAD, withoutFrame)
+DEFINE_CALLS(frames, ON_ONE_THREAD, withFrame)
+DEFINE_CALLS(teamBaseline, ON_ONE_WARP, withoutFrame)
+DEFINE_CALLS(sharedLocals, ON_ONE_WARP, withSharedLocal)
 
 static void launches(int repeats) {
   for (int i = 0; i < repeats; i++)
@@ -71,6 +74,7 @@ int main(int argc, char **argv) {
     void (*run)(int);
   } workloads[] = {{"baseline", baseline},
                    {"frames", frames},
+                   {"team-baseline", teamBaseline},
                    {"shared-locals", sharedLocals},
                    {"launches", launches}};
   for (size_t i = 0; argc == 3 && i < sizeof workloads / sizeof *workloads; i++)

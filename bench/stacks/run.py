@@ -55,10 +55,11 @@ class Bench:
         few, many = (self.run(f"{command} {n * repeats}") for n in (1, 2))
         return {name: (many[name] - few[name]) / repeats for name in few}
 
-    def added(self, program: str, workload: str) -> float:
+    def added(self, program: str, workload: str,
+              baseline: str = "baseline") -> float:
         """Instructions a call, beyond the same call with no frame."""
         costs = [self.cost(f"{program} {name}")["warp_instructions"]
-                 for name in (workload, "baseline")]
+                 for name in (workload, baseline)]
         return costs[0] - costs[1]
 
 
@@ -81,7 +82,8 @@ def frames(bench: Bench) -> None:
             bench.added(program, "frames"), unchecked)
     programs = "clang", "stock-clang"
     row("Instructions for a team-shared local",
-        *(bench.added(name, "shared-locals") for name in programs))
+        *(bench.added(name, "shared-locals", "team-baseline")
+          for name in programs))
     row("Device mallocs for it",
         *(bench.cost(f"{name} shared-locals")["device_mallocs"]
           for name in programs))

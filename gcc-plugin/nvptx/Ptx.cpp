@@ -100,7 +100,7 @@ Statements parseUntilBrace(std::string_view &text, bool inBlock) {
     } else {
       classify(code, statement);
     }
-    statement.text.assign(start, text.data());
+    statement.text.assign(start, text.begin());
   }
   return statements;
 }

@@ -51,7 +51,8 @@ private:
 
   int takeNumber() {
     if (!rest.starts_with('*'))
-      return std::atoi(std::string(takeAll("0123456789")).c_str());
+      return std::strtol(std::string(takeAll("0123456789")).c_str(), nullptr,
+                         10);
     take(1);
     return static_cast<int>(argument(4));
   }

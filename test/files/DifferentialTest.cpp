@@ -78,7 +78,7 @@ private:
     EXPECT_EQ(actual, expected) << history;
     // glibc leaves something in errno after some calls that succeed.
     if (actualError || expected < 0 ||
-        (expected == 0 && strcmp(name, "remove"))) {
+        (expected == 0 && strcmp(name, "remove") != 0)) {
       EXPECT_EQ(actualError, expectedError) << history;
     }
     return expected;

@@ -149,7 +149,7 @@ Status OffloadDevice::run(const StockKernel *stock, void *arguments,
 }
 
 Result<DeviceAddress> OffloadDevice::allocate(uint64_t bytes) {
-  return inContext([&] { return launcher->allocate(bytes); });
+  return launcher->allocate(bytes);
 }
 
 bool OffloadDevice::releaseStacks() {
