@@ -1,4 +1,4 @@
-# Also linked into the tools, which check settings before they pass them on.
+# Also linked into programs that need nothing else of the runtime.
 add_library(warpstack-settings OBJECT Settings.cpp)
 target_link_libraries(warpstack-settings PUBLIC warpstack-abi)
 

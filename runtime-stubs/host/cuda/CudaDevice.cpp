@@ -253,9 +253,12 @@ private:
   /// libomptarget launches on threads that have no context, or another
   /// device's. Calls that name a stream or an event do not mind.
   struct InContext {
-    explicit InContext(const CudaDevice &device)
-        : cu(device.cu),
-          isPushed(cu.ctxPushCurrent(device.context) == Success) {}
+    explicit InContext(const CudaDevice &device) : cu(device.cu) {
+      CUcontext current = nullptr;
+      cu.ctxGetCurrent(&current);
+      isPushed = current != device.context &&
+                 cu.ctxPushCurrent(device.context) == Success;
+    }
     InContext(const InContext &) = delete;
     ~InContext() {
       CUcontext popped = nullptr;
@@ -264,7 +267,7 @@ private:
     }
 
     const Driver &cu;
-    const bool isPushed;
+    bool isPushed = false;
   };
 
   /// `objects` ends with a NUL. The two options are those of the error log.

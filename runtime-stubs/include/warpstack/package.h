@@ -32,8 +32,8 @@ warpstack_status warpstack_open_package_file(warpstack_device *device,
 void warpstack_close_package(warpstack_package *package);
 
 /// Loads the best image for the device that has the kernel, unless it is loaded
-/// already. Fails with WARPSTACK_ERROR_NOT_FOUND if no image has the kernel, and
-/// with WARPSTACK_ERROR_INCOMPATIBLE if none of those suits the device.
+/// already. Fails with WARPSTACK_ERROR_NOT_FOUND if no image has the kernel,
+/// and with WARPSTACK_ERROR_INCOMPATIBLE if none of those suits the device.
 warpstack_status warpstack_find_packaged_kernel(warpstack_package *package,
                                                 const char *name,
                                                 warpstack_kernel **kernel);

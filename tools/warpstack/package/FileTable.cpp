@@ -81,7 +81,8 @@ Error readLine(StringRef line, unsigned number, FileTable &table) {
   if (line.starts_with("[") && table.titles.empty())
     return readTitles(line, table);
   if (line.starts_with("[") && line.ends_with("]"))
-    return createStringError("a second line of titles; titles come first, once");
+    return createStringError(
+        "a second line of titles; titles come first, once");
   FileTable::Row row = {splitCells(line), number};
   if (all_of(row.cells, [](const std::string &cell) { return cell.empty(); }))
     return Error::success();

@@ -66,8 +66,8 @@ Error OutputSet::makeFolder(StringRef folder) {
   if (Error error = makeFolder(sys::path::parent_path(folder)))
     return error;
   newFolders.push_back(folder.str());
-  return cannotWrite(folder, sys::fs::create_directory(
-                                 folder, true, sys::fs::perms::all_all));
+  return cannotWrite(
+      folder, sys::fs::create_directory(folder, true, sys::fs::perms::all_all));
 }
 
 Error OutputSet::stage(StringRef path, Writer writer) {

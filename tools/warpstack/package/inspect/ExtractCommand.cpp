@@ -75,7 +75,8 @@ Expected<int> extract(ArrayRef<const char *>) {
   Storage storage;
   std::vector<Contents> files;
   for (const std::string &path : paths)
-    if (Error error = readContents(path, storage).moveInto(files.emplace_back()))
+    if (Error error =
+            readContents(path, storage).moveInto(files.emplace_back()))
       return error;
 
   OutputSet outputs(storage);

@@ -10,9 +10,8 @@
 namespace warpstack::package {
 
 /// With no `arch`, the one that the IR was made for. Safe from many threads.
-llvm::Expected<std::string> compileDeviceIr(llvm::StringRef ir,
-                                            llvm::StringRef arch,
-                                            bool usePlugin);
+llvm::Expected<std::string>
+compileDeviceIr(llvm::StringRef ir, llvm::StringRef arch, bool usePlugin);
 
 /// The hidden command through which `pack` asks this of a newer LLVM.
 constexpr llvm::StringLiteral CompileCommandName = "compile";

@@ -58,8 +58,8 @@ Expected<std::string> makeHostObject(StringRef package,
   bool named = !options.symbol.empty();
   auto *variable = new GlobalVariable(
       module, bytes->getType(), /*isConstant=*/true,
-      named ? GlobalValue::ExternalLinkage : GlobalValue::InternalLinkage, bytes,
-      named ? options.symbol : "warpstack.package");
+      named ? GlobalValue::ExternalLinkage : GlobalValue::InternalLinkage,
+      bytes, named ? options.symbol : "warpstack.package");
   if (named)
     variable->setVisibility(GlobalValue::ProtectedVisibility);
   variable->setAlignment(Align(8));

@@ -74,8 +74,8 @@ Error compileAll(ArrayRef<Job *> jobs, const CompileOptions &options) {
     }
   };
   DefaultThreadPool pool(hardware_concurrency(options.threads));
-  for (size_t i = 0; i < std::min<size_t>(pool.getMaxConcurrency(), jobs.size());
-       ++i)
+  for (size_t i = 0;
+       i < std::min<size_t>(pool.getMaxConcurrency(), jobs.size()); ++i)
     pool.async(work);
   pool.wait();
 

@@ -79,7 +79,8 @@ std::vector<Constant *> elementsOf(const Module &module, StringRef name) {
   return elements;
 }
 
-IntEqClasses joinThroughState(const ReferenceGraph &graph, ArrayRef<Node> roots) {
+IntEqClasses joinThroughState(const ReferenceGraph &graph,
+                              ArrayRef<Node> roots) {
   std::vector<Node> reached = graph.reachedFrom(roots);
   DenseSet<const Constant *> sharers = findAddressSharers(graph, reached);
   // A kernel that another refers to must not be copied either.
@@ -106,10 +107,12 @@ IntEqClasses joinThroughState(const ReferenceGraph &graph, ArrayRef<Node> roots)
 
 } // namespace
 
-std::vector<Group> partition(const Module &module, const ReferenceGraph &graph,
-                             ArrayRef<Function *> kernels,
-                             function_ref<std::string(const Function &)> keyOf) {
-  std::vector<Constant *> constructors = elementsOf(module, "llvm.global_ctors");
+std::vector<Group>
+partition(const Module &module, const ReferenceGraph &graph,
+          ArrayRef<Function *> kernels,
+          function_ref<std::string(const Function &)> keyOf) {
+  std::vector<Constant *> constructors =
+      elementsOf(module, "llvm.global_ctors");
   std::vector<Constant *> destructors = elementsOf(module, "llvm.global_dtors");
   std::vector<Node> roots;
   for (const Function *kernel : kernels)

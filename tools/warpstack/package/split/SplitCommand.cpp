@@ -30,12 +30,12 @@ cl::opt<std::string>
                 cl::desc("The table; the modules go beside it (default: the "
                          "first input's name with .table, here)"),
                 cl::sub(command));
-cl::opt<Mode> mode(
-    "split", cl::desc("One module for"), cl::init(Mode::Kernel),
-    cl::values(clEnumValN(Mode::Kernel, "kernel", "each kernel (default)"),
-               clEnumValN(Mode::Source, "source", "each source file"),
-               clEnumValN(Mode::None, "none", "the whole")),
-    cl::sub(command));
+cl::opt<Mode>
+    mode("split", cl::desc("One module for"), cl::init(Mode::Kernel),
+         cl::values(clEnumValN(Mode::Kernel, "kernel", "each kernel (default)"),
+                    clEnumValN(Mode::Source, "source", "each source file"),
+                    clEnumValN(Mode::None, "none", "the whole")),
+         cl::sub(command));
 cl::opt<bool> asText("S", cl::desc("Write textual IR instead of bitcode"),
                      cl::sub(command));
 
