@@ -7,34 +7,19 @@
 
 #include <cstdlib>
 #include <cstring>
-#include <dlfcn.h>
 
 namespace warpstack::cudart {
 namespace {
-
-/// Calls a driver function from CUDA 12.4, which the rest of the runtime does
-/// without.
-template <typename... Arguments>
-Status callRecentDriver(const char *name, Arguments... arguments) {
-  Result<const cuda::Driver *> driver = cuda::loadDriver();
-  WARPSTACK_TRY(driver);
-  static void *library = dlopen("libcuda.so.1", RTLD_LAZY);
-  auto *function =
-      reinterpret_cast<cuda::CUresult (*)(Arguments...)>(dlsym(library, name));
-  if (!function)
-    return Failure{FailureKind::NoDevice,
-                   std::string("the CUDA driver is too old: it lacks ") + name};
-  return (*driver)->check(function(arguments...), name);
-}
 
 Result<std::shared_ptr<const BoundKernel>> bind(FunctionHandle function) {
   Result<Launcher *> launcher =
       Registry::get().launcherFor(currentContext(), cuda::adoptCurrentContext);
   WARPSTACK_TRY(launcher);
+  const cuda::Driver &cu = **cuda::loadDriver();
   ModuleHandle module = nullptr;
   const char *name = nullptr;
-  WARPSTACK_TRY(callRecentDriver("cuFuncGetModule", &module, function));
-  WARPSTACK_TRY(callRecentDriver("cuFuncGetName", &name, function));
+  WARPSTACK_TRY(cu.callOptional("cuFuncGetModule", &module, function));
+  WARPSTACK_TRY(cu.callOptional("cuFuncGetName", &name, function));
   Result<Kernel> kernel = (*launcher)->describe(module, function, name);
   WARPSTACK_TRY(kernel);
   if (!kernel->needsStack())
@@ -44,8 +29,8 @@ Result<std::shared_ptr<const BoundKernel>> bind(FunctionHandle function) {
   BoundKernel bound = {**launcher, *kernel, {}};
   for (size_t index = 0; index < kernel->tag.ownArguments; ++index) {
     auto &[offset, size] = bound.parameters.emplace_back();
-    WARPSTACK_TRY(callRecentDriver("cuFuncGetParamInfo", function, index,
-                                   &offset, &size));
+    WARPSTACK_TRY(
+        cu.callOptional("cuFuncGetParamInfo", function, index, &offset, &size));
     if (offset + size > kernel->tag.ownArgumentBytes)
       return Failure{FailureKind::Incompatible,
                      "the tag of " + kernel->name +
@@ -64,10 +49,8 @@ Result<std::shared_ptr<const BoundKernel>> bind(FunctionHandle function) {
 } // namespace
 
 const void *currentContext() {
-  cuda::CUcontext context = nullptr;
-  if (Result<const cuda::Driver *> driver = cuda::loadDriver())
-    (*driver)->ctxGetCurrent(&context);
-  return context;
+  Result<const cuda::Driver *> driver = cuda::loadDriver();
+  return driver ? (*driver)->currentContext() : nullptr;
 }
 
 std::vector<std::byte> BoundKernel::pack(void *const *arguments) const {

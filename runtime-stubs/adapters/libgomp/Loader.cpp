@@ -5,6 +5,8 @@
 //
 // Linking the adapter itself would let LD_LIBRARY_PATH choose the stock plugin,
 // and would put the adapter's functions in front of the other plugins' own.
+#include "runtime-stubs/adapters/OwnFolder.h"
+
 #include <cstdio>
 #include <dlfcn.h>
 #include <string>
@@ -12,12 +14,10 @@
 namespace {
 
 [[gnu::constructor]] void loadAdapter() {
-  Dl_info self;
-  if (!dladdr(reinterpret_cast<void *>(&loadAdapter), &self))
+  std::optional<std::string> folder = warpstack::folderOf(loadAdapter);
+  if (!folder)
     return;
-  std::string path = self.dli_fname;
-  path.erase(path.rfind('/') + 1);
-  if (!dlopen((path + WARPSTACK_ADAPTER).c_str(),
+  if (!dlopen((*folder + WARPSTACK_ADAPTER).c_str(),
               RTLD_NOW | RTLD_LOCAL | RTLD_NODELETE))
     std::fprintf(stderr, "warpstack: cannot load the libgomp adapter: %s\n",
                  dlerror());

@@ -4,8 +4,6 @@
 #include "runtime-stubs/adapters/libgomp/Teams.h"
 #include "runtime-stubs/host/cuda/CudaDevice.h"
 
-#include <dlfcn.h>
-
 namespace warpstack::gomp {
 namespace {
 
@@ -23,26 +21,6 @@ constexpr abi::Tag UntaggedEntry = {
     .requirements = abi::WarpOwnsStack | abi::SlotPerBlock,
     .traits = abi::Unbounded,
     .reservedStackBytes = UntaggedReservedBytes};
-
-/// The stock plugin keeps its modules to itself.
-Result<ModuleHandle> moduleOf(FunctionHandle function) {
-  using GetModule = cuda::CUresult (*)(ModuleHandle *, FunctionHandle);
-  static auto getModule = reinterpret_cast<GetModule>(
-      dlsym(dlopen("libcuda.so.1", RTLD_LAZY), "cuFuncGetModule"));
-  if (!getModule)
-    return Failure{FailureKind::NoDevice,
-                   "the CUDA driver is too old: it lacks cuFuncGetModule"};
-  ModuleHandle module = nullptr;
-  WARPSTACK_TRY((*cuda::loadDriver())
-                    ->check(getModule(&module, function), "cuFuncGetModule"));
-  return module;
-}
-
-cuda::CUcontext currentContext() {
-  cuda::CUcontext context = nullptr;
-  (*cuda::loadDriver())->ctxGetCurrent(&context);
-  return context;
-}
 
 } // namespace
 
@@ -74,16 +52,18 @@ Result<std::unique_ptr<OffloadDevice>> OffloadDevice::adopt() {
 
   auto device = std::make_unique<OffloadDevice>();
   device->launcher = std::move(*launcher);
-  device->context = currentContext();
+  device->context = cu.currentContext();
   device->registersPerMultiprocessor = registers;
   return device;
 }
 
 Result<Kernel> OffloadDevice::describe(const StockKernel &stock) {
-  Result<ModuleHandle> module = moduleOf(stock.function);
-  WARPSTACK_TRY(module);
+  // The stock plugin keeps its modules to itself.
+  ModuleHandle module = nullptr;
+  WARPSTACK_TRY((*cuda::loadDriver())
+                    ->callOptional("cuFuncGetModule", &module, stock.function));
   Result<Kernel> kernel =
-      launcher->describe(*module, stock.function, stock.name->name);
+      launcher->describe(module, stock.function, stock.name->name);
   // That misdescribes an untagged OpenACC kernel, but none comes to `run`.
   if (kernel && kernel->tag.abiVersion == abi::UntaggedVersion)
     kernel->tag = UntaggedEntry;
@@ -122,7 +102,7 @@ const Kernel *OffloadDevice::findKernel(const StockKernel *kernel) {
 
 template <typename Action>
 auto OffloadDevice::inContext(Action action) -> decltype(action()) {
-  if (currentContext() == context)
+  if ((*cuda::loadDriver())->currentContext() == context)
     return action();
   WARPSTACK_TRY(launcher->device().activate());
   auto result = action();

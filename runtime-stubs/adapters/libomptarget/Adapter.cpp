@@ -7,6 +7,8 @@
 // the driver as "libcuda.so", and dlopen answers with any library already
 // loaded under that name. This library's constructor runs before the program
 // registers its images, which is when libomptarget looks.
+#include "runtime-stubs/adapters/OwnFolder.h"
+
 #include <cstdio>
 #include <dlfcn.h>
 #include <string>
@@ -19,14 +21,12 @@ extern "C"
 namespace {
 
 [[gnu::constructor]] void loadShim() {
-  Dl_info self;
-  if (!dladdr(reinterpret_cast<void *>(&loadShim), &self))
+  std::optional<std::string> folder = warpstack::folderOf(loadShim);
+  if (!folder)
     return;
-  std::string path = self.dli_fname;
-  path.erase(path.rfind('/') + 1);
   // This fails where there is no driver, and then libomptarget finds none
   // either. If it has opened the driver already, the entries' handshake fails.
-  path += WARPSTACK_CUDA_SHIM;
+  std::string path = *folder + WARPSTACK_CUDA_SHIM;
   if (dlopen(path.c_str(), RTLD_LAZY | RTLD_NODELETE))
     return;
   std::string reason = dlerror();

@@ -3,7 +3,8 @@ set(shim_directory warpstack/omptarget)
 add_library(warpstack-omptarget SHARED Adapter.cpp)
 target_compile_definitions(warpstack-omptarget PRIVATE
   WARPSTACK_CUDA_SHIM="${shim_directory}/libcuda.so")
-target_link_libraries(warpstack-omptarget PRIVATE ${CMAKE_DL_LIBS})
+target_link_libraries(warpstack-omptarget PRIVATE
+  warpstack-abi ${CMAKE_DL_LIBS})
 set_target_properties(warpstack-omptarget PROPERTIES
   SOVERSION 1
   LIBRARY_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/lib)

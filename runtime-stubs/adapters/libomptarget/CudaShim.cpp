@@ -32,14 +32,9 @@ CUresult toDriverStatus(const Status &status, CUresult fallback) {
   return status.error().driverCode ? status.error().driverCode : fallback;
 }
 
-CUcontext currentContext() {
-  CUcontext context = nullptr;
-  cu().ctxGetCurrent(&context);
-  return context;
-}
-
 Result<Launcher *> currentLauncher() {
-  return Registry::get().launcherFor(currentContext(), adoptCurrentContext);
+  return Registry::get().launcherFor(cu().currentContext(),
+                                     adoptCurrentContext);
 }
 
 Status prepareModule(ModuleHandle module) {
@@ -115,7 +110,7 @@ CUresult cuMemAlloc_v2(DeviceAddress *address, size_t bytes) {
   CUresult code = cu().memAlloc(address, bytes);
   if (code != ErrorOutOfMemory)
     return code;
-  Launcher *launcher = Registry::get().findLauncher(currentContext());
+  Launcher *launcher = Registry::get().findLauncher(cu().currentContext());
   return launcher && launcher->pool().trim() ? cu().memAlloc(address, bytes)
                                              : code;
 }

@@ -254,9 +254,7 @@ private:
   /// device's. Calls that name a stream or an event do not mind.
   struct InContext {
     explicit InContext(const CudaDevice &device) : cu(device.cu) {
-      CUcontext current = nullptr;
-      cu.ctxGetCurrent(&current);
-      isPushed = current != device.context &&
+      isPushed = cu.currentContext() != device.context &&
                  cu.ctxPushCurrent(device.context) == Success;
     }
     InContext(const InContext &) = delete;

@@ -7,12 +7,12 @@ namespace warpstack::cuda {
 namespace {
 
 template <typename Function>
-Status findSymbol(void *library, const char *symbol, Function *&function) {
-  function = reinterpret_cast<Function *>(dlsym(library, symbol));
-  if (function)
-    return {};
-  return Failure{FailureKind::NoDevice,
-                 std::string("the CUDA driver is too old: it lacks ") + symbol};
+Status findSymbol(const Driver &driver, const char *symbol,
+                  Function *&function) {
+  Result<void *> address = driver.find(symbol);
+  WARPSTACK_TRY(address);
+  function = reinterpret_cast<Function *>(*address);
+  return {};
 }
 
 Result<Driver> openDriver() {
@@ -22,8 +22,9 @@ Result<Driver> openDriver() {
                    std::string("no CUDA driver (") + dlerror() +
                        "); without a GPU, use `warpstack run --sim`"};
   Driver driver;
+  driver.library = library;
 #define WARPSTACK_FIND(member, symbol, ...)                                    \
-  WARPSTACK_TRY(findSymbol(library, #symbol, driver.member));
+  WARPSTACK_TRY(findSymbol(driver, #symbol, driver.member));
   WARPSTACK_CUDA_FUNCTIONS(WARPSTACK_FIND)
 #undef WARPSTACK_FIND
   return driver;
@@ -43,6 +44,19 @@ FailureKind classify(CUresult code) {
 }
 
 } // namespace
+
+Result<void *> Driver::find(const char *symbol) const {
+  if (void *address = dlsym(library, symbol))
+    return address;
+  return Failure{FailureKind::NoDevice,
+                 std::string("the CUDA driver is too old: it lacks ") + symbol};
+}
+
+CUcontext Driver::currentContext() const {
+  CUcontext context = nullptr;
+  ctxGetCurrent(&context);
+  return context;
+}
 
 Status Driver::check(CUresult code, const char *action) const {
   if (code == Success)

@@ -73,7 +73,6 @@ enum LaunchKey : uintptr_t { LaunchEnd, LaunchBufferPointer, LaunchBufferSize };
   X(streamAddCallback, cuStreamAddCallback, StreamHandle, StreamCallback,      \
     void *, unsigned)                                                          \
   X(streamDestroy, cuStreamDestroy_v2, StreamHandle)                           \
-  X(streamQuery, cuStreamQuery, StreamHandle)                                  \
   X(streamSynchronize, cuStreamSynchronize, StreamHandle)                      \
   X(eventCreate, cuEventCreate, EventHandle *, unsigned)                       \
   X(eventDestroy, cuEventDestroy_v2, EventHandle)                              \
@@ -89,6 +88,22 @@ struct Driver {
 
   /// Turns a driver status into ours.
   Status check(CUresult code, const char *action) const;
+
+  /// The calling thread's context, or null.
+  CUcontext currentContext() const;
+
+  /// Calls a function that not every driver has, and only some adapters need.
+  template <typename... Arguments>
+  Status callOptional(const char *symbol, Arguments... arguments) const {
+    Result<void *> function = find(symbol);
+    WARPSTACK_TRY(function);
+    return check(
+        reinterpret_cast<CUresult (*)(Arguments...)>(*function)(arguments...),
+        symbol);
+  }
+
+  Result<void *> find(const char *symbol) const;
+  void *library = nullptr;
 };
 
 /// Opens libcuda.so.1 on the first call.
