@@ -22,6 +22,21 @@ constexpr uint16_t AppendedArgumentCount = 3;
 constexpr uint16_t UntaggedAppendedArgumentCount = 2;
 static_assert(sizeof(AppendedArguments) == 8 * AppendedArgumentCount);
 
+/// The kernarg segment of GCC's amdgcn kernels. Its libraries read the last
+/// three words, so ours go behind the spare one.
+struct GcnArguments {
+  uint64_t argumentBlock;
+  /// The address of an AppendedArguments, which lasts until the kernel ends.
+  uint64_t appended;
+  uint64_t console;
+  uint64_t heap;
+  uint64_t teamArenas;
+};
+static_assert(sizeof(GcnArguments) == 40);
+
+/// GCC's amdgcn code drops the carry into a stack address's high half.
+constexpr uint64_t StackSegmentBytes = uint64_t{1} << 32;
+
 /// Every stack, frame and stack pointer is a multiple of this.
 constexpr uint64_t StackAlignment = 16;
 

@@ -22,7 +22,18 @@ enum Requirement : uint32_t {
   SlotPerBlock = 1U << 1,
   /// The launch block must lead to a file service.
   FileService = 1U << 2,
+  /// A warp has 64 lanes. Otherwise it has 32.
+  WideWarps = 1U << 3,
+  /// Stacks grow up, so the reserved bytes are at the high end, and no stack
+  /// may cross a multiple of StackSegmentBytes.
+  StacksGrowUp = 1U << 4,
+  /// The kernel takes GcnArguments, and the appended arguments by address.
+  ArgumentsByAddress = 1U << 5,
 };
+
+constexpr uint32_t warpSizeOf(uint32_t requirements) {
+  return requirements & WideWarps ? 64 : 32;
+}
 
 /// Facts about the kernel. A reader ignores a bit that it does not know.
 enum Trait : uint32_t {

@@ -48,6 +48,9 @@ detect("cuda-13", params["cuda13"], "CUDA 13")
 has_gcc = detect(
     "gcc-nvptx", shutil.which("x86_64-linux-gnu-accel-nvptx-none-gcc-12"),
     "GCC 12 for nvptx")
+has_gcn = detect(
+    "gcc-amdgcn", shutil.which("x86_64-linux-gnu-accel-amdgcn-amdhsa-gcc-12"),
+    "GCC 12 for amdgcn")
 for major in "19", "22":
     detect(f"llvm-{major}", params.get(f"llvm{major}"), f"LLVM {major}")
 
@@ -55,7 +58,6 @@ helpers = os.path.join(config.test_source_root, "Inputs")
 substitute("build", build)
 substitute("source", os.path.dirname(config.test_source_root))
 substitute("cuda", cuda)
-substitute("run", "timeout 300 warpstack run --sim")
 # Stock runtimes end a failed program with exit() or with abort().
 substitute("fails", "bash -c '! \"$@\"' --")
 substitute("expect-stats", "python3", f"{helpers}/expect_stats.py")
@@ -80,14 +82,19 @@ to_ptx = (f"{llvm_bin}/clang --target=nvptx64-nvidia-cuda -march=sm_80 "
 substitute("to-ptx", "warpstack cc", to_ptx)
 substitute("stock-to-ptx", to_ptx)
 
+CLANG = {"cc": "clang-19", "cxx": "clang++-19"}
+GCC = {"cc": "gcc-12", "cxx": "g++-12", "fc": "gfortran-12"}
 PAIRS = {
-    "clang-nvptx": (has_cuda, "--offload-arch=sm_80",
-                    {"cc": "clang-19", "cxx": "clang++-19"}),
-    "gcc-nvptx": (has_gcc, "-foffload=nvptx-none",
-                  {"cc": "gcc-12", "cxx": "g++-12", "fc": "gfortran-12"}),
+    "clang-nvptx": (has_cuda, "sm_80", "--offload-arch=sm_80", CLANG),
+    "clang-amdgcn": (llvm_bin, "gfx90a", "--offload-arch=gfx90a", CLANG),
+    "gcc-nvptx": (has_gcc, "sm_80", "-foffload=nvptx-none", GCC),
+    "gcc-amdgcn": (has_gcn, "gfx906",
+                   "-foffload=amdgcn-amdhsa -foffload-options=-march=gfx906",
+                   GCC),
 }
+arch = "sm_80"
 if "pair" in params:
-    usable, target_flags, compilers = PAIRS[params["pair"]]
+    usable, arch, target_flags, compilers = PAIRS[params["pair"]]
     family = params["pair"].split("-")[0]
     config.unsupported = not usable
     config.available_features.update(params["pair"].split("-"))
@@ -97,3 +104,6 @@ if "pair" in params:
         command = f"{compiler} -fopenmp {target_flags} -I {helpers}"
         substitute(name, "warpstack cc", command)
         substitute(f"stock-{name}", "warpstack cc --no-plugin", command)
+substitute("arch", arch)
+substitute("run", f"timeout 300 warpstack run --sim={arch}")
+config.environment["SIMULATED_ARCH"] = arch
