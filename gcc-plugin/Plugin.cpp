@@ -37,7 +37,16 @@ void addGimplePass(const char *plugin, pass_positioning_ops side,
   addPass(plugin, side, neighbour, new FunctionPass(GIMPLE_PASS, name, run));
 }
 
+/// The pass `nrv` crashes on a structure that the device returns in memory and
+/// the host, for which the function was lowered, in registers.
+void skipNamedReturnValues(void *runs, void *) {
+  if (current_pass->name && std::string_view(current_pass->name) == "nrv")
+    *static_cast<bool *>(runs) = false;
+}
+
 void registerPasses(const char *plugin, const Options &options) {
+  register_callback(plugin, PLUGIN_OVERRIDE_GATE, skipNamedReturnValues,
+                    nullptr);
   // Before anything decides by a symbol's name or visibility.
   register_callback(
       plugin, PLUGIN_ALL_IPA_PASSES_START,
