@@ -7,7 +7,7 @@
 
 namespace warpstack::abi {
 
-/// The shared-memory variable that holds the BlockContext.
+/// On NVPTX, the shared-memory variable that holds the BlockContext.
 constexpr char BlockContextSymbol[] = "__warpstack_block";
 
 /// Every thread stores the same values here, so the entry needs no barrier.
@@ -28,6 +28,15 @@ struct alignas(16) BlockContext {
   uint32_t hardwareStackBytes;
 };
 static_assert(sizeof(BlockContext) == 48);
+
+/// On AMDGCN the context is the last bytes of group memory, since a variable
+/// there has no address that all units know. `groupBytes` is the static and
+/// dynamic group memory of a kernel that requires GroupContext.
+constexpr uint64_t groupBytesWithContext(uint64_t groupBytes) {
+  constexpr uint64_t Alignment = alignof(BlockContext);
+  return (groupBytes + Alignment - 1) / Alignment * Alignment +
+         sizeof(BlockContext);
+}
 
 constexpr uint64_t BlockKeyMagic = 0x7761727073746b32;
 constexpr uint32_t NoClaimedSlot = UINT32_MAX;

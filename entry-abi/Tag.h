@@ -29,6 +29,9 @@ enum Requirement : uint32_t {
   StacksGrowUp = 1U << 4,
   /// The kernel takes GcnArguments, and the appended arguments by address.
   ArgumentsByAddress = 1U << 5,
+  /// The dispatch's group memory must end in room for the block context: see
+  /// groupBytesWithContext.
+  GroupContext = 1U << 6,
 };
 
 constexpr uint32_t warpSizeOf(uint32_t requirements) {
