@@ -84,6 +84,18 @@ void Registry::removeModule(ModuleHandle module) {
   });
 }
 
+int Registry::allocateOverStacks(int outOfMemory,
+                                 const std::function<int()> &allocate) {
+  int code = allocate();
+  if (code != outOfMemory)
+    return code;
+  bool released = false;
+  std::shared_lock lock(mutex);
+  for (auto &[context, launcher] : launchers)
+    released |= launcher->pool().trim();
+  return released ? allocate() : code;
+}
+
 void Registry::forgetStream(StreamHandle stream) {
   std::shared_lock lock(mutex);
   for (auto &[context, launcher] : launchers)

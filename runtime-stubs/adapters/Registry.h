@@ -38,6 +38,10 @@ public:
   const BoundKernel *findKernel(FunctionHandle function);
   void removeModule(ModuleHandle module);
 
+  /// Makes a driver's allocation, and once more without the idle stacks if it
+  /// returns `outOfMemory`.
+  int allocateOverStacks(int outOfMemory, const std::function<int()> &allocate);
+
   void forgetStream(StreamHandle stream);
   /// Prints what any kernel reported before it trapped.
   void printFaults();

@@ -97,8 +97,9 @@ Result<DeviceAddress> Arena::launchBlock(const Kernel &kernel,
                                                     : sizeof block);
   std::memcpy(bytes.data(), &block, sizeof block);
   DeviceAddress address = memory + oldestLaunchBlock * sizeof block;
-  WARPSTACK_TRY(
-      device.writeInOrder(address, bytes.data(), bytes.size(), inStream));
+  auto write = launchBlocks.size() < CachedLaunchBlocks ? &Device::writeAhead
+                                                        : &Device::writeInOrder;
+  WARPSTACK_TRY((device.*write)(address, bytes.data(), bytes.size(), inStream));
   launchBlocks.resize(std::max(launchBlocks.size(), oldestLaunchBlock + 1));
   launchBlocks[oldestLaunchBlock] = block;
   oldestLaunchBlock = (oldestLaunchBlock + 1) % CachedLaunchBlocks;

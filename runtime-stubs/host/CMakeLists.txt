@@ -5,6 +5,7 @@ target_link_libraries(warpstack-settings PUBLIC warpstack-abi)
 add_library(warpstack-runtime SHARED
   ApiSupport.cpp
   Arena.cpp
+  BackEnds.cpp
   FaultMessage.cpp
   Kernel.cpp
   LaunchApi.cpp
@@ -16,7 +17,13 @@ add_library(warpstack-runtime SHARED
   cuda/CudaDevice.cpp
   cuda/CudaDriver.cpp
   files/DeviceFiles.cpp
-  files/FilesApi.cpp)
+  files/FilesApi.cpp
+  hsa/Agent.cpp
+  hsa/Dispatches.cpp
+  hsa/HsaDevice.cpp
+  hsa/HsaDriver.cpp
+  hsa/Modules.cpp
+  hsa/QueueStream.cpp)
 target_include_directories(warpstack-runtime PUBLIC ../include)
 target_link_libraries(warpstack-runtime
   PUBLIC warpstack-abi

@@ -29,13 +29,15 @@ struct Geometry {
   std::array<uint32_t, 3> grid = {1, 1, 1};
   std::array<uint32_t, 3> block = {1, 1, 1};
   uint32_t sharedBytes = 0;
+  /// As abi::GroupContext asks. The launcher sets it.
+  bool hasGroupContext = false;
 
   uint64_t blocks() const { return uint64_t{grid[0]} * grid[1] * grid[2]; }
   uint64_t threads() const { return uint64_t{block[0]} * block[1] * block[2]; }
 };
 
 struct DeviceProperties {
-  /// Such as "sm_80".
+  /// Such as "sm_80" or "gfx90a:sramecc+:xnack-".
   std::string architecture;
   uint32_t warpSize = 0;
   uint32_t multiprocessors = 0;
@@ -81,6 +83,11 @@ public:
   /// Ordered in `stream`. The source may be reused as soon as this returns.
   virtual Status writeInOrder(DeviceAddress to, const void *from,
                               uint64_t bytes, StreamHandle stream) = 0;
+  /// The same, for bytes that the stream's earlier work does not use.
+  virtual Status writeAhead(DeviceAddress to, const void *from, uint64_t bytes,
+                            StreamHandle stream) {
+    return writeInOrder(to, from, bytes, stream);
+  }
 
   virtual Result<ModuleHandle> loadModule(std::span<const std::byte> image) = 0;
   virtual void unloadModule(ModuleHandle module) = 0;
@@ -104,8 +111,9 @@ public:
   virtual Result<StreamHandle> createStream() = 0;
   virtual void destroyStream(StreamHandle stream) = 0;
   virtual Status waitForStream(StreamHandle stream) = 0;
-  /// Calls `function` on another thread once the stream's earlier work has
-  /// ended or failed. Later work waits for it, so it must not call the driver.
+  /// Calls `function`, on any thread, once the stream's earlier work has ended
+  /// or failed. Waits for the stream include it, so it must not call the
+  /// driver.
   virtual Status callAfter(StreamHandle stream, void (*function)(void *),
                            void *argument) = 0;
   /// Whether two launches that name `stream` surely run one after the other.

@@ -98,4 +98,16 @@ void printError(const Failure &error) {
   Statistics::get().write();
 }
 
+int toDriverStatus(const Status &status, int fallback) {
+  if (status)
+    return 0;
+  printError(status.error());
+  return status.error().driverCode ? status.error().driverCode : fallback;
+}
+
+void abortWith(const Failure &error) {
+  printError(error);
+  std::abort();
+}
+
 } // namespace warpstack

@@ -19,4 +19,16 @@ Failure describeFault(const abi::FaultRecord &record,
 /// saves the statistics, since the caller's caller may abort.
 void printError(const Failure &error);
 
+/// For a caller that shows only a driver's status. The cause is printed here.
+int toDriverStatus(const Status &status, int fallback);
+
+/// For a shim, when there is no driver to pass a call or its failure on to.
+[[noreturn]] void abortWith(const Failure &error);
+template <typename T>
+T valueOrAbort(Result<T> result) {
+  if (!result)
+    abortWith(result.error());
+  return std::move(*result);
+}
+
 } // namespace warpstack

@@ -10,7 +10,8 @@ namespace warpstack {
 namespace {
 
 constexpr uint32_t SupportedRequirements =
-    abi::WarpOwnsStack | abi::SlotPerBlock | abi::FileService;
+    abi::WarpOwnsStack | abi::SlotPerBlock | abi::FileService | abi::WideWarps |
+    abi::StacksGrowUp | abi::ArgumentsByAddress | abi::GroupContext;
 
 Failure damaged(const std::string &what) {
   return {FailureKind::Incompatible, "its tag is damaged: " + what};

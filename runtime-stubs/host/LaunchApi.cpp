@@ -1,7 +1,7 @@
 // SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
 // The functions of <warpstack/runtime.h>.
 #include "runtime-stubs/host/ApiSupport.h"
-#include "runtime-stubs/host/cuda/CudaDevice.h"
+#include "runtime-stubs/host/BackEnds.h"
 
 #include <algorithm>
 
@@ -36,7 +36,7 @@ warpstack_status warpstack_count_devices(int *count) {
   return toApiStatus([&]() -> Status {
     WARPSTACK_TRY(requireArguments({{"count", count}}));
     *count = 0;
-    Result<int> found = cuda::countDevices();
+    Result<int> found = countDevices();
     WARPSTACK_TRY(found);
     *count = *found;
     return {};
@@ -47,7 +47,7 @@ warpstack_status warpstack_open_device(int ordinal, warpstack_device **device) {
   return toApiStatus([&]() -> Status {
     WARPSTACK_TRY(requireArguments({{"device", device}}));
     *device = nullptr;
-    auto backEnd = cuda::openDevice(ordinal);
+    auto backEnd = openDevice(ordinal);
     WARPSTACK_TRY(backEnd);
     auto launcher = Launcher::create(std::move(*backEnd));
     WARPSTACK_TRY(launcher);
@@ -64,6 +64,11 @@ void warpstack_close_device(warpstack_device *device) {
     return Status();
   });
   delete device;
+}
+
+const char *warpstack_device_architecture(const warpstack_device *device) {
+  return device ? device->launcher->device().properties().architecture.c_str()
+                : "";
 }
 
 warpstack_status warpstack_load_module(warpstack_device *device,
@@ -112,6 +117,11 @@ warpstack_status warpstack_find_kernel(warpstack_module *module,
             return function.error().within(std::string("no kernel ") + name);
           auto found = launcher.describe(module->handle, *function, name);
           WARPSTACK_TRY(found);
+          if (found->tag.requirements & abi::ArgumentsByAddress)
+            return Failure{FailureKind::Incompatible,
+                           std::string("kernel ") + name +
+                               " is from GCC for amdgcn, and needs the heap "
+                               "and console that only libgomp sets up"};
           known =
               module->kernels.insert({name, {module->device, *found}}).first;
         }
@@ -133,6 +143,28 @@ warpstack_status warpstack_launch(warpstack_kernel *kernel,
                     {static_cast<const std::byte *>(arguments), size},
                     static_cast<StreamHandle>(config->stream));
               });
+}
+
+warpstack_status warpstack_create_stream(warpstack_device *device,
+                                         void **stream) {
+  return call(device, {{"device", device}, {"stream", stream}},
+              [&](Launcher &launcher) -> Status {
+                *stream = nullptr;
+                Result<StreamHandle> made = launcher.device().createStream();
+                WARPSTACK_TRY(made);
+                *stream = *made;
+                return {};
+              });
+}
+
+void warpstack_destroy_stream(warpstack_device *device, void *stream) {
+  if (!device || !stream)
+    return;
+  (void)onDevice(*device, [&](Launcher &launcher) {
+    launcher.pool().forgetStream(static_cast<StreamHandle>(stream));
+    launcher.device().destroyStream(static_cast<StreamHandle>(stream));
+    return Status();
+  });
 }
 
 warpstack_status warpstack_synchronize(warpstack_device *device, void *stream) {

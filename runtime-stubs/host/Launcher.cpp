@@ -111,8 +111,7 @@ Result<StackPlan> Launcher::plan(const Kernel &kernel, const Geometry &geometry,
 
   Result<uint32_t> resident = residentBlocks(kernel, geometry);
   WARPSTACK_TRY(resident);
-  return planStacks(
-      {kernel.tag, geometry, device.warpSize, *resident, settings.stackSize});
+  return planStacks({kernel.tag, geometry, *resident, settings.stackSize});
 }
 
 Status Launcher::start(const Kernel &kernel, const Geometry &geometry,
@@ -125,8 +124,8 @@ Status Launcher::start(const Kernel &kernel, const Geometry &geometry,
   Result<DeviceAddress> block =
       arena.launchBlock(kernel, plan, *given ? (*given)->address() : 0, stream);
   WARPSTACK_TRY(block);
-  abi::AppendedArguments appended = {arena.stackBase(), plan.bytesPerWarp,
-                                     *block};
+  abi::AppendedArguments appended = {plan.baseIn(arena.stackBase()),
+                                     plan.bytesPerWarp, *block};
 
   size_t offset = alignUp(kernel.tag.ownArgumentBytes, sizeof(uint64_t));
   size_t appendedBytes = kernel.tag.appendedArguments * sizeof(uint64_t);
@@ -146,15 +145,30 @@ Status Launcher::start(const Kernel &kernel, const Geometry &geometry,
   return measureStacks(*backEnd, arena, kernel, plan);
 }
 
-Status Launcher::launchInStream(const Kernel &kernel, const Geometry &geometry,
-                                std::span<const std::byte> arguments,
+Result<StackPool::Lease>
+Launcher::leaseStacks(StackPlan plan, Geometry &geometry, Grid grid,
+                      std::optional<StreamHandle> stream) {
+  uint64_t needed = plan.minimumSlots;
+  if (grid == Grid::MayShrink)
+    plan.minimumSlots = 1;
+  Result<StackPool::Lease> lease = stacks.acquire(plan, stream);
+  WARPSTACK_TRY(lease);
+  if (uint64_t slots = plan.slotsIn(lease->arena().stackBytes());
+      slots < needed)
+    geometry.grid[0] = slots;
+  return lease;
+}
+
+Status Launcher::launchInStream(const Kernel &kernel, Geometry geometry,
+                                Grid grid, std::span<const std::byte> arguments,
                                 StreamHandle stream) {
   if (!kernel.needsStack())
     return backEnd->launch(kernel.function, geometry, arguments, stream);
 
+  geometry.hasGroupContext = kernel.tag.requirements & abi::GroupContext;
   Result<StackPlan> sizes = plan(kernel, geometry, arguments.size());
   WARPSTACK_TRY(sizes);
-  Result<StackPool::Lease> lease = stacks.acquire(*sizes, stream);
+  Result<StackPool::Lease> lease = leaseStacks(*sizes, geometry, grid, stream);
   WARPSTACK_TRY(lease);
   Status started =
       start(kernel, geometry, arguments, *sizes, lease->arena(), stream);
@@ -172,14 +186,10 @@ Status Launcher::runTeams(const Kernel &kernel, Geometry geometry,
 
   Result<StackPlan> sizes = plan(kernel, geometry, arguments.size());
   WARPSTACK_TRY(sizes);
-  StackPlan shrinkable = *sizes;
-  shrinkable.minimumSlots = 1;
-  Result<StackPool::Lease> lease = stacks.acquire(shrinkable, std::nullopt);
+  Result<StackPool::Lease> lease =
+      leaseStacks(*sizes, geometry, Grid::MayShrink, std::nullopt);
   WARPSTACK_TRY(lease);
   Arena &arena = lease->arena();
-  if (uint64_t slots = sizes->slotsIn(arena.stackBytes());
-      slots < sizes->minimumSlots)
-    geometry.grid[0] = slots;
 
   Result<StreamHandle> stream = arena.ownStream();
   WARPSTACK_TRY(stream);
@@ -197,8 +207,15 @@ Status Launcher::inContextOf(const Kernel &kernel, const Status &status) {
 Status Launcher::launch(const Kernel &kernel, const Geometry &geometry,
                         std::span<const std::byte> arguments,
                         StreamHandle stream) {
-  return inContextOf(kernel,
-                     launchInStream(kernel, geometry, arguments, stream));
+  return inContextOf(
+      kernel, launchInStream(kernel, geometry, Grid::Fixed, arguments, stream));
+}
+
+Status Launcher::launchTeams(const Kernel &kernel, const Geometry &geometry,
+                             std::span<const std::byte> arguments,
+                             StreamHandle stream) {
+  return inContextOf(kernel, launchInStream(kernel, geometry, Grid::MayShrink,
+                                            arguments, stream));
 }
 
 Status Launcher::launchTeamsAndWait(const Kernel &kernel, Geometry geometry,

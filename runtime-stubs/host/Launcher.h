@@ -43,9 +43,13 @@ public:
   Status launch(const Kernel &kernel, const Geometry &geometry,
                 std::span<const std::byte> arguments, StreamHandle stream);
 
-  /// Launches on a stream that no other launch is using, and waits. If the
-  /// kernel needs a slot for each block and memory is short, the grid's first
-  /// dimension shrinks to fit, as OpenMP allows for teams.
+  /// The same, but if the kernel needs a slot for each block and memory is
+  /// short, the grid's first dimension shrinks to fit, as OpenMP allows for
+  /// teams.
+  Status launchTeams(const Kernel &kernel, const Geometry &geometry,
+                     std::span<const std::byte> arguments, StreamHandle stream);
+
+  /// As launchTeams, on a stream that no other launch is using. Then waits.
   Status launchTeamsAndWait(const Kernel &kernel, Geometry geometry,
                             std::span<const std::byte> arguments);
 
@@ -59,6 +63,8 @@ public:
   Failure explain(const Failure &error) { return fault().value_or(error); }
 
 private:
+  enum class Grid { Fixed, MayShrink };
+
   Status reserveHardwareStack(Kernel &kernel);
   Result<StackPlan> plan(const Kernel &kernel, const Geometry &geometry,
                          size_t argumentBytes);
@@ -67,7 +73,10 @@ private:
   Status start(const Kernel &kernel, const Geometry &geometry,
                std::span<const std::byte> arguments, const StackPlan &plan,
                Arena &arena, StreamHandle stream);
-  Status launchInStream(const Kernel &kernel, const Geometry &geometry,
+  Result<StackPool::Lease> leaseStacks(StackPlan plan, Geometry &geometry,
+                                       Grid grid,
+                                       std::optional<StreamHandle> stream);
+  Status launchInStream(const Kernel &kernel, Geometry geometry, Grid grid,
                         std::span<const std::byte> arguments,
                         StreamHandle stream);
   Status runTeams(const Kernel &kernel, Geometry geometry,

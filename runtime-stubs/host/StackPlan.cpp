@@ -4,6 +4,7 @@
 #include "runtime-stubs/host/Settings.h"
 
 #include <algorithm>
+#include <bit>
 
 namespace warpstack {
 namespace {
@@ -37,23 +38,45 @@ uint64_t usableBytes(const StackRequest &request, uint64_t threads) {
   return std::min(bytes, MaxStackBytes);
 }
 
+/// A shift puts one segment's end between two stacks. If there may be more
+/// ends, a stack's size must also divide a segment's.
+void keepWithinSegments(StackPlan &plan) {
+  if (plan.bytesFor(plan.wantedSlots) > abi::StackSegmentBytes)
+    plan.bytesPerWarp = std::bit_ceil(plan.bytesPerWarp);
+  plan.shiftBytes = plan.bytesPerWarp;
+}
+
 } // namespace
 
 uint64_t StackPlan::bytesFor(uint64_t slots) const {
   uint64_t bytes = 0;
   if (__builtin_mul_overflow(slots, slotBytes(), &bytes))
     return UINT64_MAX;
-  return bytes - unusedTailBytes;
+  return std::min(bytes - unusedTailBytes, UINT64_MAX - shiftBytes) +
+         shiftBytes;
+}
+
+uint64_t StackPlan::slotsIn(uint64_t bytes) const {
+  return (std::max(bytes, shiftBytes) - shiftBytes + unusedTailBytes) /
+         slotBytes();
+}
+
+DeviceAddress StackPlan::baseIn(DeviceAddress start) const {
+  if (!shiftBytes)
+    return start;
+  return start +
+         (alignUp(start, abi::StackSegmentBytes) - start) % bytesPerWarp;
 }
 
 StackPlan planStacks(const StackRequest &request) {
   const abi::Tag &tag = request.tag;
   bool warpOwnsStack = tag.requirements & abi::WarpOwnsStack;
+  uint32_t warpSize = abi::warpSizeOf(tag.requirements);
   uint64_t lanes = request.geometry.threads();
   uint64_t blocks = request.geometry.blocks();
 
   StackPlan plan;
-  plan.warpsPerSlot = alignUp(lanes, request.warpSize) / request.warpSize;
+  plan.warpsPerSlot = alignUp(lanes, warpSize) / warpSize;
   if (tag.requirements & abi::SlotPerBlock) {
     plan.minimumSlots = plan.wantedSlots = blocks;
   } else {
@@ -69,11 +92,13 @@ StackPlan planStacks(const StackRequest &request) {
               abi::StackAlignment);
   if (warpOwnsStack) {
     plan.bytesPerWarp = stride;
+    if (tag.requirements & abi::StacksGrowUp)
+      keepWithinSegments(plan);
     return plan;
   }
   if (stride % ConflictingStride == 0)
     stride += abi::StackAlignment;
-  plan.bytesPerWarp = stride * request.warpSize;
+  plan.bytesPerWarp = stride * warpSize;
   plan.unusedTailBytes = plan.slotBytes() - stride * lanes;
   return plan;
 }

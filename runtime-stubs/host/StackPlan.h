@@ -18,19 +18,20 @@ struct StackPlan {
   uint64_t minimumSlots = 0;
   /// The slices of lanes that a partial warp lacks. The last slot goes without.
   uint64_t unusedTailBytes = 0;
+  /// Room to shift the stacks so that none crosses the end of a segment.
+  uint64_t shiftBytes = 0;
 
   uint64_t slotBytes() const { return bytesPerWarp * warpsPerSlot; }
   /// Saturates.
   uint64_t bytesFor(uint64_t slots) const;
-  uint64_t slotsIn(uint64_t bytes) const {
-    return (bytes + unusedTailBytes) / slotBytes();
-  }
+  uint64_t slotsIn(uint64_t bytes) const;
+  /// Where the first stack goes, in memory that starts at `start`.
+  DeviceAddress baseIn(DeviceAddress start) const;
 };
 
 struct StackRequest {
   abi::Tag tag;
   Geometry geometry;
-  uint32_t warpSize = 0;
   uint32_t residentBlocks = 0;
   /// WARPSTACK_STACK_SIZE.
   std::optional<uint64_t> stackSize;

@@ -68,20 +68,25 @@ Status measureStacks(Device &device, const Arena &arena, const Kernel &kernel,
   const abi::Tag &tag = kernel.tag;
   uint64_t stride = tag.requirements & abi::WarpOwnsStack
                         ? plan.bytesPerWarp
-                        : plan.bytesPerWarp / device.properties().warpSize;
+                        : plan.bytesPerWarp / abi::warpSizeOf(tag.requirements);
   // A bound is checked at the entry, whether or not its frames are touched.
   uint64_t deepest = tag.traits & abi::Unbounded ? 0 : tag.knownStackBytes;
 
   std::vector<uint64_t> chunk(ChunkBytes / sizeof Paint);
-  for (uint64_t done = 0; done < arena.stackBytes(); done += ChunkBytes) {
-    uint64_t bytes = std::min(ChunkBytes, arena.stackBytes() - done);
-    WARPSTACK_TRY(device.read(chunk.data(), arena.stackBase() + done, bytes));
+  DeviceAddress base = plan.baseIn(arena.stackBase());
+  uint64_t total = arena.stackBase() + arena.stackBytes() - base;
+  for (uint64_t done = 0; done < total; done += ChunkBytes) {
+    uint64_t bytes = std::min(ChunkBytes, total - done);
+    WARPSTACK_TRY(device.read(chunk.data(), base + done, bytes));
     for (uint64_t word = 0; word < bytes / sizeof Paint; ++word) {
       if (chunk[word] == Paint)
         continue;
       uint64_t offset = (done + word * sizeof Paint) % stride;
-      if (offset >= tag.reservedStackBytes)
-        deepest = std::max(deepest, stride - offset);
+      uint64_t depth = tag.requirements & abi::StacksGrowUp
+                           ? offset + sizeof Paint
+                           : stride - offset;
+      if (depth <= stride - tag.reservedStackBytes)
+        deepest = std::max(deepest, depth);
     }
   }
   Report::get().add(kernel.name, alignUp(deepest, abi::StackAlignment));

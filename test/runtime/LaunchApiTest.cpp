@@ -184,7 +184,10 @@ TEST_F(LaunchApi, StacksGiveWayToTheProgramsMemory) {
 }
 
 TEST_F(LaunchApi, AnOverflowFailsTheNextCall) {
-  ASSERT_OK(findClashes(1, 32, 257));
+  // A quick trap may fail the launch's own last call already.
+  if (warpstack_status status = findClashes(1, 32, 257)) {
+    ASSERT_EQ(status, WARPSTACK_ERROR_STACK_OVERFLOW);
+  }
   EXPECT_EQ(warpstack_synchronize(device, nullptr),
             WARPSTACK_ERROR_STACK_OVERFLOW);
   EXPECT_PRED1(lastErrorHas, "stack overflow in kernel findClashes");

@@ -45,8 +45,7 @@ TEST(Tag, RefusesWhatItCannotLaunch) {
 StackPlan plan(abi::Tag tag, uint32_t blocks, uint32_t threads,
                std::optional<uint64_t> setting = std::nullopt) {
   tag.reservedStackBytes = 16;
-  return planStacks(
-      {tag, {{blocks, 1, 1}, {threads, 1, 1}}, 32, 1000, setting});
+  return planStacks({tag, {{blocks, 1, 1}, {threads, 1, 1}}, 1000, setting});
 }
 
 uint64_t perLane(const StackPlan &sizes) {

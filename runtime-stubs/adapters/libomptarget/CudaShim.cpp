@@ -13,23 +13,8 @@ using namespace warpstack::cuda;
 namespace {
 
 const Driver &cu() {
-  static const Driver &driver = []() -> const Driver & {
-    Result<const Driver *> loaded = loadDriver();
-    if (loaded)
-      return **loaded;
-    // There is nothing to forward the call to.
-    printError(loaded.error());
-    std::abort();
-  }();
+  static const Driver &driver = *valueOrAbort(loadDriver());
   return driver;
-}
-
-/// libomptarget shows only a driver status, so the cause is printed here.
-CUresult toDriverStatus(const Status &status, CUresult fallback) {
-  if (status)
-    return Success;
-  printError(status.error());
-  return status.error().driverCode ? status.error().driverCode : fallback;
 }
 
 Result<Launcher *> currentLauncher() {
@@ -107,12 +92,8 @@ CUresult cuLaunchKernel(FunctionHandle function, unsigned gridX, unsigned gridY,
 }
 
 CUresult cuMemAlloc_v2(DeviceAddress *address, size_t bytes) {
-  CUresult code = cu().memAlloc(address, bytes);
-  if (code != ErrorOutOfMemory)
-    return code;
-  Launcher *launcher = Registry::get().findLauncher(cu().currentContext());
-  return launcher && launcher->pool().trim() ? cu().memAlloc(address, bytes)
-                                             : code;
+  return Registry::get().allocateOverStacks(
+      ErrorOutOfMemory, [&] { return cu().memAlloc(address, bytes); });
 }
 
 CUresult cuStreamDestroy_v2(StreamHandle stream) {

@@ -191,10 +191,12 @@ public:
                      const_cast<std::byte *>(arguments.data()),
                      reinterpret_cast<void *>(LaunchBufferSize), &size,
                      reinterpret_cast<void *>(LaunchEnd)};
-    const auto &[grid, block, sharedBytes] = geometry;
+    const auto &grid = geometry.grid;
+    const auto &block = geometry.block;
     return cu.check(cu.launchKernel(function, grid[0], grid[1], grid[2],
-                                    block[0], block[1], block[2], sharedBytes,
-                                    stream, nullptr, size ? extra : nullptr),
+                                    block[0], block[1], block[2],
+                                    geometry.sharedBytes, stream, nullptr,
+                                    size ? extra : nullptr),
                     "cuLaunchKernel");
   }
 
@@ -329,12 +331,7 @@ Result<int> countDevices() {
 }
 
 Result<std::unique_ptr<Device>> openDevice(int ordinal) {
-  Result<int> count = countDevices();
-  WARPSTACK_TRY(count);
-  if (ordinal < 0 || ordinal >= *count)
-    return Failure{FailureKind::NoDevice,
-                   "there is no device " + std::to_string(ordinal) + " among " +
-                       std::to_string(*count)};
+  WARPSTACK_TRY(countDevices());
   const Driver &cu = **loadDriver();
   CUdevice device = 0;
   CUcontext context = nullptr;

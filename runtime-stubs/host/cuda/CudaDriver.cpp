@@ -1,30 +1,14 @@
 // SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
 #include "runtime-stubs/host/cuda/CudaDriver.h"
 
-#include <dlfcn.h>
-
 namespace warpstack::cuda {
 namespace {
 
-template <typename Function>
-Status findSymbol(const Driver &driver, const char *symbol,
-                  Function *&function) {
-  Result<void *> address = driver.find(symbol);
-  WARPSTACK_TRY(address);
-  function = reinterpret_cast<Function *>(*address);
-  return {};
-}
-
 Result<Driver> openDriver() {
-  void *library = dlopen("libcuda.so.1", RTLD_LAZY);
-  if (!library)
-    return Failure{FailureKind::NoDevice,
-                   std::string("no CUDA driver (") + dlerror() +
-                       "); without a GPU, use `warpstack run --sim`"};
   Driver driver;
-  driver.library = library;
+  WARPSTACK_TRY(driver.library.open("libcuda.so.1", "CUDA driver"));
 #define WARPSTACK_FIND(member, symbol, ...)                                    \
-  WARPSTACK_TRY(findSymbol(driver, #symbol, driver.member));
+  WARPSTACK_TRY(driver.library.find(#symbol, driver.member));
   WARPSTACK_CUDA_FUNCTIONS(WARPSTACK_FIND)
 #undef WARPSTACK_FIND
   return driver;
@@ -44,13 +28,6 @@ FailureKind classify(CUresult code) {
 }
 
 } // namespace
-
-Result<void *> Driver::find(const char *symbol) const {
-  if (void *address = dlsym(library, symbol))
-    return address;
-  return Failure{FailureKind::NoDevice,
-                 std::string("the CUDA driver is too old: it lacks ") + symbol};
-}
 
 CUcontext Driver::currentContext() const {
   CUcontext context = nullptr;

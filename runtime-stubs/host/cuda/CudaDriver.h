@@ -4,6 +4,7 @@
 #pragma once
 
 #include "runtime-stubs/host/Device.h"
+#include "runtime-stubs/host/DriverLibrary.h"
 
 #include <type_traits>
 
@@ -95,15 +96,12 @@ struct Driver {
   /// Calls a function that not every driver has, and only some adapters need.
   template <typename... Arguments>
   Status callOptional(const char *symbol, Arguments... arguments) const {
-    Result<void *> function = find(symbol);
-    WARPSTACK_TRY(function);
-    return check(
-        reinterpret_cast<CUresult (*)(Arguments...)>(*function)(arguments...),
-        symbol);
+    CUresult (*function)(Arguments...) = nullptr;
+    WARPSTACK_TRY(library.find(symbol, function));
+    return check(function(arguments...), symbol);
   }
 
-  Result<void *> find(const char *symbol) const;
-  void *library = nullptr;
+  DriverLibrary library;
 };
 
 /// Opens libcuda.so.1 on the first call.

@@ -35,7 +35,7 @@ typedef struct warpstack_launch_config {
   uint32_t grid[3];
   uint32_t block[3];
   uint32_t shared_bytes;
-  /// A stream of the driver's, such as a CUstream, or NULL for the default.
+  /// From warpstack_create_stream, a CUstream, or NULL for the default.
   void *stream;
 } warpstack_launch_config;
 
@@ -45,12 +45,16 @@ typedef struct warpstack_launch_config {
 /// the thread's next call fails.
 const char *warpstack_last_error(void);
 
+/// NVIDIA's devices are numbered first, then AMD's.
 warpstack_status warpstack_count_devices(int *count);
 warpstack_status warpstack_open_device(int ordinal, warpstack_device **device);
 /// Unload the device's modules first. Accepts NULL.
 void warpstack_close_device(warpstack_device *device);
+/// Such as "sm_80" or "gfx90a:sramecc+:xnack-", until the device is closed.
+const char *warpstack_device_architecture(const warpstack_device *device);
 
-/// `image` is anything that the driver loads: PTX, a cubin or a fatbin.
+/// `image` is anything that the driver loads: PTX, a cubin or a fatbin; or a
+/// linked AMD code object.
 warpstack_status warpstack_load_module(warpstack_device *device,
                                        const void *image, size_t size,
                                        warpstack_module **module);
@@ -65,6 +69,11 @@ warpstack_status warpstack_find_kernel(warpstack_module *module,
 warpstack_status warpstack_launch(warpstack_kernel *kernel,
                                   const warpstack_launch_config *config,
                                   const void *arguments, size_t size);
+/// A stream's kernels run in order, and beside those of other created streams.
+warpstack_status warpstack_create_stream(warpstack_device *device,
+                                         void **stream);
+/// Its kernels still run to their end. Accepts NULL.
+void warpstack_destroy_stream(warpstack_device *device, void *stream);
 /// Waits for the stream's kernels. This is where an overflow is reported.
 warpstack_status warpstack_synchronize(warpstack_device *device, void *stream);
 

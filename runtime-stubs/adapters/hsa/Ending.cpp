@@ -1,0 +1,50 @@
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
+#include "runtime-stubs/adapters/hsa/Ending.h"
+
+#include <atomic>
+#include <cstdio>
+#include <cstdlib>
+#include <thread>
+
+namespace warpstack::hsa {
+namespace {
+
+constexpr std::chrono::seconds ExitPatience(10);
+
+thread_local bool isEnding = false;
+
+[[noreturn]] void leaveAtOnce() {
+  std::lock_guard lock(savingMutex());
+  std::fflush(nullptr);
+  std::_Exit(EXIT_FAILURE);
+}
+
+} // namespace
+
+// libgomp calls exit, whose handlers destroy the queue. The HSA runtime's own
+// thread cannot do that, and one that is launching holds libgomp's locks.
+void endProcess(std::function<void()> report) {
+  static std::atomic_flag begun;
+  if (begun.test_and_set())
+    return;
+  std::thread([report = std::move(report)] {
+    isEnding = true;
+    report();
+    leaveAtOnce();
+  }).detach();
+  // If a constructor failed, the thread that waits for it has libgomp's device
+  // lock, which those handlers want.
+  std::thread([] {
+    std::this_thread::sleep_for(ExitPatience);
+    leaveAtOnce();
+  }).detach();
+}
+
+bool isEndingProcess() { return isEnding; }
+
+std::mutex &savingMutex() {
+  static std::mutex mutex;
+  return mutex;
+}
+
+} // namespace warpstack::hsa

@@ -1,0 +1,23 @@
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
+// The library that GCC programs with AMD code link. libgomp's GCN plugin opens
+// whatever HSA_RUNTIME_LIB names, so this names the shim there.
+#include "runtime-stubs/adapters/OwnFolder.h"
+
+#include <cstdlib>
+
+namespace {
+
+constexpr char RuntimeVariable[] = "HSA_RUNTIME_LIB";
+
+[[gnu::constructor]] void nameShim() {
+  // The user's choice, once loaded, is the library that the shim depends on. If
+  // it does not load, libgomp is meant to find no device.
+  if (const char *chosen = std::getenv(RuntimeVariable))
+    if (!dlopen(chosen, RTLD_LAZY))
+      return;
+  if (auto path = warpstack::loadShimBeside(nameShim, WARPSTACK_HSA_SHIM,
+                                            "libhsa-runtime64.so.1"))
+    setenv(RuntimeVariable, path->c_str(), /*overwrite=*/1);
+}
+
+} // namespace

@@ -1,0 +1,155 @@
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
+#include "runtime-stubs/adapters/hsa/ProxyQueue.h"
+
+#include "runtime-stubs/adapters/hsa/Ending.h"
+#include "runtime-stubs/host/FaultMessage.h"
+#include "runtime-stubs/host/Statistics.h"
+
+#include <algorithm>
+#include <cstring>
+
+namespace warpstack::hsa {
+namespace {
+
+Geometry geometryOf(const Packet &packet, const KernelCode &code) {
+  Geometry geometry;
+  geometry.sharedBytes =
+      std::max(packet.groupBytes, code.groupBytes) - code.groupBytes;
+  for (size_t axis = 0; axis < 3; ++axis) {
+    uint32_t threads = geometry.block[axis] = packet.workgroup[axis];
+    geometry.grid[axis] =
+        threads ? alignUp(packet.grid[axis], threads) / threads : 0;
+  }
+  return geometry;
+}
+
+} // namespace
+
+ProxyQueue::ProxyQueue(Launcher &launcher, const QueueRequest &request)
+    : hsa(**loadDriver()), launcher(launcher), request(request) {}
+
+Result<std::shared_ptr<ProxyQueue>>
+ProxyQueue::create(Launcher &launcher, const QueueRequest &request) {
+  std::shared_ptr<ProxyQueue> proxy(new ProxyQueue(launcher, request));
+  const Driver &hsa = proxy->hsa;
+  QueueErrorCallback onError = [](Code code, Queue *, void *data) {
+    auto &self = *static_cast<ProxyQueue *>(data);
+    self.fail(self.hsa.check(code, "a kernel").error());
+  };
+  WARPSTACK_TRY(
+      hsa.check(hsa.queueCreate(request.agent, request.size, request.type,
+                                onError, proxy.get(), request.privateBytes,
+                                request.groupBytes, &proxy->real),
+                "hsa_queue_create"));
+  proxy->ringBuffer.resize(proxy->real->size);
+  proxy->facade = {*proxy->real, proxy.get()};
+  proxy->facade.queue.packets = proxy->ringBuffer.data();
+  proxy->device().addStream(proxy);
+  return proxy;
+}
+
+Code ProxyQueue::close() {
+  // Destroying a queue stops its kernels, and their signals would never fall.
+  (void)device().waitForStream(handle());
+  device().destroyStream(handle());
+  return hsa.queueDestroy(real);
+}
+
+HsaDevice &ProxyQueue::device() const {
+  return static_cast<HsaDevice &>(launcher.device());
+}
+
+void ProxyQueue::ring() {
+  std::lock_guard lock(mutex);
+  while (true) {
+    Packet &slot = ringBuffer[readIndex % ringBuffer.size()];
+    if ((__atomic_load_n(&slot.header, __ATOMIC_ACQUIRE) & PacketTypeMask) ==
+        InvalidPacket)
+      return;
+    Packet packet = slot;
+    __atomic_store_n(&slot.header, InvalidPacket, __ATOMIC_RELAXED);
+    ++readIndex;
+
+    if (device().dispatches().health()) {
+      if (Status forwarded = forward(packet); !forwarded)
+        fail(forwarded.error());
+    } else if (isEndingProcess() && packet.completion != Signal{}) {
+      // libgomp runs the device's destructors at exit, and waits for them.
+      hsa.signalSubtract(packet.completion, 1);
+    }
+  }
+}
+
+Status ProxyQueue::forward(const Packet &packet) {
+  if ((packet.header & PacketTypeMask) == KernelPacket)
+    if (const Registry::BoundKernel *bound =
+            Registry::get().findKernel(functionOf(packet.kernelObject)))
+      return launchWithStacks(bound->kernel, packet);
+  return device().dispatches().submit(*real, packet);
+}
+
+Status ProxyQueue::launchWithStacks(const Kernel &kernel,
+                                    const Packet &packet) {
+  // What a kernel has buffered must be written before the program goes on.
+  bool relaysEnd = kernel.tag.requirements & abi::FileService ||
+                   packet.completion == Signal{};
+  Result<KernelCode> code = device().codeOf(kernel.function);
+  WARPSTACK_TRY(code);
+  begun = {&packet, &kernel.tag, relaysEnd};
+  WARPSTACK_TRY(launcher.launchTeams(
+      kernel, geometryOf(packet, *code),
+      {packet.arguments, kernel.tag.ownArgumentBytes}, handle()));
+  if (!relaysEnd || packet.completion == Signal{})
+    return {};
+  Dispatches &dispatches = device().dispatches();
+  return dispatches.callAfter(
+      *this, [&dispatches, &driver = hsa, signal = packet.completion] {
+        if (dispatches.health())
+          driver.signalSubtract(signal, 1);
+      });
+}
+
+Status ProxyQueue::launch(const KernelCode &code, const Geometry &geometry,
+                          std::span<const std::byte> arguments) {
+  Packet packet = *begun.packet;
+  size_t ownBytes = alignUp(begun.tag->ownArgumentBytes, sizeof(uint64_t));
+  size_t allBytes = std::max<size_t>(code.argumentBytes, arguments.size());
+  auto dispatch = device().dispatches().add(
+      *this, allBytes,
+      begun.relaysEnd ? std::nullopt : std::optional(packet.completion));
+  WARPSTACK_TRY(dispatch);
+  std::byte *buffer = (*dispatch)->arguments();
+  std::ranges::copy(arguments, buffer);
+
+  if (begun.tag->requirements & abi::ArgumentsByAddress) {
+    const std::byte *appended = buffer + ownBytes;
+    std::memcpy(packet.arguments + offsetof(abi::GcnArguments, appended),
+                static_cast<const void *>(&appended), sizeof appended);
+  } else {
+    // The offload runtime put the hidden arguments right after the own ones.
+    std::copy_n(packet.arguments + ownBytes, allBytes - arguments.size(),
+                buffer + arguments.size());
+    packet.arguments = buffer;
+  }
+  packet.grid[0] = std::min<uint64_t>(
+      packet.grid[0], uint64_t{geometry.grid[0]} * geometry.block[0]);
+  packet.privateBytes = std::max(packet.privateBytes, code.privateBytes);
+  packet.groupBytes = code.groupBytesFor(geometry);
+  packet.completion = (*dispatch)->signal();
+  return device().dispatches().submit(*real, packet);
+}
+
+// A doorbell returns nothing, so a launch that we refuse ends as a trap does.
+void ProxyQueue::fail(const Failure &cause) {
+  device().dispatches().fail(cause);
+  printError(launcher.explain(cause));
+  Statistics::get().write();
+  endProcess([onError = request.onError, queue = front(),
+              code = cause.driverCode ? cause.driverCode : ErrorGeneric,
+              data = request.callbackData] {
+    if (onError)
+      onError(code, queue, data);
+  });
+}
+
+} // namespace warpstack::hsa

@@ -1,0 +1,123 @@
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
+// The shim's part in launching. It has each call that libgomp 12 and
+// libomptarget make with a queue, since theirs is a ProxyQueue.
+#include "runtime-stubs/adapters/hsa/Ending.h"
+#include "runtime-stubs/adapters/hsa/ProxyQueue.h"
+#include "runtime-stubs/adapters/hsa/Shim.h"
+#include "runtime-stubs/host/FaultMessage.h"
+
+#include <algorithm>
+
+namespace warpstack::hsa {
+namespace {
+
+class Queues {
+public:
+  static Queues &get() {
+    static Queues &instance = *new Queues;
+    return instance;
+  }
+
+  Status create(const QueueRequest &request, Queue *&front) {
+    std::lock_guard lock(mutex);
+    Result<Launcher *> launcher = launcherFor(request.agent);
+    WARPSTACK_TRY(launcher);
+    auto queue = ProxyQueue::create(**launcher, request);
+    WARPSTACK_TRY(queue);
+    front = (*queue)->front();
+    byDoorbell[front->doorbell] = *queue;
+    return {};
+  }
+
+  // libgomp never shuts the HSA runtime down, but both offload runtimes keep a
+  // queue for as long as they use a device.
+  Code destroy(Queue *front) {
+    std::shared_ptr<ProxyQueue> queue = find(front->doorbell);
+    Code code = queue->close();
+    std::unique_lock lock(mutex);
+    std::erase_if(byDoorbell,
+                  [&](const auto &entry) { return entry.second == queue; });
+    bool wasLast = std::ranges::none_of(byDoorbell, [&](const auto &entry) {
+      return entry.second->agent() == queue->agent();
+    });
+    lock.unlock();
+    if (wasLast) {
+      std::lock_guard saving(savingMutex());
+      Registry::get().removeContext(contextOf(queue->agent()));
+    }
+    return code;
+  }
+
+  std::shared_ptr<ProxyQueue> find(Signal doorbell) {
+    std::shared_lock lock(mutex);
+    auto known = byDoorbell.find(doorbell);
+    return known == byDoorbell.end() ? nullptr : known->second;
+  }
+
+  void signalIsReclaimed(Signal signal) {
+    std::shared_lock lock(mutex);
+    for (const auto &[doorbell, queue] : byDoorbell)
+      queue->device().dispatches().signalIsReclaimed(signal);
+  }
+
+private:
+  std::shared_mutex mutex;
+  std::map<Signal, std::shared_ptr<ProxyQueue>> byDoorbell;
+};
+
+void store(Signal signal, int64_t value) {
+  if (std::shared_ptr<ProxyQueue> queue = Queues::get().find(signal))
+    return queue->ring();
+  Queues::get().signalIsReclaimed(signal);
+  realDriver().signalStore(signal, value);
+}
+
+} // namespace
+
+#pragma GCC visibility push(default)
+extern "C" {
+
+Code hsa_queue_create(AgentHandle agent, uint32_t size, uint32_t type,
+                      QueueErrorCallback onError, void *data,
+                      uint32_t privateBytes, uint32_t groupBytes,
+                      Queue **queue) {
+  return toDriverStatus(
+      Queues::get().create(
+          {agent, size, type, onError, data, privateBytes, groupBytes}, *queue),
+      ErrorGeneric);
+}
+
+Code hsa_queue_destroy(Queue *queue) { return Queues::get().destroy(queue); }
+
+uint64_t hsa_queue_add_write_index_relaxed(Queue *queue, uint64_t packets) {
+  return ProxyQueue::behind(queue).reserve(packets);
+}
+uint64_t hsa_queue_add_write_index_release(Queue *queue, uint64_t packets) {
+  return ProxyQueue::behind(queue).reserve(packets);
+}
+uint64_t hsa_queue_load_read_index_acquire(Queue *queue) {
+  return ProxyQueue::behind(queue).forwarded();
+}
+uint64_t hsa_queue_load_read_index_scacquire(Queue *queue) {
+  return ProxyQueue::behind(queue).forwarded();
+}
+
+void hsa_signal_store_relaxed(Signal signal, int64_t value) {
+  store(signal, value);
+}
+void hsa_signal_store_release(Signal signal, int64_t value) {
+  store(signal, value);
+}
+void hsa_signal_store_screlease(Signal signal, int64_t value) {
+  store(signal, value);
+}
+
+Code hsa_signal_destroy(Signal signal) {
+  Queues::get().signalIsReclaimed(signal);
+  return realDriver().signalDestroy(signal);
+}
+
+} // extern "C"
+#pragma GCC visibility pop
+
+} // namespace warpstack::hsa

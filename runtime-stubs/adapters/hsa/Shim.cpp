@@ -1,0 +1,61 @@
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
+#include "runtime-stubs/adapters/hsa/Shim.h"
+
+#include "runtime-stubs/host/FaultMessage.h"
+#include "runtime-stubs/host/hsa/HsaDevice.h"
+
+#include <cstdlib>
+
+namespace warpstack::hsa {
+namespace {
+
+Result<std::unique_ptr<Device>> adoptAgent(AgentHandle agent) {
+  auto device = HsaDevice::create(agent);
+  WARPSTACK_TRY(device);
+  // libomptarget tells no driver of this; it only puts it in its packets.
+  if (const char *text = std::getenv("LIBOMPTARGET_STACK_SIZE"))
+    if (uint64_t bytes = std::strtoull(text, nullptr, 10))
+      if (Status set = (*device)->setHardwareStackLimit(bytes); !set)
+        return set.error().within("LIBOMPTARGET_STACK_SIZE");
+  return device;
+}
+
+} // namespace
+
+const Driver &realDriver() {
+  static const Driver &driver = *valueOrAbort(loadDriver());
+  return driver;
+}
+
+void *findReal(const char *name) {
+  void (*function)() = nullptr;
+  if (Status found = realDriver().library.find(name, function); !found)
+    abortWith(found.error());
+  return reinterpret_cast<void *>(function);
+}
+
+Result<Launcher *> launcherFor(AgentHandle agent) {
+  return Registry::get().launcherFor(contextOf(agent),
+                                     [=] { return adoptAgent(agent); });
+}
+
+#pragma GCC visibility push(default)
+extern "C" {
+
+Code hsa_amd_memory_pool_allocate(Pool pool, size_t bytes, uint32_t flags,
+                                  void **memory) {
+  return Registry::get().allocateOverStacks(ErrorOutOfResources, [&] {
+    return realDriver().poolAllocate(pool, bytes, flags, memory);
+  });
+}
+
+Code hsa_memory_allocate(Pool region, size_t bytes, void **memory) {
+  return Registry::get().allocateOverStacks(ErrorOutOfResources, [&] {
+    return WARPSTACK_REAL(hsa_memory_allocate)(region, bytes, memory);
+  });
+}
+
+} // extern "C"
+#pragma GCC visibility pop
+
+} // namespace warpstack::hsa

@@ -1,0 +1,253 @@
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
+#include "runtime-stubs/host/hsa/HsaDevice.h"
+
+#include <algorithm>
+
+namespace warpstack::hsa {
+namespace {
+
+constexpr uint32_t GroupBytesPerComputeUnit = 64 * 1024;
+/// The widest value of the register that gives a wave its private segment.
+constexpr uint64_t MaxPrivateBytesPerWave = (8 << 20) - 1024;
+
+/// An event is the last dispatch before it, if any was in flight.
+using Event = std::shared_ptr<Dispatch>;
+Event &eventOf(EventHandle event) { return *reinterpret_cast<Event *>(event); }
+
+/// The HSA runtime is never shut down: kernels may be launched during exit.
+const Result<std::vector<AgentHandle>> &allGpus() {
+  static const auto &gpus = *new auto([]() -> Result<std::vector<AgentHandle>> {
+    Result<const Driver *> driver = loadDriver();
+    WARPSTACK_TRY(driver);
+    const Driver &hsa = **driver;
+    // It says "out of resources" when there is no GPU.
+    if (Status ready = hsa.check(hsa.init(), "hsa_init"); !ready)
+      return Failure{FailureKind::NoDevice, ready.error().message};
+    return findGpus(hsa);
+  }());
+  return gpus;
+}
+
+} // namespace
+
+Result<int> countDevices() {
+  WARPSTACK_TRY(allGpus());
+  return static_cast<int>(allGpus()->size());
+}
+
+Result<std::unique_ptr<Device>> openDevice(int ordinal) {
+  WARPSTACK_TRY(allGpus());
+  return HsaDevice::create(allGpus()->at(ordinal));
+}
+
+Result<std::unique_ptr<Device>> HsaDevice::create(AgentHandle handle) {
+  Result<const Driver *> driver = loadDriver();
+  WARPSTACK_TRY(driver);
+  Result<Agent> agent = Agent::describe(**driver, handle);
+  WARPSTACK_TRY(agent);
+  return std::unique_ptr<Device>(new HsaDevice(*agent));
+}
+
+HsaDevice::HsaDevice(const Agent &agent)
+    : agent(agent), modules(this->agent),
+      inFlight(std::make_unique<Dispatches>(agent)) {}
+
+HsaDevice::~HsaDevice() {
+  streams.clear();
+  // The HSA runtime may still call the handlers of signals that never fell.
+  if (!inFlight->waitForStream(nullptr)) [[maybe_unused]]
+    Dispatches *abandoned = inFlight.release();
+}
+
+Result<DeviceAddress> HsaDevice::allocate(uint64_t bytes) {
+  Result<void *> memory = agent.allocate(Agent::Memory::Device, bytes);
+  WARPSTACK_TRY(memory);
+  return reinterpret_cast<DeviceAddress>(*memory);
+}
+
+// HSA frees at once, whatever is running. After a failure nobody can tell what
+// is, and a kernel that lost its memory would end the process.
+void HsaDevice::release(DeviceAddress address) {
+  if (waitForOwnStreams())
+    agent.hsa.poolFree(reinterpret_cast<void *>(address));
+}
+
+void HsaDevice::unloadModule(ModuleHandle module) {
+  if (waitForOwnStreams())
+    modules.unload(module);
+}
+
+Result<MappedMemory> HsaDevice::allocateMapped(uint64_t bytes) {
+  Result<void *> memory = agent.allocate(Agent::Memory::Mapped, bytes);
+  WARPSTACK_TRY(memory);
+  return MappedMemory{*memory, reinterpret_cast<DeviceAddress>(*memory)};
+}
+
+Status HsaDevice::copy(void *to, const void *from, uint64_t bytes) {
+  return agent.hsa.check(agent.hsa.copy(to, from, bytes), "hsa_memory_copy");
+}
+
+Status HsaDevice::read(void *to, DeviceAddress from, uint64_t bytes) {
+  WARPSTACK_TRY(waitForDefaultStream());
+  return copy(to, reinterpret_cast<void *>(from), bytes);
+}
+
+Status HsaDevice::write(DeviceAddress to, const void *from, uint64_t bytes) {
+  WARPSTACK_TRY(waitForDefaultStream());
+  return copy(reinterpret_cast<void *>(to), from, bytes);
+}
+
+Status HsaDevice::writeInOrder(DeviceAddress to, const void *from,
+                               uint64_t bytes, StreamHandle stream) {
+  if (ordersLaunches(stream))
+    WARPSTACK_TRY(waitForStream(stream));
+  return writeAhead(to, from, bytes, stream);
+}
+
+Status HsaDevice::writeAhead(DeviceAddress to, const void *from, uint64_t bytes,
+                             StreamHandle) {
+  return copy(reinterpret_cast<void *>(to), from, bytes);
+}
+
+Status HsaDevice::setHardwareStackLimit(uint64_t bytes) {
+  uint64_t most = MaxPrivateBytesPerWave / agent.properties.warpSize;
+  if (bytes > most)
+    return Failure{FailureKind::InvalidArgument,
+                   std::to_string(bytes) +
+                       " bytes a thread is more than this device's limit of " +
+                       std::to_string(most)};
+  stackBytes = bytes;
+  return {};
+}
+
+// Registers may allow fewer, which costs only memory.
+Result<uint32_t> HsaDevice::residentBlocks(FunctionHandle function,
+                                           const Geometry &geometry) {
+  Result<KernelCode> code = codeOf(function);
+  WARPSTACK_TRY(code);
+  uint32_t lanes = agent.properties.warpSize;
+  uint64_t waves = alignUp(geometry.threads(), lanes) / lanes;
+  uint64_t groupBytes = code->groupBytesFor(geometry);
+  uint64_t blocks =
+      std::min(agent.wavesPerComputeUnit / waves,
+               GroupBytesPerComputeUnit / std::max<uint64_t>(groupBytes, 1));
+  return std::max<uint32_t>(blocks, 1) * agent.properties.multiprocessors;
+}
+
+Status HsaDevice::launch(FunctionHandle function, const Geometry &geometry,
+                         std::span<const std::byte> arguments,
+                         StreamHandle stream) {
+  Result<Stream *> target = findStream(stream);
+  WARPSTACK_TRY(target);
+  Result<KernelCode> code = codeOf(function);
+  WARPSTACK_TRY(code);
+  // A packet that the device refuses would kill the queue.
+  if (geometry.threads() > agent.properties.maxThreadsPerBlock)
+    return Failure{FailureKind::InvalidArgument,
+                   "a block has at most " +
+                       std::to_string(agent.properties.maxThreadsPerBlock) +
+                       " threads"};
+  if (code->groupBytesFor(geometry) > GroupBytesPerComputeUnit)
+    return Failure{FailureKind::InvalidArgument,
+                   "a block has at most " +
+                       std::to_string(GroupBytesPerComputeUnit) +
+                       " bytes of shared memory"};
+  return (*target)->launch(*code, geometry, arguments);
+}
+
+Result<Stream *> HsaDevice::findStream(StreamHandle stream) {
+  std::lock_guard lock(mutex);
+  if (auto known = streams.find(stream); known != streams.end())
+    return known->second.get();
+  if (stream)
+    return Failure{FailureKind::InvalidArgument,
+                   "the stream was not made for this device by "
+                   "warpstack_create_stream"};
+  auto made = createQueueStream(agent, *inFlight);
+  WARPSTACK_TRY(made);
+  return (streams[nullptr] = std::move(*made)).get();
+}
+
+void HsaDevice::addStream(std::shared_ptr<Stream> stream) {
+  std::lock_guard lock(mutex);
+  StreamHandle handle = stream->handle();
+  streams[handle] = std::move(stream);
+}
+
+Result<StreamHandle> HsaDevice::createStream() {
+  auto made = createQueueStream(agent, *inFlight);
+  WARPSTACK_TRY(made);
+  StreamHandle handle = (*made)->handle();
+  addStream(std::move(*made));
+  return handle;
+}
+
+void HsaDevice::destroyStream(StreamHandle stream) {
+  std::unique_lock lock(mutex);
+  // Its destructor waits, so that must come after the unlocking.
+  auto removed = streams.extract(stream);
+  lock.unlock();
+}
+
+Status HsaDevice::waitForDefaultStream() {
+  std::unique_lock lock(mutex);
+  auto known = streams.find(nullptr);
+  const Stream *stream = known == streams.end() ? nullptr : known->second.get();
+  lock.unlock();
+  return stream ? inFlight->waitForStream(stream) : inFlight->health();
+}
+
+/// Another library frees only what its own kernels have finished with.
+Status HsaDevice::waitForOwnStreams() {
+  std::unique_lock lock(mutex);
+  auto snapshot = streams;
+  lock.unlock();
+  for (const auto &[handle, stream] : snapshot)
+    if (stream->ordersLaunches())
+      WARPSTACK_TRY(inFlight->waitForStream(stream.get()));
+  return inFlight->health();
+}
+
+Status HsaDevice::waitForStream(StreamHandle stream) {
+  if (!stream)
+    return waitForDefaultStream();
+  Result<Stream *> found = findStream(stream);
+  WARPSTACK_TRY(found);
+  return inFlight->waitForStream(*found);
+}
+
+Status HsaDevice::callAfter(StreamHandle stream, void (*function)(void *),
+                            void *argument) {
+  Result<Stream *> found = findStream(stream);
+  WARPSTACK_TRY(found);
+  return inFlight->callAfter(**found, [=] { function(argument); });
+}
+
+bool HsaDevice::ordersLaunches(StreamHandle stream) const {
+  std::lock_guard lock(mutex);
+  auto known = streams.find(stream);
+  return known == streams.end() || known->second->ordersLaunches();
+}
+
+Result<EventHandle> HsaDevice::createEvent() {
+  return reinterpret_cast<EventHandle>(new Event);
+}
+
+void HsaDevice::destroyEvent(EventHandle event) { delete &eventOf(event); }
+
+Status HsaDevice::recordEvent(EventHandle event, StreamHandle stream) {
+  Result<Stream *> found = findStream(stream);
+  WARPSTACK_TRY(found);
+  eventOf(event) = inFlight->latest(**found);
+  return {};
+}
+
+Result<bool> HsaDevice::hasHappened(EventHandle event) {
+  return eventOf(event) ? inFlight->hasEnded(*eventOf(event)) : true;
+}
+
+Status HsaDevice::waitForEvent(EventHandle event) {
+  return eventOf(event) ? inFlight->wait(*eventOf(event)) : Status();
+}
+
+} // namespace warpstack::hsa

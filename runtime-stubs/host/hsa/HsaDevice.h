@@ -1,0 +1,103 @@
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
+// The HSA back end.
+#pragma once
+
+#include "runtime-stubs/host/hsa/Modules.h"
+
+#include <atomic>
+
+namespace warpstack::hsa {
+
+Result<int> countDevices();
+Result<std::unique_ptr<Device>> openDevice(int ordinal);
+
+/// HSA has no contexts: any thread may use any agent.
+class HsaDevice final : public Device {
+public:
+  /// The HSA runtime must stay initialized for as long as the device lives.
+  static Result<std::unique_ptr<Device>> create(AgentHandle handle);
+  HsaDevice(const HsaDevice &) = delete;
+  ~HsaDevice() override;
+
+  Dispatches &dispatches() { return *inFlight; }
+  Result<KernelCode> codeOf(FunctionHandle function) {
+    return modules.codeOf(function, stackBytes);
+  }
+  /// Makes `stream`'s handle valid, until `destroyStream`.
+  void addStream(std::shared_ptr<Stream> stream);
+
+  const DeviceProperties &properties() const override {
+    return agent.properties;
+  }
+  Status activate() override { return {}; }
+  void deactivate() override {}
+
+  Result<uint64_t> freeMemory() override { return agent.freeMemory(); }
+  Result<DeviceAddress> allocate(uint64_t bytes) override;
+  void release(DeviceAddress address) override;
+  Result<MappedMemory> allocateMapped(uint64_t bytes) override;
+  void releaseMapped(MappedMemory memory) override { release(memory.device); }
+
+  Status read(void *to, DeviceAddress from, uint64_t bytes) override;
+  Status write(DeviceAddress to, const void *from, uint64_t bytes) override;
+  Status writeInOrder(DeviceAddress to, const void *from, uint64_t bytes,
+                      StreamHandle stream) override;
+  Status writeAhead(DeviceAddress to, const void *from, uint64_t bytes,
+                    StreamHandle stream) override;
+
+  Result<ModuleHandle> loadModule(std::span<const std::byte> image) override {
+    return modules.load(image);
+  }
+  void unloadModule(ModuleHandle module) override;
+  Result<FunctionHandle> findFunction(ModuleHandle module,
+                                      const std::string &name) override {
+    return modules.findFunction(module, name);
+  }
+  Result<std::optional<DeviceRange>>
+  findVariable(ModuleHandle module, const std::string &name) override {
+    return modules.findVariable(module, name);
+  }
+
+  Result<uint64_t> hardwareStackLimit() override { return stackBytes.load(); }
+  Status setHardwareStackLimit(uint64_t bytes) override;
+
+  Result<uint32_t> residentBlocks(FunctionHandle function,
+                                  const Geometry &geometry) override;
+  Status launch(FunctionHandle function, const Geometry &geometry,
+                std::span<const std::byte> arguments,
+                StreamHandle stream) override;
+
+  Result<StreamHandle> createStream() override;
+  void destroyStream(StreamHandle stream) override;
+  Status waitForStream(StreamHandle stream) override;
+  Status callAfter(StreamHandle stream, void (*function)(void *),
+                   void *argument) override;
+  bool ordersLaunches(StreamHandle stream) const override;
+
+  Result<EventHandle> createEvent() override;
+  void destroyEvent(EventHandle event) override;
+  Status recordEvent(EventHandle event, StreamHandle stream) override;
+  Result<bool> hasHappened(EventHandle event) override;
+  Status waitForEvent(EventHandle event) override;
+
+private:
+  /// What libomptarget gives a kernel whose use of the stack is not static.
+  static constexpr uint32_t DefaultStackBytes = 16 * 1024;
+
+  explicit HsaDevice(const Agent &agent);
+  Result<Stream *> findStream(StreamHandle stream);
+  Status waitForDefaultStream();
+  Status waitForOwnStreams();
+  Status copy(void *to, const void *from, uint64_t bytes);
+
+  const Agent agent;
+  Modules modules;
+  std::unique_ptr<Dispatches> inFlight;
+  std::atomic<uint64_t> stackBytes = DefaultStackBytes;
+
+  mutable std::mutex mutex;
+  /// The default stream is made at its first use, and has the null handle.
+  std::map<StreamHandle, std::shared_ptr<Stream>> streams;
+};
+
+} // namespace warpstack::hsa

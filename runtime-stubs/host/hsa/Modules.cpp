@@ -1,0 +1,148 @@
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
+#include "runtime-stubs/host/hsa/Modules.h"
+
+#include <cstring>
+#include <elf.h>
+
+namespace warpstack::hsa {
+namespace {
+
+constexpr int DefaultRounding = 0;
+/// The ELF header's ABI version is the code object's, less this.
+constexpr unsigned FirstCodeObjectVersion = 2;
+
+/// The HSA runtime believes a file's header, and reads past the end of a file
+/// that was cut short.
+Status checkHeader(std::span<const std::byte> image) {
+  Elf64_Ehdr header = {};
+  std::memcpy(&header, image.data(), std::min(image.size(), sizeof header));
+  if (std::memcmp(header.e_ident, ELFMAG, SELFMAG) != 0 ||
+      header.e_machine != EM_AMDGPU)
+    return Failure{FailureKind::Incompatible,
+                   "the image is not a code object for an AMD GPU"};
+  if (header.e_type != ET_DYN)
+    return Failure{FailureKind::Incompatible,
+                   "the code object is not linked; use ld.lld -shared"};
+  if (image.size() < sizeof header || header.e_shoff > image.size() ||
+      size_t{header.e_shnum} * header.e_shentsize >
+          image.size() - header.e_shoff)
+    return Failure{FailureKind::InvalidArgument,
+                   "the code object is cut short"};
+  return {};
+}
+
+Executable executableOf(ModuleHandle module) {
+  return static_cast<Executable>(reinterpret_cast<uint64_t>(module));
+}
+
+} // namespace
+
+Status Modules::prepare(Loaded &loaded) const {
+  const Driver &hsa = agent.hsa;
+  WARPSTACK_TRY(hsa.check(
+      hsa.readerCreate(loaded.file.data(), loaded.file.size(), &loaded.reader),
+      "hsa_code_object_reader_create_from_memory"));
+  WARPSTACK_TRY(hsa.check(hsa.executableCreate(agent.profile, DefaultRounding,
+                                               nullptr, &loaded.executable),
+                          "hsa_executable_create_alt"));
+  WARPSTACK_TRY(hsa.check(hsa.executableLoad(loaded.executable, agent.handle,
+                                             loaded.reader, nullptr, nullptr),
+                          "hsa_executable_load_agent_code_object"));
+  return hsa.check(hsa.executableFreeze(loaded.executable, nullptr),
+                   "hsa_executable_freeze");
+}
+
+void Modules::destroy(const Loaded &loaded) const {
+  if (loaded.executable != Executable{})
+    agent.hsa.executableDestroy(loaded.executable);
+  if (loaded.reader != Reader{})
+    agent.hsa.readerDestroy(loaded.reader);
+}
+
+Result<ModuleHandle> Modules::load(std::span<const std::byte> image) {
+  WARPSTACK_TRY(checkHeader(image));
+  Loaded loaded = {{image.begin(), image.end()}};
+  if (Status prepared = prepare(loaded); !prepared) {
+    destroy(loaded);
+    return prepared.error();
+  }
+  ModuleHandle module = moduleOf(loaded.executable);
+  std::lock_guard lock(mutex);
+  modules[module] = std::move(loaded);
+  return module;
+}
+
+void Modules::unload(ModuleHandle module) {
+  std::lock_guard lock(mutex);
+  if (auto loaded = modules.extract(module))
+    destroy(loaded.mapped());
+}
+
+Result<Symbol> Modules::findSymbol(ModuleHandle module,
+                                   const std::string &name) const {
+  Symbol symbol = {};
+  WARPSTACK_TRY(
+      agent.hsa.check(agent.hsa.findSymbol(executableOf(module), name.c_str(),
+                                           &agent.handle, &symbol),
+                      "hsa_executable_get_symbol_by_name"));
+  return symbol;
+}
+
+Status Modules::ask(
+    Symbol symbol,
+    std::initializer_list<std::pair<SymbolInfo, void *>> questions) const {
+  for (auto [what, value] : questions)
+    WARPSTACK_TRY(agent.hsa.check(agent.hsa.symbolInfo(symbol, what, value),
+                                  "hsa_executable_symbol_get_info"));
+  return {};
+}
+
+Result<FunctionHandle> Modules::findFunction(ModuleHandle module,
+                                             const std::string &name) {
+  Result<Symbol> symbol = findSymbol(module, name + KernelSuffix);
+  WARPSTACK_TRY(symbol);
+  Function function;
+  KernelCode &code = function.code;
+  WARPSTACK_TRY(
+      ask(*symbol,
+          {{SymbolInfo::KernelObject, &code.object},
+           {SymbolInfo::KernelArgumentBytes, &code.argumentBytes},
+           {SymbolInfo::KernelGroupBytes, &code.groupBytes},
+           {SymbolInfo::KernelPrivateBytes, &code.privateBytes},
+           {SymbolInfo::KernelHasDynamicStack, &function.hasDynamicStack}}));
+
+  std::lock_guard lock(mutex);
+  if (auto loaded = modules.find(module); loaded != modules.end())
+    code.codeObjectVersion =
+        std::to_integer<unsigned>(loaded->second.file[EI_ABIVERSION]) +
+        FirstCodeObjectVersion;
+  functions[functionOf(code.object)] = function;
+  return functionOf(code.object);
+}
+
+Result<std::optional<DeviceRange>>
+Modules::findVariable(ModuleHandle module, const std::string &name) {
+  Result<Symbol> symbol = findSymbol(module, name);
+  if (!symbol && symbol.error().driverCode == ErrorInvalidSymbolName)
+    return std::optional<DeviceRange>();
+  WARPSTACK_TRY(symbol);
+  DeviceAddress address = 0;
+  uint32_t bytes = 0;
+  WARPSTACK_TRY(ask(*symbol, {{SymbolInfo::VariableAddress, &address},
+                              {SymbolInfo::VariableSize, &bytes}}));
+  return std::optional(DeviceRange{address, bytes});
+}
+
+Result<KernelCode> Modules::codeOf(FunctionHandle function,
+                                   uint32_t stackBytes) {
+  std::lock_guard lock(mutex);
+  auto known = functions.find(function);
+  if (known == functions.end())
+    return Failure{FailureKind::NotFound, "it is not loaded on this device"};
+  KernelCode code = known->second.code;
+  if (known->second.hasDynamicStack)
+    code.privateBytes += stackBytes;
+  return code;
+}
+
+} // namespace warpstack::hsa

@@ -1,0 +1,47 @@
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
+// Where the HSA back end's launches go. A stream builds the packet, since one
+// that an offload runtime began must be finished differently from our own.
+#pragma once
+
+#include "entry-abi/BlockContext.h"
+#include "runtime-stubs/host/hsa/Dispatches.h"
+
+namespace warpstack::hsa {
+
+/// What a packet needs to know of a kernel.
+struct KernelCode {
+  uint64_t object = 0;
+  /// The whole kernarg segment, hidden arguments included.
+  uint32_t argumentBytes = 0;
+  uint32_t groupBytes = 0;
+  /// For each lane, with the hardware stack if the kernel's use is not static.
+  uint32_t privateBytes = 0;
+  /// Zero if another library loaded the code object.
+  unsigned codeObjectVersion = 0;
+
+  /// A workgroup's whole group segment.
+  uint64_t groupBytesFor(const Geometry &geometry) const {
+    uint64_t bytes = uint64_t{groupBytes} + geometry.sharedBytes;
+    return geometry.hasGroupContext && bytes < UINT32_MAX / 2
+               ? abi::groupBytesWithContext(bytes)
+               : bytes;
+  }
+};
+
+class Stream {
+public:
+  virtual ~Stream() = default;
+
+  /// `arguments` are the explicit ones: the kernel's own and any appended.
+  virtual Status launch(const KernelCode &code, const Geometry &geometry,
+                        std::span<const std::byte> arguments) = 0;
+  virtual bool ordersLaunches() const = 0;
+
+  StreamHandle handle() { return reinterpret_cast<StreamHandle>(this); }
+};
+
+/// A queue of our own, whose kernels run one after another.
+Result<std::unique_ptr<Stream>> createQueueStream(const Agent &agent,
+                                                  Dispatches &dispatches);
+
+} // namespace warpstack::hsa
