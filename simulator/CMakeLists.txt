@@ -20,9 +20,14 @@ function(gpusim_stand_in target name folder)
     LINK_DEPENDS ${exports})
 endfunction()
 
+# Both vendors' libraries write one file of counters through this.
+add_library(gpusim-counters SHARED core/Counters.cpp)
+target_include_directories(gpusim-counters PRIVATE ${CMAKE_CURRENT_SOURCE_DIR})
+set_target_properties(gpusim-counters PROPERTIES
+  LIBRARY_OUTPUT_DIRECTORY ${GPUSIM_OUTPUT_DIR})
+
 add_library(gpusim-core STATIC
   core/AddressSpace.cpp
-  core/Counters.cpp
   core/Printf.cpp
   core/Residency.cpp
   core/Rounding.cpp
@@ -32,7 +37,7 @@ add_library(gpusim-core STATIC
   core/StoreBuffer.cpp
   core/Text.cpp)
 target_include_directories(gpusim-core PUBLIC ${CMAKE_CURRENT_SOURCE_DIR})
-target_link_libraries(gpusim-core PUBLIC Threads::Threads)
+target_link_libraries(gpusim-core PUBLIC gpusim-counters Threads::Threads)
 # Each simulated operation rounds by itself, and loops over lanes should be
 # vectorized.
 target_compile_options(gpusim-core PUBLIC
@@ -85,11 +90,12 @@ target_link_libraries(gpusim-cuda PRIVATE gpusim-ptx)
 gpusim_stand_in(gpusim-cuda cuda cuda)
 
 # The AMD side decodes with LLVM's disassembler.
-if(TARGET llvm-19::library)
+if(TARGET llvm-19::headers)
   add_library(gpusim-hsa SHARED
     gcn/Access.cpp
     gcn/CodeObject.cpp
     gcn/Decoder.cpp
+    gcn/Disassembler.cpp
     gcn/Dispatch.cpp
     gcn/FloatOperations.cpp
     gcn/IntegerOperations.cpp
@@ -97,11 +103,18 @@ if(TARGET llvm-19::library)
     gcn/Operands.cpp
     gcn/ScalarOperations.cpp
     gcn/Wave.cpp
+    hsa/Callbacks.cpp
     hsa/Executables.cpp
     hsa/Memory.cpp
+    hsa/PacketQueue.cpp
     hsa/Queues.cpp
     hsa/Runtime.cpp
-    hsa/Signals.cpp)
-  target_link_libraries(gpusim-hsa PRIVATE gpusim-core llvm-19::library)
+    hsa/Signals.cpp
+    hsa/Status.cpp)
+  target_link_libraries(gpusim-hsa PRIVATE
+    gpusim-core llvm-19::headers ${CMAKE_DL_LIBS})
+  file(REAL_PATH ${LLVM_19_LIB}/libLLVM.so llvm_library)
+  set_property(SOURCE gcn/Disassembler.cpp PROPERTY
+    COMPILE_DEFINITIONS GPUSIM_LLVM_LIBRARY="${llvm_library}")
   gpusim_stand_in(gpusim-hsa hsa-runtime64 hsa)
 endif()

@@ -32,12 +32,18 @@ struct Allocation {
   MemoryKind kind;
   Owner owner;
   Storage storage;
+  /// One bit for each device that may use it besides its owner, where the
+  /// driver has the program say so.
+  uint64_t guests = 0;
 
   bool contains(uint64_t address, uint64_t length) const {
     return length <= size && address - base <= size - length;
   }
   Bytes at(uint64_t address) const {
     return {bytes.data + (address - base), bytes.key};
+  }
+  bool admits(Owner user) const {
+    return user.device == owner.device || (guests >> user.device & 1);
   }
   bool isHostMapped() const {
     return kind == MemoryKind::Pinned || kind == MemoryKind::Registered;

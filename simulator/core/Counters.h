@@ -8,7 +8,7 @@
 
 namespace gpusim {
 
-/// Totals for the process, over all devices.
+/// Totals over all devices of one vendor.
 struct Counters {
   uint64_t launches = 0;
   uint64_t warpInstructions = 0;
@@ -19,10 +19,12 @@ struct Counters {
   uint64_t modulesLoaded = 0;
   uint64_t hardwareStackPeak = 0;
   uint64_t memorySectors = 0;
+  uint64_t callSaveInstructions = 0;
+  uint64_t callSaveSectors = 0;
 
-  /// Writes one JSON object. `%p` in the path stands for the process id, and
-  /// an empty path for no file.
-  void write(std::string path) const;
+  /// Writes one JSON object, adding what the other vendor's library last wrote.
+  /// `%p` in the path stands for the process id, and an empty path for no file.
+  [[gnu::visibility("default")]] void write(std::string path) const;
 };
 
 /// Counts the distinct sectors that the lanes of one instruction touch.
@@ -45,7 +47,8 @@ public:
   unsigned size() const { return count; }
 
 private:
-  std::array<uint64_t, 64> sectors;
+  /// Each of 64 lanes may straddle two.
+  std::array<uint64_t, 128> sectors;
   uint64_t highest = 0;
   unsigned count = 0;
 };

@@ -1,6 +1,7 @@
 // SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
 #pragma once
 
+#include <cstdint>
 #include <stdexcept>
 #include <string>
 
@@ -22,11 +23,14 @@ enum class FaultKind {
 /// was running adds the instruction and the thread to the message.
 class Fault : public std::runtime_error {
 public:
-  Fault(FaultKind kind, unsigned lane, const std::string &message)
-      : std::runtime_error(message), kind(kind), lane(lane) {}
+  Fault(FaultKind kind, unsigned lane, const std::string &message,
+        uint64_t address = 0)
+      : std::runtime_error(message), kind(kind), lane(lane), address(address) {}
 
   FaultKind kind;
   unsigned lane;
+  /// Of the access that was refused, if the driver reports it.
+  uint64_t address;
 };
 
 } // namespace gpusim

@@ -38,9 +38,8 @@ Milestone Scheduler::submit(const std::shared_ptr<Queue> &queue, Task task,
 }
 
 void Scheduler::wait(const Milestone &milestone) {
-  ++waiters;
+  Waiter waiter(*this);
   taskFinished.wait(mutex, [&] { return milestone.reached(); });
-  --waiters;
 }
 
 bool Scheduler::isWaitingOnCallerAlone() const {

@@ -65,6 +65,17 @@ private:
 /// must the callers of these methods.
 class Scheduler {
 public:
+  /// Says, for as long as it lives, that a thread of the host waits for a task.
+  class Waiter {
+  public:
+    explicit Waiter(Scheduler &scheduler) : count(++scheduler.waiters) {}
+    Waiter(const Waiter &) = delete;
+    ~Waiter() { --count; }
+
+  private:
+    unsigned &count;
+  };
+
   Milestone submit(const std::shared_ptr<Queue> &queue, Task task,
                    std::vector<Milestone> after);
   /// Releases the mutex while it waits.

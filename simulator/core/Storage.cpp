@@ -15,7 +15,7 @@ Storage::Storage(size_t size, bool pageAligned)
   void *memory = mapped
                      ? mmap(nullptr, size, PROT_READ | PROT_WRITE,
                             MAP_PRIVATE | MAP_ANONYMOUS | MAP_NORESERVE, -1, 0)
-                     : std::calloc(size + 1, 1);
+                     : std::calloc(alignUp(size + 1, 8), 1);
   if (!memory || memory == MAP_FAILED)
     throw std::bad_alloc();
   bytes = static_cast<uint8_t *>(memory);

@@ -40,7 +40,8 @@ void Access::refuse(FaultKind kind, unsigned lane, uint64_t address,
                     unsigned size, std::string_view reason) const {
   throw Fault(kind, lane,
               concat("invalid ", size, "-byte ", verb, " at ", hex(address),
-                     ": ", reason));
+                     ": ", reason),
+              address);
 }
 
 Bytes Access::locate(unsigned lane, const Address &address, unsigned size) {
@@ -48,7 +49,7 @@ Bytes Access::locate(unsigned lane, const Address &address, unsigned size) {
   if (address.segment == Address::Group) {
     const Storage &memory = wave.group.memory;
     if (at + size > memory.size())
-      refuse(FaultKind::IllegalAddress, lane, at, size,
+      refuse(FaultKind::WrongAddressSpace, lane, at, size,
              "beyond the block's shared memory");
     return {memory.data() + at, poison};
   }
@@ -59,7 +60,12 @@ Bytes Access::locate(unsigned lane, const Address &address, unsigned size) {
   const Launch &launch = wave.dispatch.launch;
   if (!allocation || !allocation->contains(at, size))
     allocation = launch.memory.find(at);
-  bool isValid = allocation && allocation->contains(at, size);
+  // Compilers read past the end of the arguments, counting on padding.
+  bool isValid =
+      allocation &&
+      (allocation->contains(at, size) ||
+       (allocation->kind == MemoryKind::Pinned && verb[0] == 'l' &&
+        at + size <= alignUp(allocation->base + allocation->size, 64)));
   // GCC addresses its stack as global memory, which grows into the gap above.
   constexpr uint64_t gap = 1 << 20;
   uint64_t depth = at - wave.scratchBase;
@@ -72,10 +78,11 @@ Bytes Access::locate(unsigned lane, const Address &address, unsigned size) {
   if (!isValid)
     refuse(FaultKind::IllegalAddress, lane, at, size,
            launch.memory.explain(at));
-  if (!allocation->isHostVisible() &&
-      allocation->owner.device != launch.owner.device)
+  if (!allocation->admits(launch.device.owner))
     refuse(FaultKind::IllegalAddress, lane, at, size,
-           "memory of another device");
+           allocation->isHostVisible()
+               ? "host memory that this GPU has not been allowed to access"
+               : "memory of another device");
   if (piece < sectors.size())
     sectors[piece].insert(at / SectorSet::sectorBytes);
   return allocation->at(at);

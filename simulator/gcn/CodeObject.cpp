@@ -47,20 +47,21 @@ std::vector<Elf64_Phdr> readSegments(std::string_view file) {
 
 } // namespace
 
-CodeObject::CodeObject(std::string_view file, const std::string &processor,
-                       AddressSpace &memory, Owner owner)
-    : memory(memory), decoder(processor) {
+CodeObject::CodeObject(std::string_view file, const Device &device,
+                       AddressSpace &memory)
+    : memory(memory), decoder(Decoder::of(device.processor.name)) {
   Elf64_Ehdr header = readHeader(file);
   if (!file.starts_with(ELFMAG) || header.e_machine != EM_AMDGPU ||
       header.e_type != ET_DYN)
     throw LoadError("the file is not a linked AMDGPU code object");
-  if ((header.e_flags & 0xff) != (processor == "gfx906" ? 0x2f : 0x3f))
-    throw LoadError(concat("the code object was not built for ", processor));
+  if ((header.e_flags & 0xff) != device.processor.machine)
+    throw WrongProcessor(
+        concat("the code object was not built for ", device.processor.name));
 
   uint64_t size = 1;
   for (const Elf64_Phdr &segment : readSegments(file))
     size = std::max(size, segment.p_vaddr + segment.p_memsz);
-  image = &memory.allocate(MemoryKind::Variable, owner,
+  image = &memory.allocate(MemoryKind::Variable, device.owner,
                            alignUp(size, pageBytes), pageBytes);
   try {
     load(file);
@@ -135,6 +136,15 @@ void CodeObject::load(std::string_view file) {
       place(relocation.r_offset, 8).fill(value, 8, 1);
     }
   }
+}
+
+std::optional<KernelDescriptor>
+CodeObject::descriptorAt(uint64_t address) const {
+  KernelDescriptor descriptor{};
+  if (!image->contains(address, sizeof descriptor))
+    return std::nullopt;
+  Bytes::ofHost(&descriptor).copyFrom(image->at(address), sizeof descriptor);
+  return descriptor;
 }
 
 const Instruction *CodeObject::instructionAt(uint64_t address) {

@@ -1,9 +1,10 @@
 // SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
 #pragma once
 
-#include "core/AddressSpace.h"
 #include "gcn/Decoder.h"
+#include "gcn/Device.h"
 
+#include <optional>
 #include <stdexcept>
 
 namespace gpusim::gcn {
@@ -11,6 +12,11 @@ namespace gpusim::gcn {
 class LoadError : public std::runtime_error {
 public:
   using std::runtime_error::runtime_error;
+};
+
+class WrongProcessor : public LoadError {
+public:
+  using LoadError::LoadError;
 };
 
 /// The 64 bytes that tell hardware how to start a kernel.
@@ -44,25 +50,27 @@ struct Symbol {
 class CodeObject {
 public:
   /// Throws LoadError.
-  CodeObject(std::string_view file, const std::string &processor,
-             AddressSpace &memory, Owner owner);
+  CodeObject(std::string_view file, const Device &device, AddressSpace &memory);
   CodeObject(const CodeObject &) = delete;
   ~CodeObject() { memory.release(image->base); }
 
   bool contains(uint64_t address) const { return image->contains(address, 1); }
+  std::optional<KernelDescriptor> descriptorAt(uint64_t address) const;
   /// Returns null unless `address` is in the object's code.
   const Instruction *instructionAt(uint64_t address);
   /// The nearest symbol, and the offset from it.
   std::string describe(uint64_t address) const;
 
   std::vector<Symbol> symbols;
+  /// Its executable has been destroyed, so no kernel of it may still run.
+  bool unloaded = false;
 
 private:
   void load(std::string_view file);
 
   AddressSpace &memory;
   Allocation *image = nullptr;
-  Decoder decoder;
+  const Decoder &decoder;
   uint64_t codeBegin = 0;
   /// One entry for each word of code, filled in when it is first reached.
   std::vector<std::unique_ptr<Instruction>> instructions;

@@ -6,8 +6,7 @@
 #include <algorithm>
 #include <bit>
 #include <charconv>
-#include <llvm-c/Disassembler.h>
-#include <llvm-c/Target.h>
+#include <map>
 
 namespace gpusim::gcn {
 namespace {
@@ -212,18 +211,17 @@ void rewrite(std::vector<Operand> &operands, const Operation &operation) {
     operands.insert(operands.begin(), operands.at(0));
 }
 
-void *createDisassembler(const std::string &processor) {
-  LLVMInitializeAMDGPUTargetInfo();
-  LLVMInitializeAMDGPUTargetMC();
-  LLVMInitializeAMDGPUDisassembler();
-  return LLVMCreateDisasmCPU("amdgcn-amd-amdhsa", processor.c_str(), nullptr, 0,
-                             nullptr, nullptr);
-}
-
 } // namespace
 
-Decoder::Decoder(const std::string &processor)
-    : disassembler(createDisassembler(processor), LLVMDisasmDispose) {
+const Decoder &Decoder::of(const std::string &processor) {
+  // Never destroyed, since kernels may run while the process exits.
+  static auto *decoders = new std::map<std::string, Decoder>;
+  if (!decoders->contains(processor))
+    decoders->emplace(processor, Decoder(processor));
+  return decoders->at(processor);
+}
+
+Decoder::Decoder(const std::string &processor) : disassembler(processor) {
   for (auto add : {addScalarOperations, addIntegerOperations,
                    addFloatOperations, addMemoryOperations})
     add(operations);
@@ -231,16 +229,11 @@ Decoder::Decoder(const std::string &processor)
 
 Instruction Decoder::decode(std::span<uint8_t> bytes) const {
   Instruction instruction;
-  char text[256];
-  size_t size = LLVMDisasmInstruction(disassembler.get(), bytes.data(),
-                                      bytes.size(), 0, text, sizeof text);
-  if (size == 0) {
-    instruction.text = "(not an instruction)";
+  Disassembler::Line line = disassembler.read(bytes);
+  instruction.text = line.text;
+  if (line.size == 0)
     return instruction;
-  }
-  instruction.size = size;
-  instruction.text = text + 1;
-  instruction.text.erase(instruction.text.find_last_not_of(' ') + 1);
+  instruction.size = line.size;
 
   std::vector<std::string_view> words = splitWords(instruction.text);
   std::string_view mnemonic = words.front();

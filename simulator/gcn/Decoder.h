@@ -1,6 +1,7 @@
 // SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
 #pragma once
 
+#include "gcn/Disassembler.h"
 #include "gcn/Instruction.h"
 
 #include <span>
@@ -38,13 +39,16 @@ void addMemoryOperations(OperationTable &table);
 /// needs no knowledge of encodings.
 class Decoder {
 public:
-  explicit Decoder(const std::string &processor);
+  /// Throws std::runtime_error.
+  static const Decoder &of(const std::string &processor);
 
   /// An instruction that is not understood gets no handler.
   Instruction decode(std::span<uint8_t> bytes) const;
 
 private:
-  std::unique_ptr<void, void (*)(void *)> disassembler;
+  explicit Decoder(const std::string &processor);
+
+  Disassembler disassembler;
   OperationTable operations;
 };
 

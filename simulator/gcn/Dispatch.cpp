@@ -5,44 +5,27 @@ namespace gpusim::gcn {
 
 Dispatch::Dispatch(Launch request)
     : launch(std::move(request)),
-      random(Random(launch.seed).next() + launch.id) {
-  auto require = [](bool condition, const char *problem) {
-    if (!condition)
-      throw Fault(FaultKind::InvalidCall, 0,
-                  std::string("invalid dispatch packet: ") + problem);
-  };
+      random(Random(launch.settings.seed).next() + launch.id) {
   const DispatchPacket &packet = launch.packet;
-  const Allocation *image = launch.memory.find(packet.kernelObject);
-  require(launch.code &&
-              image->contains(packet.kernelObject, sizeof descriptor),
-          "the kernel object is not in a loaded executable");
-  Bytes::ofHost(&descriptor)
-      .copyFrom(image->at(packet.kernelObject), sizeof descriptor);
-
   uint64_t items = 1;
   for (unsigned axis = 0; axis < 3; ++axis) {
-    require(packet.groupSize[axis] != 0 && packet.gridSize[axis] != 0,
-            "a dimension is zero");
     items *= packet.groupSize[axis];
     groups *= groupsAlong(axis);
   }
-  require(items <= maxGroupSize, "the workgroup is too large");
-  require(packet.groupBytes >= descriptor.groupBytes &&
-              packet.groupBytes <= computeUnit.sharedBytes,
-          "the group segment is too small for the kernel, or too large");
-  require(packet.privateBytes >= descriptor.privateBytes,
-          "the private segment is too small for the kernel");
   auto waves = static_cast<unsigned>((items + waveSize - 1) / waveSize);
   footprint = {1, waves, waves, packet.groupBytes};
 
   uint64_t &peak = launch.counters.hardwareStackPeak;
   peak = std::max<uint64_t>(peak, packet.privateBytes);
   ++launch.counters.launches;
+  admitGroups();
+  launch.device.running.insert(this);
 }
 
 Dispatch::~Dispatch() {
+  launch.device.running.erase(this);
   for (const Workgroup &group : resident)
-    launch.residency.release(group.placement, footprint);
+    launch.device.residency.release(group.placement, footprint);
 }
 
 uint64_t Dispatch::groupsAlong(unsigned axis) const {
@@ -52,7 +35,8 @@ uint64_t Dispatch::groupsAlong(unsigned axis) const {
 
 void Dispatch::admitGroups() {
   while (admitted < groups) {
-    std::optional<Placement> placement = launch.residency.claim(footprint);
+    std::optional<Placement> placement =
+        launch.device.residency.claim(footprint);
     if (!placement)
       return;
     Workgroup &group = resident.emplace_back();
@@ -84,7 +68,7 @@ void Dispatch::endTurn(Wave &wave) {
     return runnable.add(wave, wave.state == Wave::Polling);
 
   if (group.liveWaves == 0) {
-    launch.residency.release(group.placement, footprint);
+    launch.device.residency.release(group.placement, footprint);
     resident.erase(group.position);
     admitGroups();
   } else if (group.atBarrier.size() == group.liveWaves) {
@@ -93,7 +77,22 @@ void Dispatch::endTurn(Wave &wave) {
   }
 }
 
+bool Dispatch::isStuck() const {
+  constexpr uint64_t livelockPolls = uint64_t{1} << 24;
+  return fruitlessPolls >= livelockPolls && runnable.anyPolling();
+}
+
+void Dispatch::failInDeadlock() const {
+  throw Fault(FaultKind::Deadlock, 0, "deadlock");
+}
+
+void Dispatch::completeStores() { launch.device.stores.fence(Scope::System); }
+
 Progress Dispatch::advance() {
+  if (launch.code->unloaded)
+    throw Fault(FaultKind::InvalidCall, 0,
+                "the executable of a running kernel was destroyed",
+                launch.packet.kernelObject);
   admitGroups();
   for (uint64_t executed = 0;
        executed < RunQueue<Wave>::stretch && runnable.size() != 0;) {

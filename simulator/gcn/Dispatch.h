@@ -5,6 +5,7 @@
 #include "core/Residency.h"
 #include "core/RunQueue.h"
 #include "core/Scheduler.h"
+#include "core/Settings.h"
 #include "gcn/CodeObject.h"
 #include "gcn/Wave.h"
 
@@ -30,19 +31,16 @@ struct DispatchPacket {
 
 struct Launch {
   DispatchPacket packet;
+  KernelDescriptor descriptor;
   uint64_t packetAddress;
   uint64_t queueAddress;
   uint64_t id;
   std::shared_ptr<CodeObject> code;
-  /// The three work-item numbers share one register, as on gfx90a.
-  bool packsItemIds;
-  uint64_t seed;
 
+  const Settings &settings;
   Counters &counters;
   AddressSpace &memory;
-  Residency &residency;
-  uint64_t &nanoseconds;
-  Owner owner;
+  Device &device;
 };
 
 struct Workgroup {
@@ -60,10 +58,7 @@ struct Workgroup {
 /// A running kernel.
 class Dispatch {
 public:
-  static constexpr Resources computeUnit{32, 32, 32, 64 << 10};
-  static constexpr unsigned maxGroupSize = 1024;
-
-  /// Throws Fault if the packet is invalid.
+  /// The packet must be valid.
   explicit Dispatch(Launch request);
   Dispatch(const Dispatch &) = delete;
   ~Dispatch();
@@ -71,8 +66,18 @@ public:
   /// Runs some waves for a moment. Throws Fault.
   Progress advance();
 
+  bool hasAdmittedAll() const { return admitted == groups; }
+  bool hasWaves() const { return runnable.size() != 0; }
+  /// For a long time, the waves have only polled device memory that none of
+  /// them changes.
+  bool isStuck() const;
+  [[noreturn]] void failInDeadlock() const;
+  /// Makes every store visible, before the memory behind one goes away.
+  void completeStores();
+
   const Launch launch;
-  KernelDescriptor descriptor{};
+  /// Polls that found nothing new, since anything last happened.
+  uint64_t fruitlessPolls = 0;
 
 private:
   uint64_t groupsAlong(unsigned axis) const;

@@ -192,7 +192,8 @@ void trap(Wave &wave, const Instruction &instruction) {
 /// The variant is the length of a tick, in nanoseconds.
 void readClock(Wave &wave, const Instruction &instruction) {
   wave.writeScalar(instruction.operands[0],
-                   wave.dispatch.launch.nanoseconds / instruction.variant);
+                   wave.dispatch.launch.device.nanoseconds /
+                       instruction.variant);
   wave.issue(Wave::ScalarMemory, instruction);
 }
 

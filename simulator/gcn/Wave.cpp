@@ -23,7 +23,7 @@ void Wave::allocateScratch() {
     releaseScratch();
     scratchBase =
         launch.memory
-            .allocate(MemoryKind::Heap, launch.owner, scratchBytes, 1024)
+            .allocate(MemoryKind::Heap, launch.device.owner, scratchBytes, 1024)
             .base;
   }
 }
@@ -41,7 +41,7 @@ void Wave::growVectors(unsigned end) {
 
 void Wave::start() {
   const Launch &launch = dispatch.launch;
-  const KernelDescriptor &descriptor = dispatch.descriptor;
+  const KernelDescriptor &descriptor = launch.descriptor;
   allocateScratch();
   pc = launch.packet.kernelObject + descriptor.entryOffset;
   std::fill_n(scalars.begin(), Exec, static_cast<uint32_t>(poison));
@@ -81,7 +81,7 @@ void Wave::start() {
     std::array<uint32_t, 3> item = itemOf(lane);
     vector(FirstVector, lane) = item[0];
     for (unsigned axis = 1; axis < axes; ++axis) {
-      if (launch.packsItemIds)
+      if (launch.device.processor.isCdna2)
         vector(FirstVector, lane) |= item[axis] << 10 * axis;
       else
         vector(FirstVector + axis, lane) = item[axis];
@@ -105,7 +105,7 @@ unsigned Wave::run(unsigned budget) {
       address = std::exchange(pc, pc + instruction->size);
       ++executed;
       ++launch.counters.warpInstructions;
-      ++launch.nanoseconds;
+      ++launch.device.nanoseconds;
       if (!instruction->execute)
         throw Fault(FaultKind::IllegalInstruction,
                     std::countr_zero(exec()) % waveSize, "unknown instruction");
@@ -162,8 +162,8 @@ std::string Wave::describe(const Fault &fault, uint64_t address) const {
     return concat("(", values[0], ",", values[1], ",", values[2], ")");
   };
   CodeObject &code = *dispatch.launch.code;
-  uint64_t entry =
-      dispatch.launch.packet.kernelObject + dispatch.descriptor.entryOffset;
+  uint64_t entry = dispatch.launch.packet.kernelObject +
+                   dispatch.launch.descriptor.entryOffset;
   std::string kernel = code.describe(entry);
   std::string text = concat(
       fault.what(), "\n  kernel ", kernel.substr(0, kernel.rfind('+')),

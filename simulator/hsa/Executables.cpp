@@ -10,27 +10,53 @@ using gcn::Symbol;
 namespace {
 
 Executable &checked(Runtime &runtime, Executable *executable) {
-  require(runtime.executables.contains(executable));
+  require(runtime.executables.contains(executable), InvalidExecutable);
   return *executable;
 }
 
-std::vector<Symbol *> exportedSymbols(const Executable &executable) {
+/// All are an agent's own. Without `agent`, those of every agent are listed.
+std::vector<Symbol *> exportedSymbols(const Executable &executable,
+                                      const Agent *agent) {
   std::vector<Symbol *> exported;
-  for (const auto &object : executable.objects)
-    for (Symbol &symbol : object->symbols)
-      if (symbol.exported && symbol.kind != Symbol::Function)
+  for (const Executable::Loaded &object : executable.objects)
+    for (Symbol &symbol : object.code->symbols)
+      if (symbol.exported && symbol.kind != Symbol::Function &&
+          (!agent || agent == object.agent))
         exported.push_back(&symbol);
   return exported;
 }
 
-void describeKernel(Runtime &runtime, const Symbol &symbol, int attribute,
-                    void *result) {
-  gcn::KernelDescriptor descriptor{};
-  const Allocation *image = runtime.memory.find(symbol.address);
-  require(symbol.kind == Symbol::Kernel && image &&
-          image->contains(symbol.address, sizeof descriptor));
-  Bytes::ofHost(&descriptor)
-      .copyFrom(image->at(symbol.address), sizeof descriptor);
+template <typename Visitor>
+Status visitSymbols(Executable *executable, const Agent *agent, bool isValid,
+                    Visitor visit) {
+  std::vector<Symbol *> symbols;
+  Status status = enter([&](Runtime &runtime) {
+    require(isValid);
+    symbols = exportedSymbols(checked(runtime, executable), agent);
+  });
+  for (size_t i = 0; i < symbols.size() && status == Success; ++i)
+    status = visit(symbols[i]);
+  return status;
+}
+
+/// The executable, and the object in it, that a symbol belongs to.
+std::pair<const Executable *, const Executable::Loaded *>
+homeOf(const Runtime &runtime, const Symbol *symbol) {
+  for (const Executable *executable : runtime.executables)
+    for (const Executable::Loaded &object : executable->objects)
+      if (const std::vector<Symbol> &symbols = object.code->symbols;
+          !std::less()(symbol, symbols.data()) &&
+          std::less()(symbol, symbols.data() + symbols.size()))
+        return {executable, &object};
+  throw Failure{InvalidArgument};
+}
+
+void describeKernel(const gcn::CodeObject &code, const Symbol &symbol,
+                    int attribute, void *result) {
+  std::optional<gcn::KernelDescriptor> found =
+      code.descriptorAt(symbol.address);
+  require(symbol.kind == Symbol::Kernel && found);
+  const gcn::KernelDescriptor &descriptor = *found;
   switch (attribute) {
   case 11:
     return answer(result, descriptor.argumentBytes);
@@ -49,11 +75,13 @@ void describeKernel(Runtime &runtime, const Symbol &symbol, int attribute,
 
 } // namespace
 
-std::shared_ptr<gcn::CodeObject> Runtime::codeAt(uint64_t address) const {
+std::shared_ptr<gcn::CodeObject> Runtime::codeAt(uint64_t address,
+                                                 const Agent &agent) const {
   for (const Executable *executable : executables)
-    for (const auto &object : executable->objects)
-      if (object->contains(address))
-        return object;
+    for (const Executable::Loaded &object : executable->objects)
+      if (executable->frozen && object.agent == &agent &&
+          object.code->contains(address))
+        return object.code;
   return nullptr;
 }
 
@@ -95,7 +123,10 @@ GPUSIM_HSA_API Status hsa_executable_create(int profile, int,
 
 GPUSIM_HSA_API Status hsa_executable_destroy(Executable *executable) {
   return enter([&](Runtime &runtime) {
-    require(runtime.executables.erase(executable) != 0);
+    for (const Executable::Loaded &object :
+         checked(runtime, executable).objects)
+      object.code->unloaded = true;
+    runtime.executables.erase(executable);
     delete executable;
   });
 }
@@ -106,11 +137,14 @@ GPUSIM_HSA_API Status hsa_executable_load_code_object(Executable *executable,
                                                       const char *) {
   return enter([&](Runtime &runtime) {
     require(file && !runtime.agent(agent).isHost());
+    require(!checked(runtime, executable).frozen, FrozenExecutable);
     try {
-      checked(runtime, executable)
-          .objects.push_back(std::make_shared<gcn::CodeObject>(
-              *file, agent->processor, runtime.memory, agent->owner()));
-    } catch (const gcn::LoadError &error) {
+      executable->objects.push_back(
+          {agent, std::make_shared<gcn::CodeObject>(*file, *agent->gpu,
+                                                    runtime.memory)});
+    } catch (const gcn::WrongProcessor &error) {
+      refuse(IncompatibleArguments, error.what());
+    } catch (const std::runtime_error &error) {
       refuse(InvalidCodeObject, error.what());
     }
     ++runtime.counters.modulesLoaded;
@@ -132,7 +166,10 @@ GPUSIM_HSA_API Status hsa_executable_global_variable_define(Executable *,
 
 GPUSIM_HSA_API Status hsa_executable_freeze(Executable *executable,
                                             const char *) {
-  return enter([&](Runtime &runtime) { checked(runtime, executable); });
+  return enter([&](Runtime &runtime) {
+    require(!std::exchange(checked(runtime, executable).frozen, true),
+            FrozenExecutable);
+  });
 }
 
 GPUSIM_HSA_API Status hsa_executable_validate(Executable *executable,
@@ -145,12 +182,13 @@ GPUSIM_HSA_API Status hsa_executable_validate(Executable *executable,
 
 GPUSIM_HSA_API Status hsa_executable_get_symbol_by_name(Executable *executable,
                                                         const char *name,
-                                                        Agent *const *,
+                                                        Agent *const *agent,
                                                         Symbol **result) {
   return enter([&](Runtime &runtime) {
     require(name && result);
-    std::vector<Symbol *> symbols =
-        exportedSymbols(checked(runtime, executable));
+    checked(runtime, executable);
+    require(agent && *agent, InvalidSymbolName);
+    std::vector<Symbol *> symbols = exportedSymbols(*executable, *agent);
     auto found = std::ranges::find(symbols, name, &Symbol::name);
     require(found != symbols.end(), InvalidSymbolName);
     *result = *found;
@@ -159,29 +197,34 @@ GPUSIM_HSA_API Status hsa_executable_get_symbol_by_name(Executable *executable,
 
 GPUSIM_HSA_API Status hsa_executable_get_symbol(Executable *executable,
                                                 const char *, const char *name,
-                                                Agent *, int32_t,
+                                                Agent *agent, int32_t,
                                                 Symbol **result) {
-  return hsa_executable_get_symbol_by_name(executable, name, nullptr, result);
+  return hsa_executable_get_symbol_by_name(executable, name, &agent, result);
 }
 
 GPUSIM_HSA_API Status hsa_executable_iterate_symbols(
     Executable *executable, Status (*callback)(Executable *, Symbol *, void *),
     void *data) {
-  std::vector<Symbol *> symbols;
-  Status status = enter([&](Runtime &runtime) {
-    require(callback != nullptr);
-    symbols = exportedSymbols(checked(runtime, executable));
+  return visitSymbols(executable, nullptr, callback, [&](Symbol *symbol) {
+    return callback(executable, symbol, data);
   });
-  for (size_t i = 0; i < symbols.size() && status == Success; ++i)
-    status = callback(executable, symbols[i], data);
-  return status;
+}
+
+GPUSIM_HSA_API Status hsa_executable_iterate_agent_symbols(
+    Executable *executable, Agent *agent,
+    Status (*callback)(Executable *, Agent *, Symbol *, void *), void *data) {
+  return visitSymbols(executable, agent, agent && callback,
+                      [&](Symbol *symbol) {
+                        return callback(executable, agent, symbol, data);
+                      });
 }
 
 GPUSIM_HSA_API Status hsa_executable_symbol_get_info(const Symbol *symbol,
                                                      int attribute,
                                                      void *result) {
   return enter([&](Runtime &runtime) {
-    require(symbol && result);
+    require(result != nullptr);
+    auto [executable, object] = homeOf(runtime, symbol);
     switch (attribute) {
     case 0:
       return answer<uint32_t>(result, symbol->kind);
@@ -192,11 +235,17 @@ GPUSIM_HSA_API Status hsa_executable_symbol_get_info(const Symbol *symbol,
       return;
     case 9:
       return answer<uint32_t>(result, symbol->size);
+    case 5: // Program linkage.
+      return answer<uint32_t>(result, 1);
+    case 17: // It is a definition.
+      return answer(result, true);
+    case 20:
+      return answer(result, reinterpret_cast<uintptr_t>(object->agent));
     case 21: // A variable's address, or a kernel's object.
     case 22:
-      return answer(result, symbol->address);
+      return answer(result, executable->frozen ? symbol->address : 0);
     default:
-      return describeKernel(runtime, *symbol, attribute, result);
+      return describeKernel(*object->code, *symbol, attribute, result);
     }
   });
 }

@@ -13,25 +13,43 @@ uint64_t addressOf(const void *pointer) {
   return reinterpret_cast<uint64_t>(pointer);
 }
 
+const Pool &checked(Runtime &runtime, const Pool *handle, Status invalid) {
+  for (const Agent &agent : runtime.agents)
+    for (const Pool &pool : agent.pools)
+      if (&pool == handle)
+        return pool;
+  throw Failure{invalid};
+}
+
+/// One bit for each of the agents, or for every GPU if there is no list.
+uint64_t guestsOf(Runtime &runtime, Agent *const *agents, size_t count) {
+  require((agents == nullptr) == (count == 0));
+  uint64_t guests = agents ? 0 : everyGpu;
+  for (Agent *agent : std::span(agents, count))
+    guests |= uint64_t{1} << runtime.agent(agent).ordinal;
+  return guests;
+}
+
 /// Regions and pools number these attributes alike.
-Status describe(const Pool *pool, int attribute, void *result) {
+Status describe(const Pool *pool, Status invalid, int attribute, void *result) {
   return enter([&](Runtime &runtime) {
-    require(pool != nullptr);
+    bool isGlobal = checked(runtime, pool, invalid).isGlobal();
     switch (attribute) {
-    case 0: // The global segment.
-      return answer<uint32_t>(result, 0);
+    case 0: // The segment.
+      return answer<uint32_t>(result, isGlobal ? 0 : 3);
     case 1:
       return answer(result, pool->flags);
     case 2:
     case 4:
     case 16:
-      return answer(result, runtime.settings.memoryBytes);
+      return answer<size_t>(result, isGlobal ? runtime.settings.memoryBytes
+                                             : gcn::Processor::groupBytes);
     case 5: // The program may allocate from it.
-      return answer(result, true);
+      return answer(result, isGlobal);
     case 6:
     case 7:
       return answer(result, pageBytes);
-    case 15: // Every agent can reach it.
+    case 15: // Every agent can be allowed access.
       return answer(result, pool->agent->isHost());
     default:
       throw Failure{InvalidArgument};
@@ -39,18 +57,22 @@ Status describe(const Pool *pool, int attribute, void *result) {
   });
 }
 
-Status allocate(const Pool *pool, size_t size, void **pointer) {
+Status allocate(const Pool *pool, Status invalid, size_t size, void **pointer) {
   return enter([&](Runtime &runtime) {
-    require(pool && pointer && size != 0);
-    Agent &agent = runtime.agent(pool->agent);
+    require(pointer && size != 0);
+    require(checked(runtime, pool, invalid).isGlobal() &&
+                size <= runtime.settings.memoryBytes,
+            InvalidAllocation);
+    Agent &agent = *pool->agent;
     require(size <= runtime.settings.memoryBytes - agent.usedBytes,
             OutOfResources);
     MemoryKind kind = agent.isHost() ? MemoryKind::Pinned : MemoryKind::Device;
-    // Compilers read past the end of the arguments, counting on this padding.
-    if (pool->flags & Pool::Arguments)
-      size = alignUp(size, 64);
-    *pointer = reinterpret_cast<void *>(
-        runtime.memory.allocate(kind, agent.owner(), size, pageBytes).base);
+    Allocation &block =
+        runtime.memory.allocate(kind, agent.owner(), size, pageBytes);
+    *pointer = reinterpret_cast<void *>(block.base);
+    // What comes from a pool is its owner's alone, until access is allowed.
+    if (invalid == InvalidRegion && agent.isHost())
+      block.guests = everyGpu;
     if (agent.isHost())
       return;
     agent.usedBytes += size;
@@ -79,7 +101,7 @@ Status release(void *pointer) {
       uint64_t &used = runtime.agents[block->owner.device].usedBytes;
       used -= std::min(used, block->size);
     }
-    runtime.memory.release(block->base);
+    runtime.release(block->base);
   });
 }
 
@@ -103,6 +125,24 @@ void copy(Runtime &runtime, void *to, const void *from, size_t size) {
     locate(runtime, to, size).copyFrom(locate(runtime, from, size), size);
 }
 
+/// A GPU's copy engine sees the host's memory only as its kernels do.
+void requireMapped(Runtime &runtime, const void *pointer, size_t size,
+                   const Agent &agent) {
+  uint64_t address = addressOf(pointer);
+  const Allocation *block = runtime.memory.find(address);
+  auto covers = [&](const auto &lock) {
+    return address >= lock.first && address + size <= lock.first + lock.second;
+  };
+  if (agent.isHost() || size == 0 ||
+      std::ranges::any_of(runtime.locks, covers) ||
+      (block && block->contains(address, size) &&
+       (!block->isHostVisible() || block->admits(agent.owner()))))
+    return;
+  refuse(InvalidArgument,
+         concat("invalid transfer of ", size, " bytes at ", hex(address),
+                ": host memory that the GPU has not been allowed to access"));
+}
+
 struct PointerInfo {
   enum Type : uint32_t { Unknown, Allocated, Locked };
 
@@ -117,6 +157,14 @@ struct PointerInfo {
 };
 
 } // namespace
+
+void Runtime::release(uint64_t base) {
+  for (Agent &each : agents)
+    if (each.gpu)
+      for (gcn::Dispatch *dispatch : each.gpu->running)
+        dispatch->completeStores();
+  memory.release(base);
+}
 
 GPUSIM_HSA_API Status hsa_amd_agent_iterate_memory_pools(
     Agent *agent, Status (*callback)(Pool *, void *), void *data) {
@@ -138,33 +186,37 @@ GPUSIM_HSA_API Status hsa_agent_iterate_regions(
 
 GPUSIM_HSA_API Status hsa_region_get_info(Pool *pool, int attribute,
                                           void *result) {
-  return describe(pool, attribute, result);
+  return describe(pool, InvalidRegion, attribute, result);
 }
 
 GPUSIM_HSA_API Status hsa_amd_memory_pool_get_info(Pool *pool, int attribute,
                                                    void *result) {
-  return describe(pool, attribute, result);
+  return describe(pool, InvalidPool, attribute, result);
 }
 
 GPUSIM_HSA_API Status hsa_amd_agent_memory_pool_get_info(Agent *agent,
                                                          Pool *pool,
                                                          int attribute,
                                                          void *result) {
-  return enter([&](Runtime &) {
-    require(pool && attribute == 0);
-    // Never allowed, or allowed by default.
-    answer<uint32_t>(result, pool->agent == agent || pool->agent->isHost());
+  return enter([&](Runtime &runtime) {
+    enum Access : uint32_t { Never, ByDefault, OnceAllowed };
+    require(attribute == 0);
+    bool isGlobal = checked(runtime, pool, InvalidPool).isGlobal();
+    bool isHost = runtime.agent(agent).isHost();
+    answer(result, pool->agent == agent  ? ByDefault
+                   : isGlobal && !isHost ? OnceAllowed
+                                         : Never);
   });
 }
 
 GPUSIM_HSA_API Status hsa_memory_allocate(Pool *pool, size_t size,
                                           void **pointer) {
-  return allocate(pool, size, pointer);
+  return allocate(pool, InvalidRegion, size, pointer);
 }
 
 GPUSIM_HSA_API Status hsa_amd_memory_pool_allocate(Pool *pool, size_t size,
                                                    uint32_t, void **pointer) {
-  return allocate(pool, size, pointer);
+  return allocate(pool, InvalidPool, size, pointer);
 }
 
 GPUSIM_HSA_API Status hsa_memory_free(void *pointer) {
@@ -175,44 +227,67 @@ GPUSIM_HSA_API Status hsa_amd_memory_pool_free(void *pointer) {
   return release(pointer);
 }
 
-GPUSIM_HSA_API Status hsa_memory_assign_agent(void *pointer, Agent *, int) {
+GPUSIM_HSA_API Status hsa_memory_assign_agent(void *pointer, Agent *agent,
+                                              int) {
   return enter([&](Runtime &runtime) {
-    require(runtime.memory.find(addressOf(pointer)));
+    Allocation *block = runtime.memory.find(addressOf(pointer));
+    require(block != nullptr);
+    block->guests |= guestsOf(runtime, &agent, 1);
   });
 }
 
-GPUSIM_HSA_API Status hsa_amd_agents_allow_access(uint32_t, Agent *const *,
-                                                  const uint32_t *,
-                                                  void *pointer) {
-  return hsa_memory_assign_agent(pointer, nullptr, 0);
+/// The list replaces the one before it.
+GPUSIM_HSA_API Status hsa_amd_agents_allow_access(uint32_t count,
+                                                  Agent *const *agents,
+                                                  const uint32_t *flags,
+                                                  const void *pointer) {
+  return enter([&](Runtime &runtime) {
+    Allocation *block = runtime.memory.find(addressOf(pointer));
+    require(count != 0 && !flags && block && block->base == addressOf(pointer));
+    uint64_t guests = guestsOf(runtime, agents, count);
+    if (!block->isHostVisible() && (guests & ~everyGpu))
+      refuse(InvalidArgument, "the host cannot access a GPU's memory");
+    block->guests = guests;
+  });
 }
 
 GPUSIM_HSA_API Status hsa_memory_copy(void *to, const void *from, size_t size) {
-  return enter([&](Runtime &runtime) { copy(runtime, to, from, size); });
+  return enter([&](Runtime &runtime) {
+    require(to && from);
+    copy(runtime, to, from, size);
+  });
 }
 
 GPUSIM_HSA_API Status hsa_amd_memory_fill(void *to, uint32_t value,
                                           size_t count) {
   return enter([&](Runtime &runtime) {
-    require(count <= SIZE_MAX / 4);
+    require(to && addressOf(to) % 4 == 0 && count <= SIZE_MAX / 4);
+    require(runtime.memory.find(addressOf(to)), InvalidAllocation);
     locate(runtime, to, 4 * count).fill(value, 4, count);
   });
 }
 
 GPUSIM_HSA_API Status hsa_amd_memory_async_copy(
-    void *to, Agent *, const void *from, Agent *, size_t size,
+    void *to, Agent *toAgent, const void *from, Agent *fromAgent, size_t size,
     uint32_t dependencyCount, Signal *const *dependencies, Signal *completion) {
   return enter([&](Runtime &runtime) {
-    require(completion && (dependencies || dependencyCount == 0));
+    require(completion && (dependencies == nullptr) == (dependencyCount == 0));
     locate(runtime, to, size);
     locate(runtime, from, size);
-    std::vector<Signal *> awaited(dependencies, dependencies + dependencyCount);
-    auto task = [=, &runtime] {
-      if (std::ranges::any_of(awaited, &Signal::value))
+    requireMapped(runtime, to, size, runtime.agent(fromAgent));
+    requireMapped(runtime, from, size, runtime.agent(toAgent));
+    std::vector<std::shared_ptr<Signal>> awaited;
+    for (Signal *dependency : std::span(dependencies, dependencyCount))
+      awaited.push_back(runtime.signal(dependency));
+    auto task = [=, &runtime,
+                 completion = runtime.signal(completion)]() mutable {
+      std::erase_if(awaited,
+                    [](const auto &signal) { return signal->value == 0; });
+      if (!awaited.empty())
         return Progress::Blocked;
       try {
         copy(runtime, to, from, size);
-        completion->set(completion->value - 1);
+        completion->decrement();
       } catch (const Failure &) {
         // The memory was freed meanwhile. A negative value reports an error.
         completion->set(-1);
@@ -224,26 +299,28 @@ GPUSIM_HSA_API Status hsa_amd_memory_async_copy(
 }
 
 GPUSIM_HSA_API Status hsa_amd_memory_lock(void *pointer, size_t size,
-                                          Agent *const *, int, void **mapped) {
+                                          Agent *const *agents, int count,
+                                          void **mapped) {
   return enter([&](Runtime &runtime) {
-    require(pointer && mapped && size != 0);
+    require(pointer && mapped && size != 0 && count >= 0);
+    uint64_t guests = guestsOf(runtime, agents, count);
     // A range that overlaps one that is mapped already is left as it is.
-    runtime.memory.registerHost(runtime.agents.front().owner(), pointer, size);
-    ++runtime.locks[pointer];
+    runtime.memory.registerHost(hostOwner, pointer, size);
+    if (Allocation *block = runtime.memory.find(addressOf(pointer)))
+      block->guests |= guests;
+    runtime.locks.emplace(addressOf(pointer), size);
     *mapped = pointer;
   });
 }
 
 GPUSIM_HSA_API Status hsa_amd_memory_unlock(void *pointer) {
   return enter([&](Runtime &runtime) {
-    require(runtime.locks.contains(pointer));
-    if (--runtime.locks[pointer] != 0)
-      return;
-    runtime.locks.erase(pointer);
-    const Allocation *block = runtime.memory.find(addressOf(pointer));
-    if (block && block->base == addressOf(pointer) &&
+    uint64_t address = addressOf(pointer);
+    require(!runtime.locks.extract(address).empty());
+    const Allocation *block = runtime.memory.find(address);
+    if (!runtime.locks.contains(address) && block && block->base == address &&
         block->kind == MemoryKind::Registered)
-      runtime.memory.release(block->base);
+      runtime.release(address);
   });
 }
 

@@ -4,12 +4,14 @@
 
 #include "core/Text.h"
 
+#include <chrono>
 #include <unistd.h>
 
 namespace gpusim::hsa {
 namespace {
 
-constexpr uint64_t timestampHertz = 100'000'000;
+/// An allocation has one bit for each.
+constexpr size_t maxAgents = 64;
 
 /// The process that loaded the library. A forked child has no device.
 const pid_t loadingProcess = getpid();
@@ -19,7 +21,7 @@ const pid_t loadingProcess = getpid();
     return;
   Runtime &runtime = Runtime::get();
   std::lock_guard guard(runtime.scheduler.mutex);
-  // Without a GPU of this vendor's, the file is the other library's to write.
+  // A program that only found no GPU of this vendor's has nothing to count.
   if (runtime.agents.size() > 1)
     runtime.counters.write(runtime.settings.statsPath);
 }
@@ -31,15 +33,21 @@ void configure(Runtime &runtime) {
     refuse(InvalidArgument, error.what());
   }
   runtime.agents.clear();
-  runtime.agents.emplace_back(0, "host", 1);
+  runtime.eventHandlers.clear();
+  runtime.agents.emplace_back(0, nullptr, 0);
   for (const std::string &name : runtime.settings.devices) {
     if (!name.starts_with("gfx"))
       continue;
-    if (name != "gfx906" && name != "gfx90a")
+    const gcn::Processor *processor =
+        std::ranges::find(gcn::processors, name, &gcn::Processor::name);
+    if (processor == std::end(gcn::processors))
       refuse(InvalidArgument,
              concat("GPUSIM_DEVICES has ", name,
                     ", but only gfx906 and gfx90a are simulated"));
-    runtime.agents.emplace_back(runtime.agents.size(), name,
+    if (runtime.agents.size() == maxAgents)
+      refuse(InvalidArgument, concat("GPUSIM_DEVICES has more than ",
+                                     maxAgents - 1, " AMD devices"));
+    runtime.agents.emplace_back(runtime.agents.size(), processor,
                                 runtime.settings.multiprocessors);
   }
 }
@@ -51,32 +59,35 @@ void answerName(void *result, const std::string &name) {
 }
 
 void describe(const Agent &agent, int attribute, void *result) {
-  constexpr uint16_t groupSize = gcn::Dispatch::maxGroupSize;
+  constexpr uint16_t groupSize = gcn::Processor::maxGroupSize;
+  const std::optional<gcn::Device> &gpu = agent.gpu;
+  std::string name = gpu ? gpu->processor.name : "host";
   const std::pair<int, uint32_t> words[] = {
       {2, !agent.isHost()}, // Takes kernel dispatch packets.
       {3, 1},               // The large machine model.
       {4, agent.isHost()},  // The full profile.
-      {6, gcn::waveSize},
+      {5, 2},               // Rounds to nearest.
+      {6, gpu ? gcn::waveSize : 0},
       {8, groupSize},
       {10, UINT32_MAX}, // Grid size.
       {12, 128},        // Queues.
-      {13, 64},         // The smallest queue.
-      {14, 4096},       // The largest queue.
-      {15, 0},          // Queues take many producers.
+      {13, minQueueSize},
+      {14, maxQueueSize},
+      {15, 0}, // Queues take many producers.
       {16, agent.ordinal},
       {17, !agent.isHost()}, // The device type.
       {0xa001, 64},          // Cache line.
-      {0xa002, agent.residency.multiprocessors()},
+      {0xa002, gpu ? gpu->residency.multiprocessors() : 1},
       {0xa003, 1000}, // Clock rate, in MHz.
       {0xa004, agent.ordinal},
-      {0xa00a, gcn::Dispatch::computeUnit.warps},
+      {0xa00a, gpu ? gpu->processor.wavesPerUnit : 0},
       {0xa00b, 4}}; // SIMD units in a compute unit.
   for (auto [number, value] : words)
     if (number == attribute)
       return answer(result, value);
   switch (attribute) {
   case 0:
-    return answerName(result, agent.processor);
+    return answerName(result, name);
   case 1:
     return answerName(result, agent.isHost() ? "CPU" : "AMD");
   case 7:
@@ -85,8 +96,15 @@ void describe(const Agent &agent, int attribute, void *result) {
     return answer(result, std::array{UINT32_MAX, UINT32_MAX, UINT32_MAX});
   case 19:
     return answer(result, reinterpret_cast<uintptr_t>(&agent));
+  case 21: // Version 1.1.
+  case 22:
+    return answer<uint16_t>(result, 1);
   case 0xa009:
-    return answerName(result, "Simulated " + agent.processor);
+    return answerName(result, "Simulated " + name);
+  case 0xa015:
+    require(gpu.has_value());
+    return answer(result,
+                  Runtime::get().settings.memoryBytes - agent.usedBytes);
   case 0xa016:
     return answer(result, timestampHertz);
   default:
@@ -96,14 +114,16 @@ void describe(const Agent &agent, int attribute, void *result) {
 
 } // namespace
 
-Agent::Agent(unsigned ordinal, std::string processor, unsigned computeUnits)
-    : ordinal(ordinal), processor(std::move(processor)),
-      residency(computeUnits, gcn::Dispatch::computeUnit) {
-  if (isHost())
+Agent::Agent(unsigned ordinal, const gcn::Processor *processor,
+             unsigned computeUnits)
+    : ordinal(ordinal) {
+  if (!processor) {
     pools = {{this, Pool::FineGrained},
              {this, Pool::FineGrained | Pool::Arguments}};
-  else
-    pools = {{this, Pool::CoarseGrained}};
+    return;
+  }
+  gpu.emplace(*processor, computeUnits, owner());
+  pools = {{this, Pool::CoarseGrained}, {this, 0}};
 }
 
 Runtime &Runtime::get() {
@@ -116,11 +136,6 @@ Agent &Runtime::agent(Agent *handle) {
               agents, [&](const Agent &known) { return &known == handle; }),
           InvalidAgent);
   return *handle;
-}
-
-void refuse(Status status, const std::string &reason) {
-  report(reason);
-  throw Failure{status};
 }
 
 Status enter(const std::function<void(Runtime &)> &body,
@@ -153,38 +168,30 @@ GPUSIM_HSA_API Status hsa_shut_down() {
   return enter([](Runtime &runtime) { --runtime.users; });
 }
 
-GPUSIM_HSA_API Status hsa_status_string(Status status, const char **text) {
-  constexpr std::pair<Status, const char *> texts[] = {
-      {Success, "no error"},
-      {InvalidArgument, "an argument is invalid"},
-      {InvalidAllocation, "the allocation is invalid"},
-      {InvalidAgent, "the agent is invalid"},
-      {OutOfResources, "out of resources"},
-      {InvalidPacket, "the packet is malformed"},
-      {NotInitialized, "the runtime is not initialized"},
-      {InvalidCodeObject, "the code object is invalid"},
-      {InvalidSymbolName, "there is no symbol of that name"},
-      {HardwareException, "a kernel raised a hardware exception"},
-      {IllegalInstruction, "a kernel executed an illegal instruction"},
-      {MemoryFault, "a kernel made an invalid memory access"}};
-  if (!text)
-    return InvalidArgument;
-  *text = "unknown error";
-  for (auto [known, description] : texts)
-    if (known == status)
-      *text = description;
-  return Success;
-}
-
 GPUSIM_HSA_API Status hsa_system_get_info(int attribute, void *result) {
   return enter([&](Runtime &) {
-    constexpr int timestampFrequency = 3;
-    require(attribute == 0 || attribute == 1 ||
-            attribute == timestampFrequency);
-    if (attribute == timestampFrequency)
-      answer(result, timestampHertz);
-    else
-      answer<uint16_t>(result, 1); // Version 1.1.
+    using Ticks =
+        std::chrono::duration<uint64_t, std::ratio<1, timestampHertz>>;
+    switch (attribute) {
+    case 0: // Version 1.1.
+    case 1:
+      return answer<uint16_t>(result, 1);
+    case 2:
+      return answer(result,
+                    std::chrono::duration_cast<Ticks>(
+                        std::chrono::steady_clock::now().time_since_epoch())
+                        .count());
+    case 3:
+      return answer(result, timestampHertz);
+    case 4: // The longest wait for a signal.
+      return answer(result, UINT64_MAX);
+    case 5: // Little-endian.
+      return answer<uint32_t>(result, 0);
+    case 6: // The large machine model.
+      return answer<uint32_t>(result, 1);
+    default:
+      throw Failure{InvalidArgument};
+    }
   });
 }
 
@@ -214,8 +221,9 @@ GPUSIM_HSA_API Status hsa_agent_iterate_isas(
 GPUSIM_HSA_API Status hsa_isa_get_info_alt(Agent *set, int attribute,
                                            void *result) {
   return enter([&](Runtime &runtime) {
-    std::string name = "amdgcn-amd-amdhsa--" + runtime.agent(set).processor;
-    require(result && (attribute == 0 || attribute == 1));
+    require(!runtime.agent(set).isHost() && result &&
+            (attribute == 0 || attribute == 1));
+    std::string name = concat("amdgcn-amd-amdhsa--", set->gpu->processor.name);
     if (attribute == 0)
       answer<uint32_t>(result, name.size() + 1);
     else
@@ -223,9 +231,12 @@ GPUSIM_HSA_API Status hsa_isa_get_info_alt(Agent *set, int attribute,
   });
 }
 
-/// Every fault goes to the callback of its queue instead.
-GPUSIM_HSA_API Status hsa_amd_register_system_event_handler(void *, void *) {
-  return enter([](Runtime &) {});
+GPUSIM_HSA_API Status
+hsa_amd_register_system_event_handler(EventHandler handler, void *data) {
+  return enter([&](Runtime &runtime) {
+    require(handler != nullptr);
+    runtime.eventHandlers.emplace_back(handler, data);
+  });
 }
 
 } // namespace gpusim::hsa

@@ -5,29 +5,20 @@
 
 #include "core/Settings.h"
 #include "gcn/Dispatch.h"
+#include "hsa/Callbacks.h"
+#include "hsa/Status.h"
 
-#include <cstring>
-#include <set>
-
-#define GPUSIM_HSA_API extern "C" [[gnu::visibility("default")]]
+#include <unordered_map>
 
 namespace gpusim::hsa {
 
-enum Status : int {
-  Success = 0,
-  UnknownError = 0x1000,
-  InvalidArgument = 0x1001,
-  InvalidAllocation = 0x1003,
-  InvalidAgent = 0x1004,
-  OutOfResources = 0x1008,
-  InvalidPacket = 0x1009,
-  NotInitialized = 0x100b,
-  InvalidCodeObject = 0x1010,
-  InvalidSymbolName = 0x1013,
-  HardwareException = 0x1016,
-  IllegalInstruction = 42,
-  MemoryFault = 43,
-};
+constexpr uint64_t timestampHertz = 100'000'000;
+constexpr uint32_t minQueueSize = 64;
+constexpr uint32_t maxQueueSize = 4096;
+
+constexpr Owner hostOwner{0, 0};
+/// As the guests of an allocation.
+constexpr uint64_t everyGpu = ~uint64_t{1};
 
 struct Agent;
 
@@ -35,31 +26,35 @@ struct Agent;
 struct Pool {
   enum Flags : uint32_t { Arguments = 1, FineGrained = 2, CoarseGrained = 4 };
 
+  /// The group segment is described, but cannot be allocated from.
+  bool isGlobal() const { return flags != 0; }
+
   Agent *agent;
   uint32_t flags;
 };
 
 /// Serves as its own instruction set too.
 struct Agent {
-  Agent(unsigned ordinal, std::string processor, unsigned computeUnits);
+  /// Without a processor, it is the host.
+  Agent(unsigned ordinal, const gcn::Processor *processor,
+        unsigned computeUnits);
 
   /// The host comes first, and the rest are GPUs.
   bool isHost() const { return ordinal == 0; }
   Owner owner() const { return {ordinal, ordinal}; }
 
   unsigned ordinal;
-  std::string processor;
-  Residency residency;
+  std::optional<gcn::Device> gpu;
   std::vector<Pool> pools;
   uint64_t usedBytes = 0;
-  uint64_t nanoseconds = 0;
   /// A kernel has faulted, so nothing more runs.
   bool failed = false;
 };
 
-struct PacketQueue;
+class PacketQueue;
+struct QueueHeader;
 
-struct Signal {
+struct Signal : std::enable_shared_from_this<Signal> {
   enum Condition : int { Equal, NotEqual, Less, GreaterOrEqual };
 
   struct Watcher {
@@ -71,58 +66,64 @@ struct Signal {
 
   bool satisfies(Condition condition, int64_t operand) const;
   void set(int64_t updated);
+  void decrement() { set(value - 1); }
 
   int64_t value = 0;
-  std::vector<Watcher> watchers{};
+  std::vector<Watcher> watchers;
+  std::condition_variable_any changed;
   /// The queue whose doorbell this is.
   PacketQueue *queue = nullptr;
 };
 
-/// Hands the packets that have been published to the scheduler.
-void ringDoorbell(PacketQueue &queue);
-
 struct Executable {
-  std::vector<std::shared_ptr<gcn::CodeObject>> objects;
+  struct Loaded {
+    Agent *agent;
+    std::shared_ptr<gcn::CodeObject> code;
+  };
+
+  std::vector<Loaded> objects;
+  bool frozen = false;
 };
+
+struct MemoryFaultEvent {
+  uint32_t type;
+  const Agent *agent;
+  uint64_t address;
+  uint32_t reasons;
+};
+
+using EventHandler = Status (*)(const MemoryFaultEvent *, void *);
 
 struct Runtime {
   /// Never destroyed, since offload runtimes call it while the process exits.
   static Runtime &get();
 
+  // These fail the call if the handle is invalid.
   Agent &agent(Agent *handle);
-  std::shared_ptr<gcn::CodeObject> codeAt(uint64_t address) const;
+  std::shared_ptr<Signal> signal(Signal *handle) const;
+
+  Signal &createSignal(int64_t value);
+  /// Null unless a frozen executable has the address, for that agent.
+  std::shared_ptr<gcn::CodeObject> codeAt(uint64_t address,
+                                          const Agent &agent) const;
+  /// Frees memory that running kernels may have used.
+  void release(uint64_t base);
 
   Scheduler scheduler;
-  std::condition_variable_any signalChanged;
+  Callbacks callbacks{scheduler.mutex};
   unsigned users = 0;
   Settings settings;
   Counters counters;
   AddressSpace memory;
   std::deque<Agent> agents;
   std::set<Executable *> executables;
-  /// How often each host address has been locked.
-  std::map<const void *, unsigned> locks;
+  std::unordered_map<Signal *, std::shared_ptr<Signal>> signals;
+  std::set<QueueHeader *> queues;
+  uint64_t queuesCreated = 0;
+  std::vector<std::pair<EventHandler, void *>> eventHandlers;
+  /// The start and size of each range of the host's that is locked.
+  std::multimap<uint64_t, uint64_t> locks;
 };
-
-/// Makes the current call return `status`.
-struct Failure {
-  Status status;
-};
-
-inline void require(bool condition, Status status = InvalidArgument) {
-  if (!condition)
-    throw Failure{status};
-}
-
-/// Fails the current call, and prints why.
-[[noreturn]] void refuse(Status status, const std::string &reason);
-
-/// Stores the answer to a query, as a T.
-template <typename T>
-void answer(void *result, const T &value) {
-  require(result != nullptr);
-  std::memcpy(result, &value, sizeof(T));
-}
 
 /// Runs the body of an entry point: locks, counts, and turns a Failure into a
 /// status.

@@ -1,42 +1,63 @@
 // SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
-#include "hsa/Runtime.h"
+#include "core/Text.h"
+#include "hsa/Orders.h"
+#include "hsa/PacketQueue.h"
 
 #include <chrono>
-#include <thread>
 
 namespace gpusim::hsa {
 namespace {
 
-/// Signal operations cannot fail, and have no status to return.
+/// Operations on a signal have no status to return, so a bad one is fatal.
 template <typename Body>
-auto locked(Body body) {
+int64_t operate(Signal *handle, Body body) {
   Runtime &runtime = Runtime::get();
   std::lock_guard guard(runtime.scheduler.mutex);
   ++runtime.counters.driverCalls;
-  return body();
+  if (!runtime.signals.contains(handle)) {
+    report("a signal is used that was destroyed, or never created");
+    std::abort();
+  }
+  return body(*handle);
 }
 
-int64_t wait(Signal *signal, Signal::Condition condition, int64_t operand,
+/// Returns the old value.
+template <typename Change>
+int64_t update(Signal *handle, Change change) {
+  return operate(handle, [&](Signal &signal) {
+    int64_t old = signal.value;
+    signal.set(change(static_cast<uint64_t>(old)));
+    return old;
+  });
+}
+
+int64_t wait(Signal *handle, Signal::Condition condition, int64_t operand,
              uint64_t ticks) {
-  return locked([&] {
+  return operate(handle, [&](Signal &signal) {
     // A wait may end early, so a very long one need not be exact.
-    std::chrono::nanoseconds limit(10 * std::min(ticks, uint64_t{1} << 50));
-    Runtime &runtime = Runtime::get();
-    runtime.signalChanged.wait_for(runtime.scheduler.mutex, limit, [&] {
-      return signal->satisfies(condition, operand);
+    std::chrono::nanoseconds limit(std::min(ticks, uint64_t{1} << 50) *
+                                   (std::nano::den / timestampHertz));
+    std::shared_ptr<Signal> kept = signal.shared_from_this();
+    Scheduler &scheduler = Runtime::get().scheduler;
+    Scheduler::Waiter waiter(scheduler);
+    signal.changed.wait_for(scheduler.mutex, limit, [&] {
+      return signal.satisfies(condition, operand);
     });
-    return signal->value;
+    return signal.value;
   });
 }
 
 void watch(Signal &signal, const Signal::Watcher &watcher) {
   if (!signal.satisfies(watcher.condition, watcher.operand))
     return signal.watchers.push_back(watcher);
-  // A handler may call the runtime, so it needs a thread that holds no lock.
-  std::thread([&signal, watcher, value = signal.value] {
-    if (watcher.handler(value, watcher.data))
-      locked([&] { watch(signal, watcher); });
-  }).detach();
+  Runtime &runtime = Runtime::get();
+  runtime.callbacks.post([&runtime, kept = signal.shared_from_this(), watcher,
+                          value = signal.value] {
+    if (!watcher.handler(value, watcher.data))
+      return;
+    std::lock_guard guard(runtime.scheduler.mutex);
+    watch(*kept, watcher);
+  });
 }
 
 } // namespace
@@ -49,18 +70,30 @@ bool Signal::satisfies(Condition condition, int64_t operand) const {
 void Signal::set(int64_t updated) {
   value = updated;
   if (queue)
-    return ringDoorbell(*queue);
+    return queue->ring();
   for (const Watcher &watcher : std::exchange(watchers, {}))
     watch(*this, watcher);
-  Runtime::get().signalChanged.notify_all();
+  changed.notify_all();
   Runtime::get().scheduler.wake();
 }
 
-GPUSIM_HSA_API Status hsa_signal_create(int64_t value, uint32_t, Agent *const *,
+Signal &Runtime::createSignal(int64_t value) {
+  auto signal = std::make_shared<Signal>();
+  signal->value = value;
+  return *(signals[signal.get()] = signal);
+}
+
+std::shared_ptr<Signal> Runtime::signal(Signal *handle) const {
+  require(signals.contains(handle), InvalidSignal);
+  return signals.at(handle);
+}
+
+GPUSIM_HSA_API Status hsa_signal_create(int64_t value, uint32_t count,
+                                        Agent *const *consumers,
                                         Signal **signal) {
-  return enter([&](Runtime &) {
-    require(signal != nullptr);
-    *signal = new Signal{value};
+  return enter([&](Runtime &runtime) {
+    require(signal && (count == 0 || consumers));
+    *signal = &runtime.createSignal(value);
   });
 }
 
@@ -71,58 +104,66 @@ GPUSIM_HSA_API Status hsa_amd_signal_create(int64_t value, uint32_t count,
 }
 
 GPUSIM_HSA_API Status hsa_signal_destroy(Signal *signal) {
-  return enter([&](Runtime &) {
-    require(signal && !signal->queue);
-    delete signal;
+  return enter([&](Runtime &runtime) {
+    require(signal != nullptr);
+    require(!runtime.signal(signal)->queue, InvalidSignal);
+    runtime.signals.erase(signal);
   });
-}
-
-GPUSIM_HSA_API int64_t hsa_signal_load_scacquire(Signal *signal) {
-  return locked([&] { return signal->value; });
-}
-
-GPUSIM_HSA_API int64_t hsa_signal_load_acquire(Signal *signal) {
-  return hsa_signal_load_scacquire(signal);
-}
-
-GPUSIM_HSA_API void hsa_signal_store_screlease(Signal *signal, int64_t value) {
-  locked([&] { signal->set(value); });
-}
-
-GPUSIM_HSA_API void hsa_signal_store_release(Signal *signal, int64_t value) {
-  hsa_signal_store_screlease(signal, value);
-}
-
-GPUSIM_HSA_API void hsa_signal_store_relaxed(Signal *signal, int64_t value) {
-  hsa_signal_store_screlease(signal, value);
-}
-
-GPUSIM_HSA_API void hsa_signal_subtract_screlease(Signal *signal,
-                                                  int64_t value) {
-  locked([&] { signal->set(signal->value - value); });
-}
-
-GPUSIM_HSA_API int64_t hsa_signal_wait_scacquire(Signal *signal,
-                                                 Signal::Condition condition,
-                                                 int64_t operand,
-                                                 uint64_t ticks, int) {
-  return wait(signal, condition, operand, ticks);
-}
-
-GPUSIM_HSA_API int64_t hsa_signal_wait_acquire(Signal *signal,
-                                               Signal::Condition condition,
-                                               int64_t operand, uint64_t ticks,
-                                               int) {
-  return wait(signal, condition, operand, ticks);
 }
 
 GPUSIM_HSA_API Status hsa_amd_signal_async_handler(
     Signal *signal, Signal::Condition condition, int64_t operand,
     bool (*handler)(int64_t, void *), void *data) {
-  return enter([&](Runtime &) {
-    require(signal && handler);
-    watch(*signal, {condition, operand, handler, data});
+  return enter([&](Runtime &runtime) {
+    require(handler != nullptr);
+    watch(*runtime.signal(signal), {condition, operand, handler, data});
   });
 }
+
+#define LOAD(name, order)                                                      \
+  GPUSIM_HSA_API int64_t hsa_signal_##name##_##order(Signal *handle) {         \
+    return operate(handle, [](Signal &signal) { return signal.value; });       \
+  }
+GPUSIM_HSA_LOAD_ORDERS(LOAD, load)
+
+#define WAIT(name, order)                                                      \
+  GPUSIM_HSA_API int64_t hsa_signal_##name##_##order(                          \
+      Signal *signal, Signal::Condition condition, int64_t operand,            \
+      uint64_t ticks, int) {                                                   \
+    return wait(signal, condition, operand, ticks);                            \
+  }
+GPUSIM_HSA_LOAD_ORDERS(WAIT, wait)
+
+// Only an exchange is declared to return the old value; callers of the others
+// ignore it.
+#define UPDATE(name, order, result)                                            \
+  GPUSIM_HSA_API int64_t hsa_signal_##name##_##order(Signal *signal,           \
+                                                     int64_t value) {          \
+    return update(signal,                                                      \
+                  [&]([[maybe_unused]] uint64_t old) { return (result); });    \
+  }
+#define REPLACE(name, order) UPDATE(name, order, value)
+#define ADD(name, order) UPDATE(name, order, old + value)
+#define SUBTRACT(name, order) UPDATE(name, order, old - value)
+#define AND(name, order) UPDATE(name, order, old &value)
+#define OR(name, order) UPDATE(name, order, old | value)
+#define XOR(name, order) UPDATE(name, order, old ^ value)
+GPUSIM_HSA_STORE_ORDERS(REPLACE, store)
+REPLACE(silent_store, relaxed)
+REPLACE(silent_store, screlease)
+GPUSIM_HSA_UPDATE_ORDERS(REPLACE, exchange)
+GPUSIM_HSA_UPDATE_ORDERS(ADD, add)
+GPUSIM_HSA_UPDATE_ORDERS(SUBTRACT, subtract)
+GPUSIM_HSA_UPDATE_ORDERS(AND, and)
+GPUSIM_HSA_UPDATE_ORDERS(OR, or)
+GPUSIM_HSA_UPDATE_ORDERS(XOR, xor)
+
+#define COMPARE_AND_SWAP(name, order)                                          \
+  GPUSIM_HSA_API int64_t hsa_signal_##name##_##order(                          \
+      Signal *signal, int64_t expected, int64_t value) {                       \
+    return update(signal,                                                      \
+                  [&](int64_t old) { return old == expected ? value : old; }); \
+  }
+GPUSIM_HSA_UPDATE_ORDERS(COMPARE_AND_SWAP, cas)
 
 } // namespace gpusim::hsa

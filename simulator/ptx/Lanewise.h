@@ -2,6 +2,7 @@
 // Makes instruction handlers out of functions on scalars.
 #pragma once
 
+#include "core/WideVectors.h"
 #include "ptx/Warp.h"
 
 #include <type_traits>
@@ -64,16 +65,6 @@ void forEachValue(Warp &warp, const Instruction &instruction, unsigned operand,
 
 namespace detail {
 
-#ifdef __x86_64__
-#define GPUSIM_WIDE_VECTORS [[gnu::target("avx2,fma")]]
-inline bool hasWideVectors() {
-  return __builtin_cpu_supports("avx2") && __builtin_cpu_supports("fma");
-}
-#else
-#define GPUSIM_WIDE_VECTORS
-inline bool hasWideVectors() { return true; }
-#endif
-
 template <typename Operation, typename Signature>
 struct Lanewise;
 
@@ -95,7 +86,7 @@ struct Lanewise<Operation, Result (Operation::*)(Sources...) const> {
 
     const uint64_t *sources[] = {warp.read(instruction, Index + 1).data()...};
     uint64_t *result = warp.write(instruction, 0, lanes).data();
-    if (lanes == allLanes && hasWideVectors())
+    if (lanes == allLanes && hasWideVectors)
       return applyToAll(result, sources[Index]...);
     for (; lanes != 0; lanes &= lanes - 1) {
       unsigned lane = firstLane(lanes);
@@ -108,15 +99,11 @@ struct Lanewise<Operation, Result (Operation::*)(Sources...) const> {
   GPUSIM_WIDE_VECTORS static void applyToAll(uint64_t *result,
                                              const Bits *...sources) {
     // The result may be a source too, but no lane touches another's column.
-#ifndef __clang__
-#pragma GCC ivdep
-#endif
+    GPUSIM_INDEPENDENT
     for (size_t lane = 0; lane < warpSize; ++lane)
       result[lane] = toBits(Operation()(fromBits<Sources>(sources[lane])...));
   }
 };
-
-#undef GPUSIM_WIDE_VECTORS
 
 } // namespace detail
 

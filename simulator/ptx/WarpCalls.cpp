@@ -27,6 +27,18 @@ bool isOnStack(const Function &function, const Frame *frame) {
                      callee.name));
 }
 
+/// Counts what ptxas adds to a call: a store and a load for each word of the
+/// frame that is not the function's own local memory.
+void countSaves(Counters &counters, uint64_t bytes, LaneMask lanes) {
+  constexpr unsigned wordBytes = 4;
+  constexpr unsigned lanesPerSector = SectorSet::sectorBytes / wordBytes;
+  uint64_t accesses = 2 * (bytes / wordBytes);
+  counters.callSaveInstructions += accesses;
+  for (; lanes != 0; lanes >>= lanesPerSector)
+    if (lanes % laneBit(lanesPerSector) != 0)
+      counters.callSaveSectors += accesses;
+}
+
 } // namespace
 
 void Warp::checkStack(const Frame &frame, unsigned lane, uint64_t extra,
@@ -65,6 +77,9 @@ std::shared_ptr<Frame> Warp::enter(const Function &function, LaneMask lanes,
     frame->pushed = caller->pushed;
     frame->recursive = caller->recursive || isOnStack(function, caller);
   }
+
+  if (call && function.frameBytes > localBytes)
+    countSaves(grid.environment.counters, charge - localBytes, lanes);
 
   unsigned deepest = firstLane(lanes);
   forEachLane(local.isUntouched() ? 0 : lanes, [&](unsigned lane) {

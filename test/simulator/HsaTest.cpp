@@ -26,6 +26,9 @@ int hsa_code_object_deserialize(const void *, size_t, const char *, Handle *);
 int hsa_code_object_destroy(Handle);
 int hsa_executable_create_alt(int, int, const char *, Handle *);
 int hsa_executable_destroy(Handle);
+int hsa_executable_freeze(Handle, const char *);
+int hsa_amd_agents_allow_access(uint32_t, const Handle *, void *, void *);
+int hsa_amd_register_system_event_handler(int (*)(void *, void *), void *);
 int hsa_executable_load_code_object(Handle, Handle, Handle, const char *);
 int hsa_executable_get_symbol_by_name(Handle, const char *, const Handle *,
                                       Handle *);
@@ -44,6 +47,7 @@ namespace gpusim::test {
 namespace {
 
 constexpr int hardwareException = 0x1016;
+constexpr int apertureViolation = 41;
 constexpr int illegalInstruction = 42;
 constexpr int memoryFault = 43;
 
@@ -115,7 +119,9 @@ protected:
     hsa_executable_create_alt(0, 0, "", &executable);
     EXPECT_EQ(
         hsa_executable_load_code_object(executable, agents[1], object, ""), 0);
-    hsa_executable_get_symbol_by_name(executable, "test.kd", nullptr, &symbol);
+    hsa_executable_freeze(executable, "");
+    hsa_executable_get_symbol_by_name(executable, "test.kd", &agents[1],
+                                      &symbol);
     hsa_executable_symbol_get_info(symbol, 22, &kernelObject);
 
     void *data = nullptr;
@@ -123,6 +129,8 @@ protected:
     hsa_amd_memory_pool_allocate(pool == FineGrained ? pools[0] : pools[2],
                                  size_t{4} * threads, 0, &data);
     hsa_amd_memory_pool_allocate(pools[1], sizeof data, 0, &arguments);
+    for (void *block : {data, arguments})
+      hsa_amd_agents_allow_access(1, &agents[1], nullptr, block);
     std::memcpy(arguments, &data, sizeof data);
     int status = dispatch(agents[1], kernelObject, arguments, threads);
 
@@ -144,6 +152,11 @@ protected:
     auto onError = [](int status, HsaQueue *, void *signal) {
       hsa_signal_store_screlease(*static_cast<Handle *>(signal), -status);
     };
+    auto onFault = [](void *, void *signal) {
+      hsa_signal_store_screlease(*static_cast<Handle *>(signal), -memoryFault);
+      return 0;
+    };
+    hsa_amd_register_system_event_handler(onFault, &done);
     hsa_queue_create(agent, 64, 0, onError, &done, 0, 0, &queue);
     constexpr uint64_t upperOne = uint64_t{1} << 32;
     const uint64_t packet[] = {2 | 1 << 16 | threads << 32 | upperOne << 16,
@@ -241,9 +254,9 @@ TEST_F(Gcn, RefusesAccessesOutOfBounds) {
   refuses(memoryFault,
           {"outside an allocation", "kernel test", "thread (63,0,0)"},
           "global_store_dword v1, v0, s[6:7] offset:4");
-  refuses(memoryFault, {"beyond the block's shared memory"},
+  refuses(apertureViolation, {"beyond the block's shared memory"},
           "ds_write_b32 v1, v0 offset:4");
-  refuses(memoryFault, {"stack overflow", "16 bytes"},
+  refuses(apertureViolation, {"stack overflow", "16 bytes"},
           "buffer_store_dword v0, off, s[0:3], 0 offset:16");
 }
 
@@ -251,9 +264,9 @@ TEST_F(Gcn, RefusesAtomicsThatHardwareLacks) {
   std::string bitwise = "global_atomic_or v1, v0, s[6:7]";
   EXPECT_EQ(execute(bitwise, 64, CoarseGrained), 0);
   EXPECT_EQ(execute("global_atomic_add v1, v0, s[6:7]", 64, FineGrained), 0);
-  refuses(memoryFault, {"host-mapped"}, bitwise, FineGrained);
-  refuses(memoryFault, {"misaligned"}, bitwise + " offset:2");
-  refuses(memoryFault, {"private memory"},
+  refuses(apertureViolation, {"host-mapped"}, bitwise, FineGrained);
+  refuses(apertureViolation, {"misaligned"}, bitwise + " offset:2");
+  refuses(apertureViolation, {"private memory"},
           "s_mov_b64 s[8:9], src_private_base\n v_mov_b32 v4, 0\n"
           "v_mov_b32 v5, s9\n flat_atomic_add v[4:5], v0");
 }

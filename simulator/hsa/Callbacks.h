@@ -1,0 +1,26 @@
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
+#pragma once
+
+#include "core/Scheduler.h"
+
+namespace gpusim::hsa {
+
+/// Calls the program back. As in AMD's runtime, one thread makes all such
+/// calls, so a callback that waits holds up the others.
+class Callbacks {
+public:
+  /// The callers of `post` hold `mutex`. The callbacks do not.
+  explicit Callbacks(FairMutex &mutex) : mutex(mutex) {}
+
+  void post(std::function<void()> callback);
+
+private:
+  [[noreturn]] void work();
+
+  FairMutex &mutex;
+  std::deque<std::function<void()>> pending;
+  std::condition_variable_any posted;
+  bool started = false;
+};
+
+} // namespace gpusim::hsa
