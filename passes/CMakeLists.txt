@@ -1,4 +1,5 @@
 set(pass_sources
+  Amdgcn.cpp
   CallGraph.cpp
   DeviceLibrary.cpp
   Diagnostics.cpp
@@ -6,6 +7,7 @@ set(pass_sources
   FrameLayout.cpp
   FrameLowering.cpp
   FrameSurvey.cpp
+  GenericCallees.cpp
   HostGuard.cpp
   KernelEntry.cpp
   LiveValues.cpp
@@ -13,6 +15,7 @@ set(pass_sources
   Nvptx.cpp
   Plugin.cpp
   Prepare.cpp
+  PrivatePointers.cpp
   RecursionLoop.cpp
   RecursionPlan.cpp
   ScopedAllocation.cpp
@@ -22,12 +25,22 @@ set(pass_sources
   SoftStack.cpp
   StackNeeds.cpp
   Tags.cpp
+  Target.cpp
   files/FileLibrary.cpp)
 
+# The plugin gives the code the user's processor, so these are only the oldest
+# that have the builtins.
+set(device_flags_nvptx
+  --target=nvptx64-nvidia-cuda -march=sm_70 --cuda-feature=+ptx63)
+set(device_flags_amdgcn --target=amdgcn-amd-amdhsa -mcpu=gfx900
+  -fvisibility=protected -Xclang -mcode-object-version=none)
+set(device_folder ${PROJECT_SOURCE_DIR}/runtime-stubs/device)
+set(file_sources_amdgcn ${device_folder}/files/platform/ClangAmdgcn.cpp)
+
 # Compiles device code with the Clang of the release that will read it.
-function(add_device_bitcode output source major)
+function(add_device_bitcode output source major target)
   add_custom_command(OUTPUT ${output}
-    COMMAND ${LLVM_${major}_BIN}/clang --target=nvptx64-nvidia-cuda
+    COMMAND ${LLVM_${major}_BIN}/clang ${device_flags_${target}}
       -nogpulib -std=c++20 -ffreestanding -fno-exceptions -O2 ${ARGN}
       -Wall -Wextra $<$<BOOL:${WARPSTACK_WERROR}>:-Werror>
       -I ${PROJECT_SOURCE_DIR} -MD -MF ${output}.d
@@ -37,12 +50,12 @@ function(add_device_bitcode output source major)
     COMMAND_EXPAND_LISTS)
 endfunction()
 
-function(add_file_library output major)
+function(add_file_library output major target)
   set(parts)
-  foreach(source ${WARPSTACK_DEVICE_FILE_SOURCES})
+  foreach(source ${WARPSTACK_DEVICE_FILE_SOURCES} ${file_sources_${target}})
     get_filename_component(name ${source} NAME_WE)
-    add_device_bitcode(${output}.${name}.bc ${source} ${major}
-      -march=sm_70 --cuda-feature=+ptx63 -fno-unroll-loops)
+    add_device_bitcode(${output}.${name}.bc ${source} ${major} ${target}
+      -fno-unroll-loops)
     list(APPEND parts ${output}.${name}.bc)
   endforeach()
   add_custom_command(OUTPUT ${output}
@@ -50,17 +63,16 @@ function(add_file_library output major)
     DEPENDS ${parts})
 endfunction()
 
-set(all_bitcode)
-set(file_bitcode)
 foreach(major ${WARPSTACK_LLVM_RELEASES})
   set(folder ${CMAKE_CURRENT_BINARY_DIR}/llvm-${major})
   file(MAKE_DIRECTORY ${folder})
-  add_device_bitcode(${folder}/EntrySupport.nvptx.bc
-    ${PROJECT_SOURCE_DIR}/runtime-stubs/device/clang/EntrySupport.cpp ${major}
-    -march=sm_52)
-  list(APPEND all_bitcode ${folder}/EntrySupport.nvptx.bc)
-  add_file_library(${folder}/Files.nvptx.bc ${major})
-  list(APPEND file_bitcode ${folder}/Files.nvptx.bc)
+  foreach(target nvptx amdgcn)
+    add_device_bitcode(${folder}/EntrySupport.${target}.bc
+      ${device_folder}/clang/EntrySupport.cpp ${major} ${target})
+    add_file_library(${folder}/Files.${target}.bc ${major} ${target})
+    list(APPEND bitcode_${target}
+      ${folder}/EntrySupport.${target}.bc ${folder}/Files.${target}.bc)
+  endforeach()
 
   add_library(warpstack-passes-${major} MODULE ${pass_sources})
   # Ninja compiles in the build's root, and a relative path lets ccache share
@@ -83,8 +95,9 @@ foreach(major ${WARPSTACK_LLVM_RELEASES})
   endforeach()
 endforeach()
 
-set_source_files_properties(Nvptx.cpp PROPERTIES OBJECT_DEPENDS "${all_bitcode}")
-set_source_files_properties(files/FileLibrary.cpp PROPERTIES
-  OBJECT_DEPENDS "${file_bitcode}")
+set_source_files_properties(Amdgcn.cpp PROPERTIES
+  OBJECT_DEPENDS "${bitcode_amdgcn}")
+set_source_files_properties(Nvptx.cpp PROPERTIES
+  OBJECT_DEPENDS "${bitcode_nvptx}")
 set_source_files_properties(Plugin.cpp PROPERTIES
   COMPILE_DEFINITIONS WARPSTACK_VERSION="${PROJECT_VERSION}")

@@ -1,5 +1,5 @@
 // SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
-// Every difference between the supported releases of LLVM.
+// How the supported releases of LLVM differ in behaviour.
 #pragma once
 
 #include "llvm/Analysis/TargetTransformInfo.h"
@@ -8,12 +8,6 @@
 #include "llvm/MC/TargetRegistry.h"
 #include "llvm/Pass.h"
 #include "llvm/Target/TargetMachine.h"
-
-#if LLVM_VERSION_MAJOR >= 22
-#define WARPSTACK_PASS_PLUGIN_HEADER "llvm/Plugins/PassPlugin.h"
-#else
-#define WARPSTACK_PASS_PLUGIN_HEADER "llvm/Passes/PassPlugin.h"
-#endif
 
 namespace warpstack {
 
@@ -39,6 +33,8 @@ isHiddenByStaleCache([[maybe_unused]] const llvm::Function &kernel) {
 #if LLVM_VERSION_MAJOR >= 22
   return false;
 #else
+  if (!llvm::Triple(kernel.getParent()->getTargetTriple()).isNVPTX())
+    return false;
   static const llvm::TargetMachine *machine = [] {
     constexpr char Triple[] = "nvptx64-nvidia-cuda";
     std::string error;

@@ -1,6 +1,8 @@
 // SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
 #include "passes/DeviceLibrary.h"
 
+#include "passes/Signatures.h"
+
 #include "llvm/Bitcode/BitcodeReader.h"
 #include "llvm/IR/Module.h"
 #include "llvm/Linker/Linker.h"
@@ -19,12 +21,20 @@ void adapt(Module &library, const Module &module) {
   library.setDataLayout(module.getDataLayout());
   for (NamedMDNode &metadata : make_early_inc_range(library.named_metadata()))
     library.eraseNamedMetadata(&metadata);
+  auto model = find_if(module, [](const Function &function) {
+    return !function.isDeclaration() && function.hasFnAttribute("target-cpu");
+  });
+  for (GlobalObject &symbol : library.global_objects())
+    symbol.setComdat(nullptr);
   for (Function &function : library) {
-    function.removeFnAttr("target-cpu");
-    function.removeFnAttr("target-features");
-    function.setComdat(nullptr);
-    if (!function.isDeclaration())
-      function.addFnAttr(NewAttribute);
+    if (function.isIntrinsic())
+      continue;
+    copyProcessor(model == module.end() ? *module.begin() : *model, function);
+    if (function.isDeclaration())
+      continue;
+    function.addFnAttr(NewAttribute);
+    // Without this, AMD's back end finds no bound for the hardware stack.
+    function.setDoesNotRecurse();
   }
 }
 

@@ -2,6 +2,7 @@
 #include "passes/FrameLayout.h"
 
 #include "entry-abi/Entry.h"
+#include "passes/PrivatePointers.h"
 #include "passes/ScopedAllocation.h"
 
 #include "llvm/Analysis/StackLifetime.h"
@@ -84,6 +85,8 @@ FrameLayout layOutFrame(Function &function, const FrameSurvey &survey) {
   frame.alignment = Align(abi::StackAlignment);
   std::vector<FixedLocal> locals;
   for (const MovedLocal &moved : survey.moved) {
+    if (auto *local = dyn_cast<AllocaInst>(moved.allocation))
+      makeGeneric(*local);
     if (moved.fixedBytes)
       locals.push_back(
           {makeStatic(moved), std::max<uint64_t>(*moved.fixedBytes, 1)});

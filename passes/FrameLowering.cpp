@@ -147,6 +147,31 @@ private:
         pointer, support.stackPointerType());
   }
 
+  bool isNarrow(Type *pointerType) const {
+    return function.getParent()->getDataLayout().getPointerTypeSizeInBits(
+               pointerType) < 64;
+  }
+
+  /// What stacksave gives. A private pointer has room for the distance from the
+  /// limit only, which is enough since a slice is smaller than 4 GiB.
+  Value *toSaved(Value *pointer, Type *type) {
+    if (!isNarrow(type))
+      return builder.CreatePointerBitCastOrAddrSpaceCast(pointer, type);
+    Type *word = builder.getInt32Ty();
+    Value *position = builder.CreatePtrToInt(pointer, word);
+    return builder.CreateIntToPtr(
+        builder.CreateSub(position,
+                          builder.CreatePtrToInt(incoming.limit, word)),
+        type);
+  }
+
+  Value *fromSaved(Value *saved) {
+    if (!isNarrow(saved->getType()))
+      return asStackPointer(saved);
+    return builder.CreatePtrAdd(
+        incoming.limit, builder.CreatePtrToInt(saved, builder.getInt64Ty()));
+  }
+
   void rewrite(Instruction &instruction) {
     builder.SetInsertPoint(&instruction);
     auto *call = dyn_cast<CallInst>(&instruction);
@@ -166,14 +191,13 @@ private:
       pop(*call);
     } else if (isIntrinsic(*call, Intrinsic::stacksave)) {
       Value *pointer = current().pointer;
-      Value *saved =
-          builder.CreatePointerBitCastOrAddrSpaceCast(pointer, call->getType());
+      Value *saved = toSaved(pointer, call->getType());
       pointerBefore[saved] = pointer;
       call->replaceAllUsesWith(saved);
     } else if (isIntrinsic(*call, Intrinsic::stackrestore)) {
       Value *saved = call->getArgOperand(0);
       Value *before = pointerBefore.lookup(saved);
-      moveTo(before ? before : asStackPointer(saved));
+      moveTo(before ? before : fromSaved(saved));
     } else {
       return;
     }

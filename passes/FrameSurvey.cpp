@@ -4,6 +4,7 @@
 #include "entry-abi/Entry.h"
 #include "passes/Diagnostics.h"
 #include "passes/Prepare.h"
+#include "passes/PrivatePointers.h"
 #include "passes/ScopedAllocation.h"
 #include "passes/Target.h"
 
@@ -33,23 +34,16 @@ std::optional<uint64_t> fixedSize(const AllocaInst &local) {
           layout.getTypeAllocSize(local.getAllocatedType()).getFixedValue()));
 }
 
-/// Why the alloca cannot be anywhere but on the hardware stack, or null.
-const char *obstacle(const AllocaInst &local) {
-  if (local.isSwiftError() || local.isUsedWithInAlloca())
-    return "it belongs to a calling convention";
-  auto isCastToLocal = [](const User *user) {
-    auto *cast = dyn_cast<AddrSpaceCastInst>(user);
-    return cast && cast->getDestAddressSpace() != GlobalAddressSpace;
-  };
-  if (local.getAddressSpace() != 0 || any_of(local.users(), isCastToLocal))
-    return "it is used as a pointer to local memory";
-  return nullptr;
+/// The call graph assumes that the runtime's own frames never move.
+uint64_t thresholdOf(const Function &function) {
+  return isOpenMpRuntime(function) ? UINT64_MAX : frameThreshold(function);
 }
 
 class Surveyor {
 public:
-  Surveyor(Function &function, bool isRecursive)
-      : function(function), isRecursive(isRecursive) {}
+  Surveyor(Function &function, SurveyKind kind)
+      : function(function), kind(kind),
+        isRecursive(kind == SurveyKind::Recursive) {}
 
   FrameSurvey run() {
     for (Instruction &instruction : instructions(function)) {
@@ -88,16 +82,12 @@ private:
     if (local.getAllocatedType()->isScalableTy())
       return fail(local, "its type is scalable");
     std::optional<uint64_t> bytes = fixedSize(local);
-    const char *why = obstacle(local);
-    if (why && (isRecursive || !local.isStaticAlloca()))
-      return fail(local, why);
-
-    if (why)
-      survey.hardwareBytes += *bytes;
-    else if (local.isStaticAlloca())
+    if (local.isStaticAlloca())
       ordinary.push_back(
           {&local, isRecursive ? MoveReason::Recursion : MoveReason::LargeFrame,
            bytes, local.getAlign()});
+    else if (std::string why = whyPinned(local, kind); !why.empty())
+      fail(local, why);
     else
       survey.moved.push_back(
           {&local, MoveReason::DynamicSize,
@@ -141,20 +131,26 @@ private:
     stable_sort(ordinary, [](const MovedLocal &a, const MovedLocal &b) {
       return *a.fixedBytes > *b.fixedBytes;
     });
-    // The call graph assumes that the runtime's own frames never move.
-    uint64_t threshold =
-        isOpenMpRuntime(function) ? UINT64_MAX : frameThreshold(function);
+    uint64_t threshold = thresholdOf(function);
     for (const MovedLocal &local : ordinary)
       survey.hardwareBytes += *local.fixedBytes;
     for (const MovedLocal &local : ordinary) {
       if (!isRecursive && survey.hardwareBytes <= threshold)
         break;
+      std::string why = whyPinned(*cast<AllocaInst>(local.allocation), kind);
+      if (!why.empty()) {
+        remark(*local.allocation, "Pinned",
+               describeVariable(*local.allocation) +
+                   " stays on the hardware stack: " + why);
+        continue;
+      }
       survey.hardwareBytes -= *local.fixedBytes;
       survey.moved.push_back(local);
     }
   }
 
   Function &function;
+  const SurveyKind kind;
   const bool isRecursive;
   FrameSurvey survey;
   std::vector<MovedLocal> ordinary;
@@ -180,8 +176,36 @@ std::string explain(const MovedLocal &local) {
 
 } // namespace
 
-FrameSurvey surveyFrame(Function &function, bool isRecursive) {
-  return Surveyor(function, isRecursive).run();
+FrameSurvey surveyFrame(Function &function, SurveyKind kind) {
+  return Surveyor(function, kind).run();
+}
+
+bool mayMoveLocals(const Function &function) {
+  uint64_t bytes = 0;
+  for (const Instruction &instruction : instructions(function))
+    if (auto *local = dyn_cast<AllocaInst>(&instruction)) {
+      if (!local->isStaticAlloca() || local->getAllocatedType()->isScalableTy())
+        return true;
+      bytes += *fixedSize(*local);
+    }
+  return bytes > thresholdOf(function);
+}
+
+std::string whyPinned(const AllocaInst &local, SurveyKind kind) {
+  if (local.isSwiftError() || local.isUsedWithInAlloca())
+    return "it belongs to a calling convention";
+  if (isPrivatePointer(*local.getType(), *local.getModule())) {
+    std::string how = findPrivateEscape(
+        local, [&](const CallBase &) { return kind == SurveyKind::Preview; });
+    return how.empty() ? "" : "a private pointer to it " + how;
+  }
+  auto isCastToLocal = [](const User *user) {
+    auto *cast = dyn_cast<AddrSpaceCastInst>(user);
+    return cast && cast->getDestAddressSpace() != GlobalAddressSpace;
+  };
+  if (local.getAddressSpace() != 0 || any_of(local.users(), isCastToLocal))
+    return "it is used as a pointer to local memory";
+  return "";
 }
 
 void remarkOnMove(const MovedLocal &local) {

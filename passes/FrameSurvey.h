@@ -7,6 +7,7 @@
 
 #include "llvm/IR/Instructions.h"
 
+#include <string>
 #include <vector>
 
 namespace warpstack {
@@ -29,8 +30,23 @@ struct FrameSurvey {
   bool hasErrors = false;
 };
 
-/// Changes nothing. Reports what cannot be moved.
-FrameSurvey surveyFrame(llvm::Function &function, bool isRecursive);
+enum class SurveyKind {
+  Plain,
+  /// Every local moves that can.
+  Recursive,
+  /// Before a link, which may yet bring the callees of a private pointer.
+  Preview,
+};
+
+/// Changes nothing. Reports what must move and cannot.
+FrameSurvey surveyFrame(llvm::Function &function, SurveyKind kind);
+
+/// Whether a plain survey could move an alloca.
+bool mayMoveLocals(const llvm::Function &function);
+
+/// Why the local cannot be anywhere but on the hardware stack, or "".
+std::string whyPinned(const llvm::AllocaInst &local,
+                      SurveyKind kind = SurveyKind::Plain);
 
 /// Says what moves and why, once for each local however often it is surveyed.
 void remarkOnMove(const MovedLocal &local);

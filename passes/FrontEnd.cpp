@@ -63,7 +63,8 @@ class GlobalizedLocals : public ASTConsumer {
 class FrontEndAction : public PluginASTAction {
   std::unique_ptr<ASTConsumer> CreateASTConsumer(CompilerInstance &compiler,
                                                  StringRef) override {
-    if (!compiler.getTarget().getTriple().isNVPTX())
+    const llvm::Triple &triple = compiler.getTarget().getTriple();
+    if (!triple.isNVPTX() && !triple.isAMDGCN())
       return std::make_unique<ASTConsumer>();
     TargetAccess::allowVariableLengthArrays(compiler.getTarget());
     if (compiler.getLangOpts().OpenMPIsTargetDevice)

@@ -5,6 +5,7 @@
 #include "entry-abi/Entry.h"
 #include "entry-abi/FileService.h"
 #include "entry-abi/LaunchBlock.h"
+#include "entry-abi/Tag.h"
 #include "passes/Compat.h"
 #include "passes/Diagnostics.h"
 #include "passes/Signatures.h"
@@ -21,16 +22,8 @@ constexpr uint64_t ConstructorHeadroom = 64 * 1024;
 /// Its stack is part of the image's zero-filled data.
 constexpr uint64_t MaxConstructorStack = 256 * 1024 * 1024;
 
-void openBlock(IRBuilderBase &builder, EntrySupport &support, Value *launch,
-               Value *slotBase, Value *sliceBytes, bool armGuards) {
-  support.call(builder, "open_block", builder.getVoidTy(),
-               {launch, slotBase, sliceBytes, builder.getInt1(armGuards)});
-  if (armGuards)
-    support.call(builder, "mark_hardware_stack", builder.getVoidTy());
-}
-
 //   static char stack[bytes];
-//   void wrapper() { open_block(stack); publish(); constructor(); }
+//   void wrapper() { open_constructor(stack); publish(); constructor(); }
 Function *wrapConstructor(Function &constructor, const Reach &reach,
                           EntrySupport &support) {
   Module &module = *constructor.getParent();
@@ -41,6 +34,7 @@ Function *wrapConstructor(Function &constructor, const Reach &reach,
   Function *wrapper = Function::Create(
       constructor.getFunctionType(), GlobalValue::InternalLinkage,
       constructor.getName() + "$with_stack", module);
+  copyProcessor(constructor, *wrapper);
   IRBuilder<> builder(&defineAsForwarder(*wrapper, &constructor));
   Type *type = ArrayType::get(builder.getInt8Ty(), bytes);
   auto *memory = new GlobalVariable(
@@ -51,8 +45,8 @@ Function *wrapConstructor(Function &constructor, const Reach &reach,
 
   Value *slice = builder.CreatePtrToInt(memory, builder.getInt64Ty());
   Value *sliceBytes = builder.getInt32(bytes);
-  openBlock(builder, support, builder.getInt64(0), slice, sliceBytes,
-            /*armGuards=*/false);
+  support.call(builder, "open_constructor", builder.getVoidTy(),
+               {slice, sliceBytes});
   support.publish(builder, support.stackInSlice(builder, slice, sliceBytes));
   return wrapper;
 }
@@ -109,9 +103,11 @@ Stack emitEntry(IRBuilderBase &builder, const Reach &reach,
   Value *launch = kernel.getArg(first + 2);
   // A thread that ends anywhere but here would never give its slot back.
   bool canClaim = !reach.endsThread;
+  uint32_t warpSize = abi::warpSizeOf(target.entryRequirements(kernel));
 
-  Value *slot = support.call(builder, "enter_block", builder.getInt32Ty(),
-                             {launch, builder.getInt1(canClaim)});
+  Value *slot = support.call(
+      builder, "enter_block", builder.getInt32Ty(),
+      {launch, builder.getInt32(warpSize), builder.getInt1(canClaim)});
   Value *warpsPerSlot = builder.CreateLoad(
       builder.getInt32Ty(),
       builder.CreatePtrAdd(
@@ -120,8 +116,11 @@ Stack emitEntry(IRBuilderBase &builder, const Reach &reach,
   Target::StubOutputs found =
       target.emitStub(builder, {kernel.getArg(first), kernel.getArg(first + 1),
                                 slot, warpsPerSlot});
-  openBlock(builder, support, launch, found.slotBase, found.sliceBytes,
-            reach.meetsGuard);
+  support.call(builder, "open_block", builder.getVoidTy(),
+               {launch, found.slotBase, found.sliceBytes,
+                builder.getInt1(reach.meetsGuard)});
+  if (reach.meetsGuard)
+    support.call(builder, "mark_hardware_stack", builder.getVoidTy());
   if (reach.usesFiles)
     builder.CreateStore(
         builder.getInt32(0),

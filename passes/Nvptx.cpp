@@ -5,11 +5,11 @@
 #include "llvm/IR/InlineAsm.h"
 #include "llvm/IR/Module.h"
 #include "llvm/Support/Regex.h"
-#include "llvm/TargetParser/Triple.h"
 
 using namespace llvm;
 
 WARPSTACK_EMBED_BITCODE(nvptxEntrySupport, "EntrySupport.nvptx.bc")
+WARPSTACK_EMBED_BITCODE(nvptxFileLibrary, "Files.nvptx.bc")
 
 namespace warpstack {
 namespace {
@@ -60,6 +60,8 @@ class Nvptx final : public Target {
     return found;
   }
 
+  uint32_t entryRequirements(const Function &) const override { return 0; }
+
   StubOutputs emitStub(IRBuilderBase &builder,
                        const StubInputs &inputs) const override {
     Type *wide = builder.getInt64Ty();
@@ -87,21 +89,19 @@ class Nvptx final : public Target {
            name.starts_with("__nv_") || name.starts_with("__nvvm_");
   }
 
+  bool hasDriverPrintf() const override { return true; }
+  bool awaitsLink(const Module &) const override { return false; }
+  ArrayRef<StringLiteral> unusedInputMarks() const override { return {}; }
   StringRef entrySupport() const override { return nvptxEntrySupport(); }
+  StringRef fileLibrary() const override { return nvptxFileLibrary(); }
 
   const Regex exitInstruction{"(^|[^[:alnum:]_])exit[[:space:]]*;"};
 };
 
 } // namespace
 
-std::unique_ptr<Target> createTarget(const Module &module) {
-  Triple triple(module.getTargetTriple());
-  if (triple.getArch() == Triple::nvptx64)
-    return std::make_unique<Nvptx>();
-  if (triple.getArch() == Triple::nvptx)
-    module.getContext().emitError("warpstack needs 64-bit pointers: compile "
-                                  "for nvptx64");
-  return nullptr;
+std::unique_ptr<Target> createNvptxTarget() {
+  return std::make_unique<Nvptx>();
 }
 
 } // namespace warpstack

@@ -2,13 +2,13 @@
 // Places the passes in the pipelines of Clang, opt and the device link.
 #include "passes/Compat.h"
 #include "passes/HostGuard.h"
+#include "passes/PassPlugin.h"
 #include "passes/Prepare.h"
 #include "passes/SoftStack.h"
 #include "passes/Target.h"
 #include "passes/files/FileLibrary.h"
 
 #include "llvm/Passes/PassBuilder.h"
-#include WARPSTACK_PASS_PLUGIN_HEADER
 
 #include <functional>
 
@@ -38,17 +38,17 @@ struct WarpstackPass : PassInfoMixin<WarpstackPass> {
 };
 
 void prepareUnit(Module &module, const Target &target) {
-  prepareFileCalls(module);
-  prepareModule(module, target);
+  prepareFileCalls(module, target);
+  prepareModule(module);
 }
 
 void lowerUnit(Module &module, const Target &target) {
-  linkFileLibrary(module, Scope::OneUnit);
+  linkFileLibrary(module, target, Scope::OneUnit);
   lowerSoftStacks(module, target, Scope::OneUnit);
 }
 
 void lowerProgram(Module &module, const Target &target) {
-  linkFileLibrary(module, Scope::LinkedProgram);
+  linkFileLibrary(module, target, Scope::LinkedProgram);
   lowerSoftStacks(module, target, Scope::LinkedProgram);
 }
 
@@ -78,8 +78,8 @@ void registerPasses(PassBuilder &builder) {
   builder.registerOptimizerLastEPCallback(
       [](ModulePassManager &passes, OptimizationLevel, auto... phase) {
         passes.addPass(WarpstackPass([=](Module &module, const Target &target) {
-          if (preparesForLink(module, phase...))
-            previewSoftStacks(module, target);
+          if (preparesForLink(module, phase...) || target.awaitsLink(module))
+            previewSoftStacks(module);
           else
             lowerUnit(module, target);
         }));

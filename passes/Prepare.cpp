@@ -61,7 +61,14 @@ void prepareFunction(Function &function) {
        make_early_inc_range(instructions(function))) {
     if (auto *local = dyn_cast<AllocaInst>(&instruction)) {
       IRBuilder<> builder(local);
-      local->setOperand(0, rebuildSaturating(builder, local->getArraySize()));
+      // The optimizer cuts the count to the width of an address.
+      unsigned bits =
+          function.getParent()->getDataLayout().getIndexTypeSizeInBits(
+              local->getType());
+      local->setOperand(
+          0,
+          clampToBits(builder,
+                      rebuildSaturating(builder, local->getArraySize()), bits));
     } else if (auto *call = dyn_cast<IntrinsicInst>(&instruction);
                call && call->getIntrinsicID() == Intrinsic::var_annotation) {
       applyAlignment(*call);
@@ -71,7 +78,7 @@ void prepareFunction(Function &function) {
 
 } // namespace
 
-void prepareModule(Module &module, const Target &) {
+void prepareModule(Module &module) {
   for (Function &function : module)
     if (!function.isDeclaration())
       prepareFunction(function);

@@ -11,10 +11,8 @@ class Module;
 
 namespace warpstack {
 
-class Target;
-
 /// Running it again changes nothing.
-void prepareModule(llvm::Module &module, const Target &target);
+void prepareModule(llvm::Module &module);
 
 /// The most bytes of locals that stay in the function's hardware frame.
 uint64_t frameThreshold(const llvm::Function &function);

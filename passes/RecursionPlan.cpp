@@ -2,7 +2,9 @@
 #include "passes/RecursionPlan.h"
 
 #include "passes/Diagnostics.h"
+#include "passes/FrameSurvey.h"
 #include "passes/Prepare.h"
+#include "passes/PrivatePointers.h"
 
 #include "llvm/Demangle/Demangle.h"
 #include "llvm/IR/Function.h"
@@ -38,6 +40,19 @@ std::vector<const CallBase *> findConvergence(const CallGraph &graph) {
   return reached;
 }
 
+/// Why the activations of a loop could not each have their own locals, or "".
+std::string findPinnedLocal(const Function &function) {
+  for (const Argument &parameter : function.args())
+    if (parameter.hasByValAttr() &&
+        isPrivatePointer(*parameter.getType(), *function.getParent()))
+      return "it is passed by value in private memory";
+  for (const Instruction &instruction : function.getEntryBlock())
+    if (auto *local = dyn_cast<AllocaInst>(&instruction))
+      if (std::string why = whyPinned(*local); !why.empty())
+        return why;
+  return "";
+}
+
 /// Why the cycle cannot be a loop, or "".
 std::string obstacle(const Component &cycle, const CallBase *convergent) {
   // In a loop, threads at different depths would meet at the same operation.
@@ -53,6 +68,8 @@ std::string obstacle(const Component &cycle, const CallBase *convergent) {
     if (any_of(function,
                [](const BasicBlock &block) { return block.hasAddressTaken(); }))
       return quoted(function) + " takes the address of a label";
+    if (std::string why = findPinnedLocal(function); !why.empty())
+      return "a local of " + quoted(function) + " cannot move, since " + why;
   }
   return "";
 }

@@ -8,10 +8,7 @@ using namespace llvm;
 
 namespace warpstack {
 
-Function &moveBody(Function &function, ArrayRef<Parameter> extra) {
-  SmallVector<Type *> types(function.getFunctionType()->params());
-  for (const Parameter &parameter : extra)
-    types.push_back(parameter.type);
+Function &moveBodyCasting(Function &function, ArrayRef<Type *> types) {
   Function *moved = Function::Create(
       FunctionType::get(function.getReturnType(), types, /*isVarArg=*/false),
       function.getLinkage(), function.getAddressSpace());
@@ -21,14 +18,32 @@ Function &moveBody(Function &function, ArrayRef<Parameter> extra) {
   function.clearMetadata();
   moved->splice(moved->begin(), &function);
 
+  BasicBlock &entry = moved->getEntryBlock();
+  IRBuilder<> builder(&entry, entry.begin());
   for (auto [from, to] : zip_first(function.args(), moved->args())) {
-    from.replaceAllUsesWith(&to);
+    from.replaceAllUsesWith(builder.CreateAddrSpaceCast(&to, from.getType()));
     to.takeName(&from);
   }
-  for (auto [parameter, argument] :
-       zip(extra, drop_begin(moved->args(), function.arg_size())))
-    argument.setName(parameter.name);
   return *moved;
+}
+
+Function &moveBody(Function &function, ArrayRef<Parameter> extra) {
+  SmallVector<Type *> types(function.getFunctionType()->params());
+  for (const Parameter &parameter : extra)
+    types.push_back(parameter.type);
+  Function &moved = moveBodyCasting(function, types);
+  for (auto [parameter, argument] :
+       zip(extra, drop_begin(moved.args(), function.arg_size())))
+    argument.setName(parameter.name);
+  return moved;
+}
+
+void copyProcessor(const Function &from, Function &to) {
+  for (const char *name : {"target-cpu", "target-features"}) {
+    to.removeFnAttr(name);
+    if (from.hasFnAttribute(name))
+      to.addFnAttr(from.getFnAttribute(name));
+  }
 }
 
 CallInst &extendCall(CallInst &call, Function &callee,

@@ -1,5 +1,5 @@
 // SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
-// Gives functions more parameters.
+// Gives functions other parameters.
 #pragma once
 
 #include "llvm/IR/Instructions.h"
@@ -15,6 +15,14 @@ struct Parameter {
 /// others. The old function is left as a declaration with all its uses.
 llvm::Function &moveBody(llvm::Function &function,
                          llvm::ArrayRef<Parameter> extra);
+
+/// The same, for a function whose parameters have these types. Where one
+/// differs in its address space, the body casts it back.
+llvm::Function &moveBodyCasting(llvm::Function &function,
+                                llvm::ArrayRef<llvm::Type *> types);
+
+/// Gives a new function the processor of another.
+void copyProcessor(const llvm::Function &from, llvm::Function &to);
 
 /// Replaces the call with one to `callee` that also passes `extra`.
 llvm::CallInst &extendCall(llvm::CallInst &call, llvm::Function &callee,

@@ -64,6 +64,16 @@ Value *rebuildSaturating(IRBuilderBase &builder, Value *size) {
                                     : addSaturating(builder, left, right);
 }
 
+Value *clampToBits(IRBuilderBase &builder, Value *size, unsigned bits) {
+  const DataLayout &layout =
+      builder.GetInsertBlock()->getModule()->getDataLayout();
+  if (size->getType()->getIntegerBitWidth() <= bits ||
+      computeKnownBits(size, layout).countMaxActiveBits() <= bits)
+    return size;
+  return builder.CreateBinaryIntrinsic(
+      Intrinsic::umin, size, ConstantInt::get(size->getType(), maxUIntN(bits)));
+}
+
 Value *addAlignmentSlack(IRBuilderBase &builder, Value *bytes,
                          Align alignment) {
   if (alignment <= abi::StackAlignment)

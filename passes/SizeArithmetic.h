@@ -22,4 +22,8 @@ llvm::Value *addAlignmentSlack(llvm::IRBuilderBase &builder, llvm::Value *bytes,
 llvm::Value *alignPointerUp(llvm::IRBuilderBase &builder, llvm::Value *pointer,
                             llvm::Align alignment);
 
+/// The size, or the largest number of that many bits if that is less.
+llvm::Value *clampToBits(llvm::IRBuilderBase &builder, llvm::Value *size,
+                         unsigned bits);
+
 } // namespace warpstack

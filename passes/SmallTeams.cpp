@@ -4,6 +4,7 @@
 #include "passes/Prepare.h"
 #include "passes/ScopedAllocation.h"
 
+#include "llvm/ADT/SetVector.h"
 #include "llvm/IR/IRBuilder.h"
 #include "llvm/IR/InstIterator.h"
 #include "llvm/IR/IntrinsicsNVPTX.h"
@@ -21,12 +22,16 @@ constexpr uint32_t WarpSize = 32;
 /// The hardware barrier that the runtime keeps for `omp barrier`.
 constexpr uint32_t TeamBarrier = 7;
 
-bool hasIndependentLanes(const Function &function) {
+/// The word in which AMD's waves count themselves at `omp barrier`.
+constexpr char WaveCounter[] = "_ZN4impl19namedBarrierTrackerE";
+
+bool canSynchronizeLanes(const Function &function) {
   StringRef processor =
       function.getFnAttribute("target-cpu").getValueAsString();
   unsigned number = 0;
-  return processor.consume_front("sm_") &&
-         !processor.consumeInteger(10, number) && number >= 70;
+  return processor.starts_with("gfx") ||
+         (processor.consume_front("sm_") &&
+          !processor.consumeInteger(10, number) && number >= 70);
 }
 
 /// Whether some function keeps a scoped allocation whatever the optimizer does.
@@ -35,22 +40,56 @@ bool keepsGenericMode(Module &module) {
     if (isScopedAllocationFunction(allocator))
       for (User *user : allocator.users())
         if (CallInst *call = asScopedAllocation(user);
-            call && hasIndependentLanes(*call->getFunction()) &&
+            call && canSynchronizeLanes(*call->getFunction()) &&
             (!isOpenMpAllocation(*call) || call->getFunction()->hasOptNone()))
           return true;
   return false;
 }
 
-/// In `threads < 32 ? 1 : threads & -32`, the value of `threads`.
+Value *firstLanes(IRBuilderBase &builder, Value *count) {
+  Value *one = builder.getInt32(1);
+  return builder.CreateSub(builder.CreateShl(one, count), one);
+}
+
+/// In `threads < lanes ? 1 : threads & -lanes`, the value of `threads`.
 Value *roundedTeamSize(Instruction &instruction) {
   Value *threads = nullptr;
-  return match(&instruction,
-               m_Select(m_SpecificICmp(ICmpInst::ICMP_ULT, m_Value(threads),
-                                       m_SpecificInt(WarpSize)),
-                        m_One(),
-                        m_And(m_Deferred(threads), m_SpecificInt(-WarpSize))))
+  const APInt *lanes = nullptr;
+  const APInt *mask = nullptr;
+  bool rounds =
+      match(&instruction,
+            m_Select(m_SpecificICmp(ICmpInst::ICMP_ULT, m_Value(threads),
+                                    m_APInt(lanes)),
+                     m_One(), m_And(m_Deferred(threads), m_APInt(mask))));
+  // A reduction across teams rounds its own helpers, and relies on that.
+  return rounds && *mask == -*lanes &&
+                 !instruction.getFunction()->getName().contains("teams_reduce")
              ? threads
              : nullptr;
+}
+
+/// In `(arrive(WaveCounter) & 0xffff) == (threads >> n) - 1`, the shift.
+BinaryOperator *waveCount(Instruction &instruction) {
+  Instruction *arrival = nullptr;
+  BinaryOperator *waves = nullptr;
+  bool counts =
+      isa<ICmpInst>(instruction) &&
+      match(instruction.getOperand(0),
+            m_And(m_Instruction(arrival), m_SpecificInt(UINT16_MAX))) &&
+      isa<AtomicRMWInst>(arrival) &&
+      arrival->getOperand(0)->getName() == WaveCounter &&
+      match(instruction.getOperand(1), m_Add(m_BinOp(waves), m_AllOnes())) &&
+      match(waves, m_LShr(m_Value(), m_ConstantInt()));
+  return counts ? waves : nullptr;
+}
+
+//   waves = (threads + lanes - 1) >> n;
+void countPartialWave(BinaryOperator &waves) {
+  IRBuilder<> builder(&waves);
+  waves.setOperand(0,
+                   builder.CreateAdd(waves.getOperand(0),
+                                     firstLanes(builder, waves.getOperand(1))));
+  waves.dropPoisonGeneratingFlags();
 }
 
 bool isTeamBarrier(Instruction &instruction) {
@@ -67,11 +106,6 @@ bool isWholeWarpShuffle(Instruction &instruction) {
          call->getCalledOperand()->getName().starts_with(
              "llvm.nvvm.shfl.sync") &&
          match(call->getArgOperand(0), m_AllOnes());
-}
-
-Value *firstLanes(IRBuilderBase &builder, Value *count) {
-  Value *one = builder.getInt32(1);
-  return builder.CreateSub(builder.CreateShl(one, count), one);
 }
 
 // Outside a parallel region the count is 1, and whole warps take part.
@@ -117,6 +151,7 @@ void allowSmallTeams(Module &module) {
   if (!keepsGenericMode(module))
     return;
   std::vector<Instruction *> roundings, barriers, shuffles;
+  SmallSetVector<BinaryOperator *, 16> waveCounts;
   for (Function &function : module)
     if (isOpenMpRuntime(function))
       for (Instruction &instruction : instructions(function)) {
@@ -126,6 +161,8 @@ void allowSmallTeams(Module &module) {
           barriers.push_back(&instruction);
         else if (isWholeWarpShuffle(instruction))
           shuffles.push_back(&instruction);
+        else if (BinaryOperator *waves = waveCount(instruction))
+          waveCounts.insert(waves);
       }
   Function *countThreads = module.getFunction("omp_get_num_threads");
   if (roundings.empty() ||
@@ -133,6 +170,8 @@ void allowSmallTeams(Module &module) {
     return;
   for (Instruction *rounding : roundings)
     rounding->setOperand(1, roundedTeamSize(*rounding));
+  for (BinaryOperator *waves : waveCounts)
+    countPartialWave(*waves);
   for (Instruction *barrier : barriers)
     allowPartialWarp(*cast<CallInst>(barrier));
   for (Instruction *shuffle : shuffles)

@@ -3,9 +3,10 @@
 //
 // A kernel whose team-shared locals are on the soft stack stays in generic
 // mode, where LLVM 19's runtime turns num_threads(2) to num_threads(31) into
-// one thread and then waits at a barrier whose count is invalid. The same
-// source gets its threads once the optimizer makes the kernel SPMD. From sm_70
-// on, lanes of one warp can wait for each other, so the rounding is needless.
+// one thread (up to 63 on AMDGCN) and then waits at a barrier whose count is
+// invalid. The same source gets its threads once the optimizer makes the kernel
+// SPMD. The rounding is needless from sm_70 on, where lanes of one warp can
+// wait for each other, and on AMDGCN, where they arrive together.
 #pragma once
 
 namespace llvm {

@@ -3,7 +3,9 @@
 
 #include "passes/Diagnostics.h"
 #include "passes/FrameLowering.h"
+#include "passes/GenericCallees.h"
 #include "passes/KernelEntry.h"
+#include "passes/Prepare.h"
 #include "passes/RecursionLoop.h"
 #include "passes/ScopedAllocation.h"
 #include "passes/Signatures.h"
@@ -19,10 +21,12 @@ namespace {
 
 constexpr char GuardedAttribute[] = "warpstack-guarded";
 
-/// The function now writes memory that its attributes knew nothing of, and may
-/// trap.
-void dropInferredAttributes(Function &function) {
+/// The function now writes memory that its attributes knew nothing of, asks
+/// where it runs, and may trap.
+void dropInferredAttributes(Function &function, const Target &target) {
   AttributeMask stale;
+  for (StringRef mark : target.unusedInputMarks())
+    stale.addAttribute(mark);
   for (Attribute::AttrKind kind :
        {Attribute::Memory, Attribute::NoSync, Attribute::WillReturn,
         Attribute::Speculatable})
@@ -68,7 +72,7 @@ public:
 private:
   /// Returns false after an error.
   bool planFrames() {
-    bool succeeded = true;
+    std::vector<FrameSurvey> surveys(needs.size());
     for (const CallNode &node : graph.nodes()) {
       if (!node.function)
         continue;
@@ -79,15 +83,19 @@ private:
       need.isLoop = kind == RecursionPlan::Kind::Loop;
       if (need.isLoop)
         copyByValueArguments(function);
-      FrameSurvey survey =
-          surveyFrame(function, kind != RecursionPlan::Kind::None &&
-                                    !function.hasFnAttribute(GuardedAttribute));
-      for_each(survey.moved, remarkOnMove);
-      succeeded &= !survey.hasErrors;
-      if (succeeded)
-        need.frame = layOutFrame(function, survey);
+      bool isRecursive = kind != RecursionPlan::Kind::None &&
+                         !function.hasFnAttribute(GuardedAttribute);
+      surveys[node.index] = surveyFrame(
+          function, isRecursive ? SurveyKind::Recursive : SurveyKind::Plain);
+      for_each(surveys[node.index].moved, remarkOnMove);
     }
-    return succeeded;
+    if (any_of(surveys, std::mem_fn(&FrameSurvey::hasErrors)))
+      return false;
+    for (const CallNode &node : graph.nodes())
+      if (node.function)
+        needs[node.index].frame =
+            layOutFrame(*node.function, surveys[node.index]);
+    return true;
   }
 
   void planGuards() {
@@ -102,14 +110,18 @@ private:
 
   /// Fills `functions` with the bodies that need rewriting.
   void changeSignatures() {
-    TagWriter tags(module);
+    TagWriter tags(module, target);
     for (const CallNode &node : graph.nodes()) {
       if (!node.function)
         continue;
       Function &function = *node.function;
       const StackNeed &need = needs[node.index];
       if (needsEntry(need.reach))
-        dropInferredAttributes(function);
+        dropInferredAttributes(function, target);
+      // This lets AMD's back end find a bound for the hardware stack.
+      if (need.takesStack && !need.reach.meetsGuard &&
+          !need.reach.looksUpStack && !isOpenMpRuntime(function))
+        function.setDoesNotRecurse();
       if (need.frame.pushes.empty())
         removeStackSaves(function);
 
@@ -213,15 +225,16 @@ private:
 } // namespace
 
 void lowerSoftStacks(Module &module, const Target &target, Scope scope) {
-  ModuleLowering(module, target, scope).run();
+  if (makeCalleesGeneric(module, target, scope))
+    ModuleLowering(module, target, scope).run();
 }
 
-void previewSoftStacks(Module &module, const Target &) {
+void previewSoftStacks(Module &module) {
   for (Function &function : module) {
     if (function.isDeclarationForLinker())
       continue;
     for (const MovedLocal &local :
-         surveyFrame(function, /*isRecursive=*/false).moved) {
+         surveyFrame(function, SurveyKind::Preview).moved) {
       CallInst *scoped = asScopedAllocation(local.allocation);
       if (!scoped || !isOpenMpAllocation(*scoped))
         remarkOnMove(local);

@@ -11,6 +11,6 @@ void lowerSoftStacks(llvm::Module &module, const Target &target, Scope scope);
 
 /// For a unit that the device link will lower: gives the errors and remarks
 /// that are already certain, while the compiler can still show the source.
-void previewSoftStacks(llvm::Module &module, const Target &target);
+void previewSoftStacks(llvm::Module &module);
 
 } // namespace warpstack

@@ -4,6 +4,7 @@
 #include "entry-abi/BlockContext.h"
 #include "entry-abi/SymbolTable.h"
 #include "entry-abi/Tag.h"
+#include "passes/KernelArguments.h"
 #include "passes/KernelEntry.h"
 
 #include "llvm/ADT/StringExtras.h"
@@ -27,20 +28,16 @@ StringRef bytesOf(const Record &record) {
 }
 
 uint64_t argumentBytes(const Function &kernel) {
-  const DataLayout &layout = kernel.getParent()->getDataLayout();
   uint64_t end = 0;
   for (const Argument &argument : kernel.args()) {
-    Type *inMemory = argument.getPointeeInMemoryValueType();
-    Type *type = inMemory ? inMemory : argument.getType();
-    Align alignment = layout.getABITypeAlign(type);
-    if (inMemory)
-      alignment = std::max(alignment, argument.getParamAlign().valueOrOne());
-    end = alignTo(end, alignment) + layout.getTypeAllocSize(type);
+    auto [bytes, alignment] = placeOf(argument);
+    end = alignTo(end, alignment) + bytes;
   }
   return end;
 }
 
-abi::Tag makeTag(const Function &kernel, const Reach &reach) {
+abi::Tag makeTag(const Function &kernel, const Reach &reach,
+                 const Target &target) {
   abi::Tag tag;
   tag.ownArguments = kernel.arg_size();
   tag.ownArgumentBytes = argumentBytes(kernel);
@@ -48,7 +45,8 @@ abi::Tag makeTag(const Function &kernel, const Reach &reach) {
     return tag;
   auto bit = [](bool isSet, uint32_t value) { return isSet ? value : 0; };
   tag.appendedArguments = abi::AppendedArgumentCount;
-  tag.requirements = bit(reach.endsThread, abi::SlotPerBlock) |
+  tag.requirements = target.entryRequirements(kernel) |
+                     bit(reach.endsThread, abi::SlotPerBlock) |
                      bit(reach.usesFiles, abi::FileService);
   tag.traits = bit(reach.isUnbounded, abi::Unbounded) |
                bit(reach.recurses, abi::Recursive) |
@@ -78,8 +76,12 @@ void TagWriter::define(const Twine &name, StringRef bytes,
 }
 
 void TagWriter::add(Function &kernel, const Reach &reach) {
+  // Clang hides a plain C kernel for AMDGCN, and no runtime could then find it.
+  if (kernel.hasHiddenVisibility())
+    kernel.setVisibility(GlobalValue::ProtectedVisibility);
   // Where units may each define the kernel, they may each define its tag.
-  define(abi::TagPrefix + kernel.getName(), bytesOf(makeTag(kernel, reach)),
+  define(abi::TagPrefix + kernel.getName(),
+         bytesOf(makeTag(kernel, reach, target)),
          kernel.hasExternalLinkage() ? GlobalValue::ExternalLinkage
                                      : GlobalValue::WeakODRLinkage);
   names.append(kernel.getName()).push_back('\0');

@@ -11,7 +11,8 @@ bool hasTag(const llvm::Function &kernel);
 /// Collects the kernels, then writes everything at once.
 class TagWriter {
 public:
-  explicit TagWriter(llvm::Module &module) : module(module) {}
+  TagWriter(llvm::Module &module, const Target &target)
+      : module(module), target(target) {}
 
   /// Call it while the kernel has only its own arguments.
   void add(llvm::Function &kernel, const Reach &reach);
@@ -22,6 +23,7 @@ private:
               llvm::GlobalValue::LinkageTypes linkage);
 
   llvm::Module &module;
+  const Target &target;
   std::vector<llvm::GlobalValue *> records;
   std::string names;
 };

@@ -9,7 +9,8 @@ add_executable(warpstack
   warpstack/cc/CompileCommands.cpp
   warpstack/cc/CudaFlags.cpp
   warpstack/cc/CudaToolkit.cpp
-  warpstack/cc/Invocation.cpp)
+  warpstack/cc/Invocation.cpp
+  warpstack/cc/PtxasFlags.cpp)
 target_link_libraries(warpstack PRIVATE
   warpstack-runtime llvm-${WARPSTACK_TOOLS_LLVM}::library)
 set_source_files_properties(warpstack/Main.cpp PROPERTIES

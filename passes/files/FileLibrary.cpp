@@ -3,14 +3,11 @@
 
 #include "entry-abi/FileSymbols.h"
 #include "passes/DeviceLibrary.h"
-#include "passes/EmbeddedBitcode.h"
 #include "passes/Target.h"
 
 #include "llvm/Bitcode/BitcodeReader.h"
 #include "llvm/IR/Module.h"
 #include "llvm/Transforms/Utils/ModuleUtils.h"
-
-WARPSTACK_EMBED_BITCODE(nvptxFileLibrary, "Files.nvptx.bc")
 
 using namespace llvm;
 
@@ -18,6 +15,8 @@ namespace warpstack {
 namespace {
 
 constexpr unsigned FirstProcessorThatSleeps = 70;
+/// What OpenMP's runtime for AMDGCN prints with. LLVM's own C library has it.
+constexpr StringLiteral OpenMpPrint = "rpc_fprintf";
 
 struct Redirection {
   GlobalValue *from;
@@ -29,35 +28,39 @@ bool writesToStandardOutput(const Redirection &name) {
 }
 
 /// A function of the same name and another type is the program's own.
-void keepMatchingTypes(std::vector<Redirection> &names, LLVMContext &context) {
+void keepMatchingTypes(std::vector<Redirection> &names, const Target &target,
+                       LLVMContext &context) {
   std::unique_ptr<Module> library = cantFail(getLazyBitcodeModule(
-      MemoryBufferRef(nvptxFileLibrary(), "warpstack"), context));
+      MemoryBufferRef(target.fileLibrary(), "warpstack"), context));
   erase_if(names, [&](const Redirection &name) {
+    const Function *own = library->getFunction(name.to);
     return isa<Function>(name.from) &&
-           name.from->getValueType() !=
-               library->getFunction(name.to)->getValueType();
+           (!own || name.from->getValueType() != own->getValueType());
   });
 }
 
-std::vector<Redirection> findRedirections(Module &module) {
+std::vector<Redirection> findRedirections(Module &module,
+                                          const Target &target) {
   std::vector<Redirection> names;
   for (GlobalObject &symbol : module.global_objects()) {
     if (!symbol.isDeclarationForLinker() || symbol.use_empty())
       continue;
     StringRef name = GlobalValue::dropLLVMManglingEscape(symbol.getName());
-    std::string to = abi::fileLibrarySymbol(name, !isa<Function>(symbol));
+    std::string to = name == OpenMpPrint
+                         ? (StringRef(abi::FileLibraryPrefix) + name).str()
+                         : abi::fileLibrarySymbol(name, !isa<Function>(symbol));
     GlobalValue *own = module.getNamedValue(to);
     if (!to.empty() && (!own || own->isDeclarationForLinker()))
       names.push_back({&symbol, to});
   }
   // Clang makes printf a call of the driver's vprintf, which needs nothing of
   // ours. It moves only where it must keep its order with other output.
-  if (none_of(names, writesToStandardOutput))
+  if (target.hasDriverPrintf() && none_of(names, writesToStandardOutput))
     erase_if(names, [](const Redirection &name) {
       return name.from->getName() == "vprintf";
     });
   if (!names.empty())
-    keepMatchingTypes(names, module.getContext());
+    keepMatchingTypes(names, target, module.getContext());
   return names;
 }
 
@@ -107,21 +110,27 @@ void markImage(Module &module) {
 
 } // namespace
 
-void prepareFileCalls(Module &module) {
+void prepareFileCalls(Module &module, const Target &target) {
   for (Function &function : module)
     if (function.hasAvailableExternallyLinkage() &&
         function.getName().ends_with("_unlocked") &&
         !abi::fileLibrarySymbol(function.getName(), false).empty())
       function.deleteBody();
+
+  if (Function *print = module.getFunction("printf");
+      print && !target.hasDriverPrintf())
+    for (const Redirection &name : findRedirections(module, target))
+      if (name.from == print)
+        redirect(module, name);
 }
 
-void linkFileLibrary(Module &module, Scope scope) {
-  std::vector<Redirection> names = findRedirections(module);
+void linkFileLibrary(Module &module, const Target &target, Scope scope) {
+  std::vector<Redirection> names = findRedirections(module, target);
   if (names.empty())
     return;
   for (const Redirection &name : names)
     redirect(module, name);
-  for (Function *function : linkDeviceLibrary(module, nvptxFileLibrary()))
+  for (Function *function : linkDeviceLibrary(module, target.fileLibrary()))
     function->addFnAttr(FilesAttribute);
   if (!canSleep(module))
     removeSleeps(module);

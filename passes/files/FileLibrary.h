@@ -11,10 +11,10 @@
 namespace warpstack {
 
 /// Before inlining: drops those of glibc's inline functions that would look
-/// inside a FILE.
-void prepareFileCalls(llvm::Module &module);
+/// inside a FILE, and keeps printf from being lowered for OpenCL's runtime.
+void prepareFileCalls(llvm::Module &module, const Target &target);
 
 /// Leaves a module that uses no file as it is.
-void linkFileLibrary(llvm::Module &module, Scope scope);
+void linkFileLibrary(llvm::Module &module, const Target &target, Scope scope);
 
 } // namespace warpstack

@@ -25,7 +25,9 @@ inline T *at(uint64_t address) {
 
 } // namespace warpstack::device
 
-#if defined(__clang__)
+#if defined(__clang__) && defined(__AMDGPU__)
+#include "runtime-stubs/device/clang/Amdgcn.h"
+#elif defined(__clang__)
 #include "runtime-stubs/device/clang/Nvptx.h"
 #else
 #include "runtime-stubs/device/gcc/Target.h"

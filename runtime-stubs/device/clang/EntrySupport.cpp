@@ -1,18 +1,14 @@
 // SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
 // What the LLVM plugin's entries and checks call. The plugin carries this file
 // as bitcode, and links in the functions that a module uses.
-#include "entry-abi/BlockContext.h"
 #include "entry-abi/Entry.h"
 #include "runtime-stubs/device/Fault.h"
+#include "runtime-stubs/device/clang/Block.h"
 
 using namespace warpstack;
 using namespace warpstack::device;
 
 extern "C" {
-/// abi::BlockContextSymbol. Weak, so that linked units share one.
-[[gnu::weak,
-  clang::loader_uninitialized]] WARPSTACK_SHARED volatile abi::BlockContext
-    __warpstack_block;
 /// abi::HandshakeSymbol.
 [[gnu::weak]] WARPSTACK_GLOBAL uint32_t __warpstack_runtime_version;
 }
@@ -23,31 +19,16 @@ uint64_t volume(Index size) { return uint64_t{size.x} * size.y * size.z; }
 
 uint32_t threadsInBlock() { return volume(blockSize()); }
 
-uint32_t linearThread() {
-  Index index = threadIndex();
-  Index size = blockSize();
-  return index.x + size.x * (index.y + size.y * index.z);
-}
-
 uint64_t linearBlock() {
   Index index = blockIndex();
   Index size = gridSize();
   return index.x + uint64_t{size.x} * (index.y + size.y * index.z);
 }
 
+/// Before the handshake is checked the address may be garbage. Passing it
+/// through `opaque` keeps the loads below that check.
 const WARPSTACK_GLOBAL abi::LaunchBlock &launchAt(uint64_t address) {
   return *reinterpret_cast<const WARPSTACK_GLOBAL abi::LaunchBlock *>(address);
-}
-
-/// Before the handshake is checked the address may be garbage, so loads from it
-/// must not move above this.
-uint64_t opaque(uint64_t address) {
-  asm volatile("" : "+l"(address));
-  return address;
-}
-
-bool hasEntry() {
-  return __warpstack_block.key == (abi::BlockKeyMagic ^ launchNumber());
 }
 
 [[noreturn, gnu::noinline, gnu::cold]] void
@@ -57,8 +38,8 @@ stop(uint64_t launch, abi::FaultKind kind, uint64_t needed, uint64_t available,
 }
 
 /// Says why the entry cannot run. The argument may be garbage.
-[[noreturn, gnu::noinline, gnu::cold]] void refuseLaunch(uint64_t address,
-                                                         bool canClaim) {
+[[noreturn, gnu::noinline, gnu::cold]] void
+refuseLaunch(uint64_t address, uint32_t warpSize, bool canClaim) {
   if (__warpstack_runtime_version < abi::CurrentVersion)
     fail("this kernel needs the warpstack runtime: link the program with "
          "`warpstack cc`, or use the launch API",
@@ -66,7 +47,7 @@ stop(uint64_t launch, abi::FaultKind kind, uint64_t needed, uint64_t available,
   const auto &launch = launchAt(opaque(address));
   if (launch.size < sizeof(abi::LaunchBlock))
     fail("the launch block is too short for this entry", "entry");
-  uint32_t warps = (threadsInBlock() + WarpSize - 1) / WarpSize;
+  uint32_t warps = (threadsInBlock() + warpSize - 1) / warpSize;
   if (warps > launch.warpsPerSlot)
     stop(address, abi::SlotTooSmall, warps, launch.warpsPerSlot, "");
   stop(address, abi::TooFewSlots, canClaim ? 1 : volume(gridSize()),
@@ -75,9 +56,7 @@ stop(uint64_t launch, abi::FaultKind kind, uint64_t needed, uint64_t available,
 
 /// Waits for a free slot. The holders are running, so one will come.
 uint32_t findFreeSlot(uint32_t *table, uint32_t slots) {
-  // Each multiprocessor starts in its own part of the table, which has as many
-  // slots as it runs blocks, so the search is short.
-  uint32_t slot = multiprocessor() * slots / multiprocessorLimit();
+  uint32_t slot = firstSlotToTry(slots);
   while (static_cast<volatile uint32_t *>(table)[slot] != 0 ||
          compareAndSwap(&table[slot], 0, threadsInBlock()) != 0)
     slot = slot + 1 == slots ? 0 : slot + 1;
@@ -92,90 +71,103 @@ uint32_t findFreeSlot(uint32_t *table, uint32_t slots) {
 
 /// Verifies the launch and returns the block's slot. Every thread calls it.
 WARPSTACK_INLINED uint32_t __warpstack_enter_block(uint64_t address,
+                                                   uint32_t warpSize,
                                                    bool canClaim) {
   if (__builtin_expect(__warpstack_runtime_version < abi::CurrentVersion,
                        false))
-    refuseLaunch(address, canClaim);
+    refuseLaunch(address, warpSize, canClaim);
   const auto &launch = launchAt(opaque(address));
   bool needsClaim = volume(gridSize()) > launch.slotCount;
   if (__builtin_expect(launch.size < sizeof(abi::LaunchBlock) ||
-                           threadsInBlock() > launch.warpsPerSlot * WarpSize ||
+                           threadsInBlock() > launch.warpsPerSlot * warpSize ||
                            (needsClaim && (!canClaim || launch.slotCount == 0)),
                        false))
-    refuseLaunch(address, canClaim);
+    refuseLaunch(address, warpSize, canClaim);
 
   if (!needsClaim) {
-    __warpstack_block.claimedSlot = abi::NoClaimedSlot;
+    blockContext().claimedSlot = abi::NoClaimedSlot;
     return linearBlock();
   }
   if (linearThread() == 0)
-    __warpstack_block.claimedSlot =
+    blockContext().claimedSlot =
         findFreeSlot(at<uint32_t>(launch.slotTable), launch.slotCount);
   synchronizeBlock();
-  return __warpstack_block.claimedSlot;
+  return blockContext().claimedSlot;
 }
 
 WARPSTACK_INLINED void __warpstack_open_block(uint64_t launch,
                                               uint64_t slotBase,
                                               uint32_t sliceBytes,
                                               bool armGuards) {
-  __warpstack_block.key = abi::BlockKeyMagic ^ launchNumber();
-  __warpstack_block.slotBase = slotBase;
-  __warpstack_block.launchBlock = launch;
-  __warpstack_block.sliceBytes = sliceBytes;
-  __warpstack_block.hardwareStackBytes =
+  blockContext().key = launchKey();
+  blockContext().slotBase = slotBase;
+  blockContext().launchBlock = launch;
+  blockContext().sliceBytes = sliceBytes;
+  blockContext().hardwareStackBytes =
       armGuards ? launchAt(launch).hardwareStackBytes : 0;
+}
+
+/// For the one thread that runs a constructor or destructor.
+WARPSTACK_INLINED void __warpstack_open_constructor(uint64_t slice,
+                                                    uint32_t sliceBytes) {
+  constructorContext().key = launchKey();
+  constructorContext().slotBase = slice;
+  constructorContext().launchBlock = 0;
+  constructorContext().sliceBytes = sliceBytes;
+  constructorContext().hardwareStackBytes = 0;
 }
 
 /// For a kernel that may reach a guard.
 WARPSTACK_INLINED void __warpstack_mark_hardware_stack() {
-  __warpstack_block.hardwareStackTop = hardwareStackPointer();
+  blockContext().hardwareStackTop = hardwareStackPointer();
 }
 
 /// Stops a recursion whose next frame, of at least `nextFrame` bytes, would not
 /// fit on the hardware stack. With no entry of ours there is nothing to check.
 WARPSTACK_INLINED void __warpstack_guard(uint32_t nextFrame, const char *site) {
+  if (!hasBlockContext())
+    return;
   int32_t needed =
-      __warpstack_block.hardwareStackTop - hardwareStackPointer() + nextFrame;
-  int32_t available = __warpstack_block.hardwareStackBytes;
+      hardwareStackUsed(blockContext().hardwareStackTop) + nextFrame;
+  int32_t available = blockContext().hardwareStackBytes;
   if (__builtin_expect(needed > available, false) && available != 0 &&
       hasEntry())
-    stop(__warpstack_block.launchBlock, abi::HardwareStackOverflow, needed,
+    stop(blockContext().launchBlock, abi::HardwareStackOverflow, needed,
          available, site);
 }
 
 /// The slot is free once the last thread has left.
 WARPSTACK_INLINED void __warpstack_leave_block() {
-  uint32_t slot = __warpstack_block.claimedSlot;
+  uint32_t slot = blockContext().claimedSlot;
   if (slot == abi::NoClaimedSlot)
     return;
   // This thread's stores must not land on the next block's stack.
   fenceDevice();
-  decrement(at<uint32_t>(launchAt(__warpstack_block.launchBlock).slotTable) +
+  decrement(at<uint32_t>(launchAt(blockContext().launchBlock).slotTable) +
             slot);
 }
 
 /// The address of the calling thread's slice.
 WARPSTACK_INLINED uint64_t __warpstack_find_slice(const char *site) {
-  if (__builtin_expect(!hasEntry(), false))
+  if (__builtin_expect(hasEntry(), true))
+    return ownSlice();
+  if (ConstructorsUseBlockContext || constructorContext().key != launchKey())
     fail("this function needs a soft stack, and its kernel has none: compile "
          "the kernel with the warpstack plugin",
          site);
-  return __warpstack_block.slotBase +
-         uint64_t{linearThread()} * __warpstack_block.sliceBytes;
+  return constructorContext().slotBase;
 }
 
 /// `bytes` more do not fit under `stackPointer`.
 extern "C" [[noreturn, gnu::noinline, gnu::cold]] void
 __warpstack_overflow(uint64_t stackPointer, uint64_t bytes, const char *site) {
-  uint64_t launch = __warpstack_block.launchBlock;
+  uint64_t launch = hasEntry() ? blockContext().launchBlock : 0;
   if (!launch)
     fail("stack overflow in a device constructor or destructor, whose stack "
          "has a fixed size",
          site);
-  uint64_t sliceBytes = __warpstack_block.sliceBytes;
-  uint64_t top = __warpstack_block.slotBase + (linearThread() + 1) * sliceBytes;
-  uint64_t needed = top - stackPointer + bytes;
+  uint64_t sliceBytes = blockContext().sliceBytes;
+  uint64_t needed = ownSlice() + sliceBytes - stackPointer + bytes;
   stop(launch, abi::StackOverflow, needed < bytes ? UINT64_MAX : needed,
        sliceBytes - abi::SliceHeaderBytes, site);
 }

@@ -2,6 +2,8 @@
 // Target.h for Clang on NVPTX, and what only Clang's entries need.
 #pragma once
 
+#include "entry-abi/BlockContext.h"
+
 extern "C" void __assertfail(const char *message, const char *file,
                              uint32_t line, const char *function,
                              __SIZE_TYPE__ characterSize);
@@ -9,9 +11,18 @@ extern "C" void __assertfail(const char *message, const char *file,
 #define WARPSTACK_SHARED __attribute__((address_space(3)))
 #define WARPSTACK_GLOBAL __attribute__((address_space(1)))
 
+extern "C" {
+/// abi::BlockContextSymbol. Weak, so that linked units share one.
+[[gnu::weak, clang::loader_uninitialized]] WARPSTACK_SHARED volatile warpstack::
+    abi::BlockContext __warpstack_block;
+}
+
 namespace warpstack::device {
 
-constexpr uint32_t WarpSize = 32;
+inline bool hasBlockContext() { return true; }
+inline auto &blockContext() { return __warpstack_block; }
+constexpr bool ConstructorsUseBlockContext = true;
+inline auto &constructorContext() { return __warpstack_block; }
 
 #define WARPSTACK_READ_INDEX(name)                                             \
   Index {                                                                      \
@@ -25,9 +36,18 @@ inline Index blockIndex() { return WARPSTACK_READ_INDEX(ctaid); }
 inline Index gridSize() { return WARPSTACK_READ_INDEX(nctaid); }
 #undef WARPSTACK_READ_INDEX
 
-/// A hint only: a block may move, and the numbers may have gaps.
-inline uint32_t multiprocessor() { return __nvvm_read_ptx_sreg_smid(); }
-inline uint32_t multiprocessorLimit() { return __nvvm_read_ptx_sreg_nsmid(); }
+/// Each multiprocessor starts in its own part of the table, which has as many
+/// slots as it runs blocks, so the search is short.
+inline uint32_t firstSlotToTry(uint32_t slots) {
+  uint32_t multiprocessor = __nvvm_read_ptx_sreg_smid();
+  return multiprocessor * slots / __nvvm_read_ptx_sreg_nsmid();
+}
+
+/// The same number, of which the optimizer knows nothing.
+inline uint64_t opaque(uint64_t number) {
+  asm volatile("" : "+l"(number));
+  return number;
+}
 
 /// Differs from one launch to the next.
 inline uint64_t launchNumber() {
@@ -42,6 +62,11 @@ inline uint64_t launchNumber() {
   uint64_t address;
   asm volatile("cvta.to.local.u64 %0, %1;" : "=l"(address) : "l"(&local));
   return address;
+}
+
+/// What the thread uses beyond its entry's frame, whose pointer is given.
+[[gnu::always_inline]] inline uint32_t hardwareStackUsed(uint32_t atEntry) {
+  return atEntry - hardwareStackPointer();
 }
 
 inline uint32_t compareAndSwap(uint32_t *word, uint32_t expected,

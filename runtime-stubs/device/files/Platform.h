@@ -20,6 +20,8 @@
 
 #if defined(WARPSTACK_FILES_ON_CPU)
 #include "runtime-stubs/device/files/platform/Cpu.h"
+#elif defined(__clang__) && defined(__AMDGPU__)
+#include "runtime-stubs/device/files/platform/ClangAmdgcn.h"
 #elif defined(__clang__)
 #include "runtime-stubs/device/files/platform/ClangNvptx.h"
 #else

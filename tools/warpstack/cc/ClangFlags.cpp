@@ -5,6 +5,7 @@
 #include "tools/warpstack/Process.h"
 #include "tools/warpstack/cc/CudaFlags.h"
 #include "tools/warpstack/cc/CudaToolkit.h"
+#include "tools/warpstack/cc/PtxasFlags.h"
 
 #include "llvm/ADT/STLExtras.h"
 #include "llvm/ADT/StringExtras.h"
@@ -33,11 +34,29 @@ std::vector<StringRef> offloadTargets(const Invocation &invocation) {
   return targets;
 }
 
+StringRef tripleOf(const Invocation &invocation) {
+  return invocation.lastValue("--target=")
+      .value_or(invocation.valueAfter("-target").value_or(""));
+}
+
+bool isAmd(StringRef target) {
+  return target.starts_with("gfx") || target.starts_with("amdgcn");
+}
+
+bool offloadsToAmd(const Invocation &invocation) {
+  return any_of(offloadTargets(invocation), isAmd);
+}
+
+bool offloadsToNvidia(const Invocation &invocation) {
+  return !offloadsToAmd(invocation) ||
+         any_of(offloadTargets(invocation), [](StringRef target) {
+           return target.starts_with("sm_") || target.starts_with("nvptx");
+         });
+}
+
 Language languageOf(const Invocation &invocation) {
-  StringRef triple =
-      invocation.lastValue("--target=")
-          .value_or(invocation.valueAfter("-target").value_or(""));
-  if (triple.starts_with("nvptx"))
+  StringRef triple = tripleOf(invocation);
+  if (triple.starts_with("nvptx") || isAmd(triple))
     return Language::DeviceOnly;
   bool openMp = invocation.has("-fopenmp") || invocation.has("-fopenmp=libomp");
   bool offloads = invocation.has("--offload-link") ||
@@ -79,12 +98,6 @@ Expected<std::string> chooseCudaForOpenMp(const Invocation &invocation) {
       "with --cuda-path=DIR or WARPSTACK_CUDA_ROOT");
 }
 
-bool targetsAmd(const Invocation &invocation) {
-  return any_of(offloadTargets(invocation), [](StringRef target) {
-    return target.starts_with("gfx") || target.starts_with("amdgcn");
-  });
-}
-
 Error addNvptxToolchain(const Invocation &invocation,
                         const std::string &libraries, AddedFlags &flags) {
   Expected<std::string> cuda = chooseCudaForOpenMp(invocation);
@@ -111,8 +124,9 @@ void addAmdgcnToolchain(const Invocation &invocation, AddedFlags &flags) {
   if (invocation.values("--rocm-").empty() && sys::fs::exists(DebianBitcode))
     flags.compile.push_back(std::string("--rocm-device-lib-path=") +
                             DebianBitcode);
-  // At -O0 the back end crashes on any unused internal function.
-  if (invocation.lastValue("-O") == "0")
+  // At -O0 the back end crashes on any unused internal function. The flags for
+  // NVPTX, which allows no optimization here, remove those too.
+  if (invocation.lastValue("-O") == "0" && !offloadsToNvidia(invocation))
     flags.link.emplace_back("-Wl,--opt-level=O2");
 }
 
@@ -131,9 +145,10 @@ Error addOpenMpToolchain(const Invocation &invocation, unsigned version,
   std::string libraries =
       sys::path::parent_path(sys::path::parent_path(*resources)).str();
   flags.link.push_back("-Wl,-rpath," + libraries);
-  if (!targetsAmd(invocation))
+  if (offloadsToAmd(invocation))
+    addAmdgcnToolchain(invocation, flags);
+  if (offloadsToNvidia(invocation))
     return addNvptxToolchain(invocation, libraries, flags);
-  addAmdgcnToolchain(invocation, flags);
   return Error::success();
 }
 
@@ -168,6 +183,8 @@ Error addPlugins(const Invocation &invocation, Language language,
     append_range(flags.compile, std::array<std::string, 4>{"-Xclang", "-mllvm",
                                                            "-Xclang", option});
 
+  if (isAmd(tripleOf(invocation)))
+    flags.link.push_back("-Wl,--load-pass-plugin=" + *passes);
   if (language == Language::Cuda)
     addCudaAdapter(flags);
   if (language == Language::Cuda && invocation.has("-foffload-lto"))
@@ -191,10 +208,9 @@ Expected<AddedFlags> clangFlags(const Invocation &invocation, unsigned version,
   Language language = languageOf(invocation);
   if (language == Language::HostOnly)
     return flags;
-  if (targetsAmd(invocation) &&
-      (options.usePlugin || language != Language::OpenMp))
-    return createStringError("the plugins do not support AMD targets; an "
-                             "OpenMP program builds with --no-plugin");
+  if (language == Language::Cuda && offloadsToAmd(invocation))
+    return createStringError("offloading to AMD targets needs -fopenmp, also "
+                             "in the link; HIP is not supported");
 
   // Not every step uses every flag, and a build may have -Werror.
   flags.compile.emplace_back("--start-no-unused-arguments");

@@ -3,11 +3,11 @@
 
 #include "tools/warpstack/Installation.h"
 #include "tools/warpstack/cc/CudaToolkit.h"
+#include "tools/warpstack/cc/PtxasFlags.h"
 
 #include "llvm/ADT/STLExtras.h"
 #include "llvm/Support/FileSystem.h"
 #include "llvm/Support/Path.h"
-#include "llvm/Support/Regex.h"
 
 using namespace llvm;
 
@@ -43,20 +43,6 @@ std::optional<StringRef> namedRuntime(const Invocation &invocation) {
 
 bool linksCudaRuntime(const Invocation &invocation) {
   return namedRuntime(invocation).has_value();
-}
-
-bool debugsDeviceCode(const Invocation &invocation) {
-  bool debugs = false;
-  for (StringRef kind : invocation.values("-g"))
-    if (Regex("^((gdb|lldb)?[0-3]?|dwarf.*|line-tables-only)$").match(kind))
-      debugs = kind != "0" && kind != "gdb0";
-  return debugs && invocation.lastValue("-O").value_or("0") == "0";
-}
-
-void keepPtx(const Invocation &invocation, AddedFlags &flags) {
-  // Debug information has that effect too, and ptxas warns if given both.
-  if (!debugsDeviceCode(invocation))
-    append_range(flags.compile, std::array{"-Xcuda-ptxas", "-lineinfo"});
 }
 
 Error addCudaToolchain(const Invocation &invocation, AddedFlags &flags) {

@@ -9,13 +9,6 @@ namespace warpstack {
 /// Whether the command links a program that uses the CUDA runtime.
 bool linksCudaRuntime(const Invocation &invocation);
 
-/// Whether the device code gets full debug information, which ptxas takes only
-/// without optimization.
-bool debugsDeviceCode(const Invocation &invocation);
-
-/// Makes each cubin keep its PTX, which the simulator runs.
-void keepPtx(const Invocation &invocation, AddedFlags &flags);
-
 /// What the program needs in order to build, and to run on the simulator.
 llvm::Error addCudaToolchain(const Invocation &invocation, AddedFlags &flags);
 

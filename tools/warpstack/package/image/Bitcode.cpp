@@ -1,5 +1,6 @@
 // SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
 // Reads device bitcode.
+#include "passes/KernelArguments.h"
 #include "tools/warpstack/package/LlvmTools.h"
 #include "tools/warpstack/package/image/Readers.h"
 #include "tools/warpstack/package/ir/Modules.h"
@@ -13,17 +14,13 @@ namespace warpstack::package {
 namespace {
 
 KernelInfo describeKernel(const Function &function, Storage &storage) {
-  const DataLayout &layout = function.getParent()->getDataLayout();
   KernelInfo kernel = {storage.copy(function.getName())};
   for (const llvm::Argument &argument : function.args()) {
-    Type *inMemory = argument.getPointeeInMemoryValueType();
-    Type *type = inMemory ? inMemory : argument.getType();
+    Type *type = passedType(argument);
     if (!type->isSized() || type->isScalableTy())
       continue;
-    Align alignment = layout.getABITypeAlign(type);
-    if (inMemory)
-      alignment = std::max(alignment, argument.getParamAlign().valueOrOne());
-    kernel.appendArgument(layout.getTypeAllocSize(type), alignment.value());
+    auto [bytes, alignment] = placeOf(argument);
+    kernel.appendArgument(bytes, alignment.value());
   }
   return kernel;
 }

@@ -6,12 +6,6 @@
 #include "llvm/IR/Module.h"
 #include "llvm/TargetParser/Triple.h"
 
-#if LLVM_VERSION_MAJOR >= 22
-#define WARPSTACK_PASS_PLUGIN_HEADER "llvm/Plugins/PassPlugin.h"
-#else
-#define WARPSTACK_PASS_PLUGIN_HEADER "llvm/Passes/PassPlugin.h"
-#endif
-
 namespace warpstack::package {
 
 /// A string in LLVM 19, and a Triple later.

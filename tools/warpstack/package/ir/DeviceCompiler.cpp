@@ -1,6 +1,7 @@
 // SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
 #include "tools/warpstack/package/ir/DeviceCompiler.h"
 
+#include "passes/PassPlugin.h"
 #include "tools/warpstack/Installation.h"
 #include "tools/warpstack/package/Guard.h"
 #include "tools/warpstack/package/ir/Backend.h"
@@ -11,7 +12,6 @@
 #include "llvm/Demangle/Demangle.h"
 #include "llvm/Passes/PassBuilder.h"
 #include "llvm/Target/TargetMachine.h"
-#include WARPSTACK_PASS_PLUGIN_HEADER
 
 using namespace llvm;
 

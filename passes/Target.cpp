@@ -1,0 +1,25 @@
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
+#include "passes/Target.h"
+
+#include "llvm/TargetParser/Triple.h"
+
+using namespace llvm;
+
+namespace warpstack {
+
+std::unique_ptr<Target> createTarget(const Module &module) {
+  switch (Triple(module.getTargetTriple()).getArch()) {
+  case Triple::nvptx64:
+    return createNvptxTarget();
+  case Triple::amdgcn:
+    return createAmdgcnTarget();
+  case Triple::nvptx:
+    module.getContext().emitError("warpstack needs 64-bit pointers: compile "
+                                  "for nvptx64");
+    return nullptr;
+  default:
+    return nullptr;
+  }
+}
+
+} // namespace warpstack

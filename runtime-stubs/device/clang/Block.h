@@ -1,0 +1,29 @@
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
+// What a thread can tell about its block, in code from Clang.
+#pragma once
+
+#include "entry-abi/BlockContext.h"
+#include "runtime-stubs/device/Target.h"
+
+namespace warpstack::device {
+
+inline uint32_t linearThread() {
+  Index index = threadIndex();
+  Index size = blockSize();
+  return index.x + size.x * (index.y + size.y * index.z);
+}
+
+inline uint64_t launchKey() { return abi::BlockKeyMagic ^ launchNumber(); }
+
+/// Whether an entry of ours has filled the block context in.
+inline bool hasEntry() {
+  return hasBlockContext() && blockContext().key == launchKey();
+}
+
+/// The address of the thread's slice, if there is an entry.
+inline uint64_t ownSlice() {
+  return blockContext().slotBase +
+         uint64_t{linearThread()} * blockContext().sliceBytes;
+}
+
+} // namespace warpstack::device
