@@ -93,16 +93,24 @@ gpusim_stand_in(gpusim-cuda cuda cuda)
 if(TARGET llvm-19::headers)
   add_library(gpusim-hsa SHARED
     gcn/Access.cpp
+    gcn/AccessData.cpp
+    gcn/AtomicOperations.cpp
+    gcn/Cache.cpp
     gcn/CodeObject.cpp
+    gcn/ControlOperations.cpp
     gcn/Decoder.cpp
     gcn/Disassembler.cpp
     gcn/Dispatch.cpp
     gcn/FloatOperations.cpp
+    gcn/HalfOperations.cpp
     gcn/IntegerOperations.cpp
+    gcn/LaneOperations.cpp
+    gcn/Lanes.cpp
     gcn/MemoryOperations.cpp
-    gcn/Operands.cpp
     gcn/ScalarOperations.cpp
+    gcn/Syntax.cpp
     gcn/Wave.cpp
+    gcn/WaveStart.cpp
     hsa/Callbacks.cpp
     hsa/Executables.cpp
     hsa/Memory.cpp

@@ -3,9 +3,11 @@
 
 #include "core/Text.h"
 
+#include <algorithm>
 #include <cstdlib>
 #include <optional>
 #include <stdexcept>
+#include <unistd.h>
 
 namespace gpusim {
 namespace {
@@ -71,9 +73,27 @@ void read(const char *variable, T &setting, Parser parse,
   setting = *value;
 }
 
+void refuseUnknownVariables() {
+  constexpr std::string_view known[] = {"GPUSIM_DEVICES",
+                                        "GPUSIM_SEED",
+                                        "GPUSIM_MULTIPROCESSORS",
+                                        "GPUSIM_MEMORY",
+                                        "GPUSIM_CHECK_ARGUMENTS",
+                                        "GPUSIM_WEAK_MEMORY",
+                                        "GPUSIM_STATS"};
+  for (char **entry = environ; entry && *entry; ++entry) {
+    std::string_view name(*entry);
+    name = name.substr(0, name.find('='));
+    if (name.starts_with("GPUSIM_") && std::ranges::count(known, name) == 0)
+      throw std::invalid_argument(
+          concat(name, " is set, but there is no such setting"));
+  }
+}
+
 } // namespace
 
 Settings Settings::fromEnvironment() {
+  refuseUnknownVariables();
   Settings settings;
   read("GPUSIM_DEVICES", settings.devices, parseDevices,
        "a list of architectures such as sm_80,sm_90");

@@ -1,144 +1,229 @@
 // SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
+// Checking and translating addresses.
 #include "gcn/Access.h"
 
 #include "core/Text.h"
+#include "core/WideVectors.h"
 #include "gcn/Dispatch.h"
 
 namespace gpusim::gcn {
 namespace {
 
 constexpr unsigned wordBytes = 4;
+constexpr unsigned sectorBytes = SectorSet::sectorBytes;
 
-/// Copies in whole words where it can, so that the host sees none torn.
-void copy(Bytes to, Bytes from, unsigned size) {
-  auto misalignment = reinterpret_cast<uintptr_t>(to.data) |
-                      reinterpret_cast<uintptr_t>(from.data) | size;
-  auto copyAs = [&]<typename T>(T key) {
-    for (unsigned i = 0; i < size / sizeof(T); ++i)
-      __atomic_store_n(reinterpret_cast<T *>(to.data) + i,
-                       __atomic_load_n(reinterpret_cast<T *>(from.data) + i,
-                                       __ATOMIC_RELAXED) ^
-                           key,
-                       __ATOMIC_RELAXED);
+bool isIn(uint64_t aperture, uint64_t address) {
+  return address >> 48 == aperture >> 48;
+}
+
+/// Code that takes an aperture from the queue gets one that names no owner.
+bool isOwn(uint64_t address, uint64_t own) {
+  return address >> 32 == own >> 32 ||
+         static_cast<uint16_t>(address >> 32) == 0;
+}
+
+/// True if each value is `step` more than the one before.
+GPUSIM_WIDE_VECTORS bool ascends(const uint32_t *values, unsigned count,
+                                 uint32_t step) {
+  uint32_t mismatch = 0;
+  uint32_t expected = values[0];
+  for (unsigned lane = 0; lane < count; ++lane, expected += step)
+    mismatch |= values[lane] ^ expected;
+  return mismatch == 0;
+}
+
+uint64_t sectorsOf(uint64_t start, uint64_t stride, unsigned count,
+                   unsigned size) {
+  auto span = [&](uint64_t from, uint64_t last) {
+    return (last + size - 1) / sectorBytes - from / sectorBytes + 1;
   };
-  if (misalignment % 8 == 0)
-    copyAs(to.key ^ from.key);
-  else if (misalignment % 4 == 0)
-    copyAs(static_cast<uint32_t>(to.key ^ from.key));
-  else
-    to.copyFrom(from, size);
+  if (stride < sectorBytes + size)
+    return span(start, start + (count - 1) * stride);
+  if (((start | stride) & (std::bit_ceil(size) - 1)) == 0)
+    return count;
+  uint64_t sectors = 0;
+  for (; count != 0; --count, start += stride)
+    sectors += span(start, start);
+  return sectors;
 }
 
 } // namespace
 
-Access::~Access() {
-  for (const SectorSet &set : sectors)
-    wave.dispatch.launch.counters.memorySectors += set.size();
+Access::Access(Wave &wave, Kind kind, const Addresses &addresses, unsigned size,
+               LaneMask lanes)
+    : lanes(lanes), leader(std::countr_zero(lanes)), wave(wave),
+      addresses(addresses), kind(kind), size(size) {
+  if (!translateStrided())
+    translateEach();
 }
 
-void Access::refuse(FaultKind kind, unsigned lane, uint64_t address,
-                    unsigned size, std::string_view reason) const {
-  throw Fault(kind, lane,
-              concat("invalid ", size, "-byte ", verb, " at ", hex(address),
-                     ": ", reason),
-              address);
-}
-
-Bytes Access::locate(unsigned lane, const Address &address, unsigned size) {
-  uint64_t at = address.offset;
-  if (address.segment == Address::Group) {
-    const Storage &memory = wave.group.memory;
-    if (at + size > memory.size())
-      refuse(FaultKind::WrongAddressSpace, lane, at, size,
-             "beyond the block's shared memory");
-    return {memory.data() + at, poison};
+bool Access::translateStrided() {
+  LaneMask run = lanes >> leader;
+  count = std::countr_one(run);
+  uint64_t start = addresses[leader];
+  uint64_t end = start;
+  if ((run & (run + 1)) != 0)
+    return false;
+  if (count > 1 && addresses.lower) {
+    const uint32_t *lower = addresses.lower + leader;
+    stride = lower[1] - lower[0];
+    end = start + (count - 1) * stride;
+    if (!hasWideVectors || addresses[leader + count - 1] != end ||
+        !ascends(lower, count, stride) ||
+        (addresses.upper && !ascends(addresses.upper + leader, count, 0)))
+      return false;
   }
-  if (address.segment == Address::Private)
-    at = address.scratch + (at / wordBytes * waveSize + lane) * wordBytes +
-         at % wordBytes;
 
+  uint64_t &sectors = wave.dispatch.launch.counters.memorySectors;
+  if (isIn(privateAperture, start)) {
+    if (stride != 0)
+      return false;
+    uint64_t offset = scratchOffset(leader, start);
+    scratchOffset(leader + count - 1, start);
+    first = {wave.scratch.memory->bytes.data + offset, Cell::Private};
+    stride = wordBytes;
+    sectors +=
+        sectorsOf(offset & -uint64_t{wordBytes}, stride, count, wordBytes) *
+        ((offset % wordBytes + size + wordBytes - 1) / wordBytes);
+  } else {
+    Region region = findRegion(leader, start);
+    if (end - region.base >= region.positions)
+      return false;
+    first = {region.start.data + (start - region.base), region.start.segment};
+    if (first.segment != Cell::Group)
+      sectors += sectorsOf(start, stride, count, size);
+    noteExtent(end + size);
+  }
+  segments = 1U << first.segment;
+  return true;
+}
+
+void Access::translateEach() {
+  isStrided = false;
+  Region region;
+  SectorSet sectors;
+  SectorSet privateSectors;
+  forEachLane(lanes, [&](unsigned lane) {
+    uint64_t address = addresses[lane];
+    if (address - region.base >= region.positions) [[unlikely]] {
+      if (isIn(privateAperture, address)) {
+        uint64_t offset = scratchOffset(lane, address);
+        scattered[lane] = {wave.scratch.memory->bytes.data + offset,
+                           Cell::Private};
+        segments |= 1U << Cell::Private;
+        return privateSectors.insert(offset / sectorBytes);
+      }
+      region = findRegion(lane, address);
+      segments |= 1U << region.start.segment;
+    }
+    scattered[lane] = {region.start.data + (address - region.base),
+                       region.start.segment};
+    if (region.start.segment == Cell::Group)
+      return;
+    noteExtent(address + size);
+    sectors.insert(address / sectorBytes);
+    if (address % sectorBytes + size > sectorBytes)
+      sectors.insert(address / sectorBytes + 1);
+  });
+  wave.dispatch.launch.counters.memorySectors +=
+      sectors.size() +
+      privateSectors.size() * ((size + wordBytes - 1) / wordBytes);
+}
+
+/// GCC addresses its stack in the private segment as global memory.
+void Access::noteExtent(uint64_t end) const {
+  Scratch &scratch = wave.scratch;
+  if (uint64_t depth = end - scratch.base;
+      kind >= Store && depth <= scratch.size)
+    scratch.written = std::max(scratch.written, depth);
+}
+
+uint64_t Access::scratchOffset(unsigned lane, uint64_t address) const {
+  if (!isOwn(address, wave.pair(PrivateBase)))
+    refuse(FaultKind::WrongAddressSpace, lane, "another wave's private memory");
+  if (kind == Atomic || kind == ScalarLoad)
+    refuse(FaultKind::WrongAddressSpace, lane,
+           "private memory, which has only vector loads and stores");
+  Scratch &scratch = wave.scratch;
+  uint64_t origin = addresses.privateOrigin - scratch.base;
+  auto offsetOf = [&](uint64_t own) {
+    return origin + (own / wordBytes * waveSize + lane) * wordBytes +
+           own % wordBytes;
+  };
+  uint64_t own = static_cast<uint32_t>(address);
+  uint64_t offset = offsetOf(own);
+  uint64_t last = offsetOf(own + size - 1);
+  if (offset >= scratch.size || last >= scratch.size)
+    refuseOverflow(lane);
+  if (origin % wordBytes != 0)
+    refuse(FaultKind::MisalignedAddress, lane, "the segment is misaligned");
+  if (kind == Store)
+    scratch.written = std::max(scratch.written, last + 1);
+  return offset;
+}
+
+Access::Region Access::findGroupRegion(unsigned lane, uint64_t address) const {
+  if (!isOwn(address, wave.pair(GroupBase)))
+    refuse(FaultKind::WrongAddressSpace, lane, "another block's shared memory");
+  const Storage &memory = wave.group.memory;
+  auto offset = static_cast<uint32_t>(address);
+  if (uint64_t{offset} + size > memory.size() || kind == ScalarLoad)
+    refuse(FaultKind::WrongAddressSpace, lane,
+           "beyond the block's shared memory");
+  return {
+      address - offset, memory.size() - size + 1, {memory.data(), Cell::Group}};
+}
+
+Access::Region Access::findRegion(unsigned lane, uint64_t address) const {
+  if (isIn(groupAperture, address))
+    return findGroupRegion(lane, address);
   const Launch &launch = wave.dispatch.launch;
-  if (!allocation || !allocation->contains(at, size))
-    allocation = launch.memory.find(at);
-  // Compilers read past the end of the arguments, counting on padding.
-  bool isValid =
-      allocation &&
-      (allocation->contains(at, size) ||
-       (allocation->kind == MemoryKind::Pinned && verb[0] == 'l' &&
-        at + size <= alignUp(allocation->base + allocation->size, 64)));
-  // GCC addresses its stack as global memory, which grows into the gap above.
-  constexpr uint64_t gap = 1 << 20;
-  uint64_t depth = at - wave.scratchBase;
-  if (depth + size > wave.scratchBytes &&
-      (address.segment == Address::Private ||
-       (!isValid && wave.scratchBytes != 0 && depth < wave.scratchBytes + gap)))
-    refuse(FaultKind::StackOverflow, lane, at, size,
-           concat("hardware stack overflow: the private segment has ",
-                  launch.packet.privateBytes, " bytes for each thread"));
-  if (!isValid)
-    refuse(FaultKind::IllegalAddress, lane, at, size,
-           launch.memory.explain(at));
-  if (!allocation->admits(launch.device.owner))
-    refuse(FaultKind::IllegalAddress, lane, at, size,
+  const Allocation *allocation = address - wave.scratch.base < wave.scratch.size
+                                     ? wave.scratch.memory
+                                     : launch.memory.find(address);
+  if (!allocation || !allocation->contains(address, size) ||
+      !allocation->admits(launch.device.owner)) [[unlikely]]
+    refuseGlobal(lane, address);
+  if (kind >= Store && allocation->kind == MemoryKind::Variable &&
+      launch.code->isReadOnly(address)) [[unlikely]]
+    refuse(FaultKind::IllegalAddress, lane, "read-only memory");
+  return {allocation->base,
+          allocation->size - size + 1,
+          {allocation->bytes.data,
+           allocation->isHostVisible() ? Cell::Host : Cell::Device}};
+}
+
+void Access::refuseGlobal(unsigned lane, uint64_t address) const {
+  AddressSpace &memory = wave.dispatch.launch.memory;
+  const Allocation *allocation = memory.find(address);
+  if (allocation && allocation->contains(address, size))
+    refuse(FaultKind::IllegalAddress, lane,
            allocation->isHostVisible()
                ? "host memory that this GPU has not been allowed to access"
                : "memory of another device");
-  if (piece < sectors.size())
-    sectors[piece].insert(at / SectorSet::sectorBytes);
-  return allocation->at(at);
+  // A stack in the private segment grows into the gap above it.
+  constexpr uint64_t gap = 1 << 20;
+  const Scratch &scratch = wave.scratch;
+  if (scratch.size != 0 && address - scratch.base < scratch.size + gap)
+    refuseOverflow(lane);
+  refuse(FaultKind::IllegalAddress, lane, memory.explain(address));
 }
 
-/// Visits the parts of an access that are contiguous in memory.
-template <typename Visitor>
-void Access::forEachPiece(unsigned lane, const Address &address, unsigned size,
-                          Visitor visit) {
-  Address next = address;
-  piece = 0;
-  for (unsigned done = 0; done < size; ++piece) {
-    unsigned length = size - done;
-    if (address.segment == Address::Private)
-      length = std::min<unsigned>(length, wordBytes - next.offset % wordBytes);
-    visit(locate(lane, next, length), done, length);
-    done += length;
-    next.offset += length;
-  }
+void Access::refuseOverflow(unsigned lane) const {
+  refuse(FaultKind::StackOverflow, lane,
+         concat("hardware stack overflow: the private segment has ",
+                wave.dispatch.launch.packet.privateBytes,
+                " bytes for each thread"));
 }
 
-void Access::load(unsigned lane, const Address &address, void *data,
-                  unsigned size) {
-  verb = "load";
-  forEachPiece(
-      lane, address, size, [&](Bytes memory, unsigned at, unsigned length) {
-        copy(Bytes::ofHost(static_cast<uint8_t *>(data) + at), memory, length);
-      });
-}
-
-void Access::store(unsigned lane, const Address &address, const void *data,
-                   unsigned size) {
-  verb = "store";
-  forEachPiece(
-      lane, address, size, [&](Bytes memory, unsigned at, unsigned length) {
-        copy(memory, Bytes::ofHost(static_cast<const uint8_t *>(data) + at),
-             length);
-      });
-}
-
-Bytes Access::locateAtomic(unsigned lane, const Address &address, unsigned size,
-                           bool crossesBus) {
-  verb = "atomic operation";
-  auto require = [&](bool condition, FaultKind kind, const char *reason) {
-    if (!condition)
-      refuse(kind, lane, address.offset, size, reason);
-  };
-  require(address.segment != Address::Private, FaultKind::WrongAddressSpace,
-          "private memory, which has no atomic operations");
-  require(address.offset % size == 0, FaultKind::MisalignedAddress,
-          "misaligned");
-  Bytes bytes = locate(lane, address, size);
-  require(
-      crossesBus || bytes.key != 0, FaultKind::WrongAddressSpace,
-      "host-mapped memory, which takes only add, swap and compare-and-swap");
-  return bytes;
+void Access::refuse(FaultKind fault, unsigned lane,
+                    std::string_view reason) const {
+  constexpr const char *verbs[] = {"load", "load", "store", "atomic operation"};
+  uint64_t address = addresses[lane];
+  throw Fault(fault, lane,
+              concat("invalid ", size, "-byte ", verbs[kind], " at ",
+                     hex(address), ": ", reason),
+              address);
 }
 
 } // namespace gpusim::gcn

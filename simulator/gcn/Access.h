@@ -1,49 +1,104 @@
 // SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
 #pragma once
 
-#include "core/AddressSpace.h"
 #include "core/Counters.h"
-#include "gcn/Wave.h"
+#include "gcn/Addresses.h"
 
 namespace gpusim::gcn {
 
-struct Address {
-  enum Segment { Global, Group, Private };
+/// A place in simulated memory, translated to the host's.
+struct Cell {
+  enum Segment : uint8_t { Device, Host, Group, Private };
 
+  /// What each byte is XORed with.
+  uint64_t key() const { return segment == Host ? 0 : poison; }
+  /// The distance from one word to the next.
+  unsigned wordStride() const { return segment == Private ? sizeof(Row) : 4; }
+
+  uint8_t *data;
   Segment segment;
-  uint64_t offset;
-  /// Where the wave's private memory starts, which is interleaved by lane.
-  uint64_t scratch = 0;
 };
 
-/// The memory accesses of one instruction. Methods throw Fault.
+/// One memory access by some lanes of a wave. Constructing it checks and
+/// translates the addresses, and throws Fault if any is refused.
 class Access {
 public:
-  explicit Access(Wave &wave) : wave(wave) {}
-  Access(const Access &) = delete;
-  ~Access();
+  enum Kind : uint8_t { Load, ScalarLoad, Store, Atomic };
 
-  void load(unsigned lane, const Address &address, void *data, unsigned size);
-  void store(unsigned lane, const Address &address, const void *data,
-             unsigned size);
-  /// Checks an atomic operation. Only some can cross the bus to the host.
-  Bytes locateAtomic(unsigned lane, const Address &address, unsigned size,
-                     bool crossesBus);
+  /// There must be a lane.
+  Access(Wave &wave, Kind kind, const Addresses &addresses, unsigned size,
+         LaneMask lanes);
+
+  Cell cell(unsigned lane) const {
+    if (!isStrided)
+      return scattered[lane];
+    return {first.data + (lane - leader) * stride, first.segment};
+  }
+  bool reaches(Cell::Segment segment) const { return segments >> segment & 1; }
+  bool reachesOnly(Cell::Segment segment) const {
+    return segments == 1U << segment;
+  }
+
+  // These move the words of each lane between memory and consecutive rows.
+  // Bytes that fall short of a word are at its lower end.
+  void load(Row *rows, bool isCoherent) const;
+  void store(const Row *rows) const;
+  // And these, of one lane.
+  void load(unsigned lane, uint32_t *words, bool isCoherent) const;
+  void store(unsigned lane, const uint32_t *words) const;
+
+  /// Counts the instruction as an operation of each unit that it used.
+  void issue(const Instruction &instruction) const {
+    if (reaches(Cell::Group))
+      wave.issue(Wave::GroupMemory, instruction);
+    if (!reachesOnly(Cell::Group))
+      wave.issue(Wave::VectorMemory, instruction);
+  }
+
+  [[noreturn]] void refuse(FaultKind fault, unsigned lane,
+                           std::string_view reason) const;
+
+  const LaneMask lanes;
+  const unsigned leader;
 
 private:
-  template <typename Visitor>
-  void forEachPiece(unsigned lane, const Address &address, unsigned size,
-                    Visitor visit);
-  Bytes locate(unsigned lane, const Address &address, unsigned size);
-  [[noreturn]] void refuse(FaultKind kind, unsigned lane, uint64_t address,
-                           unsigned size, std::string_view reason) const;
+  /// Global or group memory that is contiguous on both the device and the host.
+  struct Region {
+    uint64_t base = 0;
+    /// The number of offsets at which the access fits.
+    uint64_t positions = 0;
+    Cell start{};
+  };
+
+  bool translateStrided();
+  void translateEach();
+  Region findRegion(unsigned lane, uint64_t address) const;
+  Region findGroupRegion(unsigned lane, uint64_t address) const;
+  [[noreturn]] void refuseGlobal(unsigned lane, uint64_t address) const;
+  [[noreturn]] void refuseOverflow(unsigned lane) const;
+  uint64_t scratchOffset(unsigned lane, uint64_t address) const;
+  void noteExtent(uint64_t end) const;
+  bool isDirect(Cell cell) const;
 
   Wave &wave;
-  const char *verb = "";
-  const Allocation *allocation = nullptr;
-  /// One set for each word of the access, as private ones are far apart.
-  std::array<SectorSet, 4> sectors;
-  unsigned piece = 0;
+  const Addresses &addresses;
+  Kind kind;
+  unsigned size;
+  unsigned segments = 0;
+
+  /// Usually the lanes are neighbours, and their cells are evenly spaced.
+  bool isStrided = true;
+  unsigned count = 0;
+  Cell first{};
+  size_t stride = 0;
+  std::array<Cell, waveSize> scattered;
 };
+
+/// An instruction counts as an operation even if no lane is active.
+template <Mode Kind>
+void issueEmpty(Wave &wave, const Instruction &instruction) {
+  wave.issue(Kind == Mode::Group ? Wave::GroupMemory : Wave::VectorMemory,
+             instruction);
+}
 
 } // namespace gpusim::gcn

@@ -47,6 +47,15 @@ std::vector<Elf64_Phdr> readSegments(std::string_view file) {
 
 } // namespace
 
+RegisterCounts KernelDescriptor::registers(const Processor &processor) const {
+  unsigned all = ((resources1 & 63) + 1) * (processor.isCdna2 ? 8 : 4);
+  unsigned vectors =
+      processor.isCdna2 ? std::min(((resources3 & 63) + 1) * 4, all) : all;
+  return {static_cast<uint16_t>(vectors),
+          static_cast<uint16_t>(std::min(all - vectors, 256U)),
+          static_cast<uint16_t>(alignUp(((resources1 >> 6 & 15) + 1) * 8, 16))};
+}
+
 CodeObject::CodeObject(std::string_view file, const Device &device,
                        AddressSpace &memory)
     : memory(memory), decoder(Decoder::of(device.processor.name)) {
@@ -78,10 +87,13 @@ void CodeObject::load(std::string_view file) {
     return image->at(image->base + offset);
   };
   image->bytes.fill(0, 1, image->size);
+  readOnlyBytes = image->size;
   for (const Elf64_Phdr &segment : readSegments(file)) {
     std::string_view bytes = slice(file, segment.p_offset, segment.p_filesz);
     place(segment.p_vaddr, bytes.size())
         .copyFrom(Bytes::ofHost(bytes.data()), bytes.size());
+    if (segment.p_flags & PF_W)
+      readOnlyBytes = std::min(readOnlyBytes, segment.p_vaddr);
     if (segment.p_flags & PF_X) {
       codeBegin = image->base + segment.p_vaddr;
       instructions.resize(bytes.size() / 4);
@@ -95,19 +107,28 @@ void CodeObject::load(std::string_view file) {
       throw LoadError("the code object has an invalid section");
     return sections[section.sh_link];
   };
+  auto nameOf = [&](const Elf64_Sym &symbol, const Elf64_Shdr &table) {
+    std::string_view names =
+        slice(file, linkOf(table).sh_offset, linkOf(table).sh_size);
+    names.remove_prefix(std::min<size_t>(symbol.st_name, names.size()));
+    return std::string(names.substr(0, names.find('\0')));
+  };
+  auto requireDefined = [&](const Elf64_Sym &symbol, const Elf64_Shdr &table) {
+    if (symbol.st_shndx == SHN_UNDEF &&
+        ELF64_ST_BIND(symbol.st_info) == STB_GLOBAL)
+      throw LoadError(
+          concat("undefined reference to '", nameOf(symbol, table), "'"));
+  };
   for (const Elf64_Shdr &section : sections) {
     if (section.sh_type != SHT_DYNSYM && section.sh_type != SHT_SYMTAB)
       continue;
     for (const Elf64_Sym &symbol : readSection<Elf64_Sym>(file, section)) {
-      std::string_view names =
-          slice(file, linkOf(section).sh_offset, linkOf(section).sh_size);
-      names.remove_prefix(std::min<size_t>(symbol.st_name, names.size()));
-      std::string name(names.substr(0, names.find('\0')));
+      std::string name = nameOf(symbol, section);
       if (name.empty())
         continue;
-      if (symbol.st_shndx == SHN_UNDEF &&
-          ELF64_ST_BIND(symbol.st_info) != STB_WEAK)
-        throw LoadError(concat("undefined reference to '", name, "'"));
+      // A symbol without a type matters only if a relocation needs it.
+      if (ELF64_ST_TYPE(symbol.st_info) != STT_NOTYPE)
+        requireDefined(symbol, section);
       Symbol::Kind kind = ELF64_ST_TYPE(symbol.st_info) == STT_FUNC
                               ? Symbol::Function
                           : name.ends_with(".kd") ? Symbol::Kernel
@@ -129,6 +150,7 @@ void CodeObject::load(std::string_view file) {
         Elf64_Sym target =
             readArray<Elf64_Sym>(file, linkOf(section).sh_offset + at, 1)
                 .front();
+        requireDefined(target, linkOf(section));
         value = target.st_shndx == SHN_UNDEF ? 0 : value + target.st_value;
       } else if (ELF64_R_TYPE(relocation.r_info) != relativeRelocation) {
         throw LoadError("the code object has an unknown relocation");
@@ -147,17 +169,12 @@ CodeObject::descriptorAt(uint64_t address) const {
   return descriptor;
 }
 
-const Instruction *CodeObject::instructionAt(uint64_t address) {
-  uint64_t index = (address - codeBegin) / 4;
-  if (index >= instructions.size() || address % 4 != 0)
-    return nullptr;
-  if (!instructions[index]) {
-    std::array<uint8_t, 8> bytes{};
-    size_t size = std::min(bytes.size(), 4 * (instructions.size() - index));
-    Bytes::ofHost(bytes.data()).copyFrom(image->at(address), size);
-    instructions[index] =
-        std::make_unique<Instruction>(decoder.decode({bytes.data(), size}));
-  }
+const Instruction *CodeObject::decode(uint64_t index) {
+  std::array<uint8_t, 8> bytes{};
+  size_t size = std::min(bytes.size(), 4 * (instructions.size() - index));
+  Bytes::ofHost(bytes.data()).copyFrom(image->at(codeBegin + 4 * index), size);
+  instructions[index] =
+      std::make_unique<Instruction>(decoder.decode({bytes.data(), size}));
   return instructions[index].get();
 }
 

@@ -34,6 +34,14 @@ struct KernelDescriptor {
   uint8_t reserved2[6];
 
   bool usesDynamicStack() const { return properties >> 11 & 1; }
+  /// Rounding, subnormals, clamping and IEEE mode, as the MODE register has
+  /// them.
+  uint32_t initialMode() const {
+    return (resources1 >> 12 & 0xff) | (resources1 >> 21 & 1) << 8 |
+           (resources1 >> 23 & 1) << 9;
+  }
+  /// What hardware sets aside for each wave.
+  RegisterCounts registers(const Processor &processor) const;
 };
 
 struct Symbol {
@@ -57,7 +65,16 @@ public:
   bool contains(uint64_t address) const { return image->contains(address, 1); }
   std::optional<KernelDescriptor> descriptorAt(uint64_t address) const;
   /// Returns null unless `address` is in the object's code.
-  const Instruction *instructionAt(uint64_t address);
+  const Instruction *instructionAt(uint64_t address) {
+    // An address that is not a multiple of four gives a huge index.
+    uint64_t index = std::rotr(address - codeBegin, 2);
+    if (index >= instructions.size()) [[unlikely]]
+      return nullptr;
+    return instructions[index] ? instructions[index].get() : decode(index);
+  }
+  bool isReadOnly(uint64_t address) const {
+    return address - image->base < readOnlyBytes;
+  }
   /// The nearest symbol, and the offset from it.
   std::string describe(uint64_t address) const;
 
@@ -67,11 +84,14 @@ public:
 
 private:
   void load(std::string_view file);
+  const Instruction *decode(uint64_t index);
 
   AddressSpace &memory;
   Allocation *image = nullptr;
   const Decoder &decoder;
   uint64_t codeBegin = 0;
+  /// The segments before the first writable one hold constants and code.
+  uint64_t readOnlyBytes = 0;
   /// One entry for each word of code, filled in when it is first reached.
   std::vector<std::unique_ptr<Instruction>> instructions;
 };

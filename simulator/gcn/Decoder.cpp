@@ -1,217 +1,179 @@
 // SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
 #include "gcn/Decoder.h"
 
+#include "core/Rounding.h"
 #include "core/Text.h"
+#include "gcn/Syntax.h"
+#include "gcn/Wave.h"
 
 #include <algorithm>
-#include <bit>
-#include <charconv>
 #include <map>
 
 namespace gpusim::gcn {
 namespace {
 
-/// Splits at commas and spaces, except inside brackets.
-std::vector<std::string_view> splitWords(std::string_view text) {
-  std::vector<std::string_view> words;
-  size_t start = 0;
-  int depth = 0;
-  for (size_t i = 0; i <= text.size(); ++i) {
-    char c = i < text.size() ? text[i] : ' ';
-    depth += (c == '(' || c == '[') - (c == ')' || c == ']');
-    if (depth != 0 || (c != ',' && c != ' '))
-      continue;
-    if (i != start)
-      words.push_back(text.substr(start, i - start));
-    start = i + 1;
+void refuseUnknown(Wave &wave, const Instruction &) {
+  wave.refuse("unknown instruction");
+}
+
+std::span<Operand> operandsOf(Instruction &instruction) {
+  return {instruction.operands.data(), instruction.operandCount};
+}
+
+std::span<Operand> sourcesOf(Instruction &instruction) {
+  return operandsOf(instruction).subspan(instruction.destinations);
+}
+
+void rewrite(Instruction &instruction, const Operation &operation) {
+  auto &operands = instruction.operands;
+  unsigned first = operation.destinations;
+  if (operation.rewrite == Operation::Swapped) {
+    std::swap(operands.at(first), operands.at(first + 1));
+  } else if (operation.rewrite == Operation::Accumulates) {
+    operands.at(instruction.operandCount++) = operands[0];
+  } else if (operation.rewrite == Operation::Updates) {
+    std::shift_right(operands.begin(), operands.end(), 1);
+    ++instruction.operandCount;
+  } else if (operation.rewrite == Operation::TakesVariant) {
+    Operand &last = operands.at(instruction.operandCount++);
+    last.kind = Operand::Integer;
+    last.bits = operation.variant;
   }
-  return words;
 }
 
-bool unwrap(std::string_view &word, std::string_view open,
-            std::string_view close = "") {
-  if (!word.starts_with(open) || !word.ends_with(close))
-    return false;
-  word = word.substr(open.size(), word.size() - open.size() - close.size());
-  return true;
+/// A constant's bits depend on how it is read.
+uint64_t bitsOf(const Operand &operand) {
+  Format format = operand.format;
+  if (operand.kind == Operand::Real) {
+    auto value = std::bit_cast<double>(operand.bits);
+    if (format.isHalf || (format.isFloat && format.bits == 16))
+      return halfFormat.encode(value, Rounding::NearestEven);
+    if (format.bits != 64)
+      return std::bit_cast<uint32_t>(static_cast<float>(value));
+  }
+  if (operand.kind == Operand::Literal && format.bits == 64 && !format.isHalf) {
+    if (format.isFloat)
+      return operand.bits >> 32 ? operand.bits : operand.bits << 32;
+    if (format.isSigned)
+      return static_cast<int32_t>(operand.bits);
+  }
+  return operand.bits;
 }
 
-std::optional<uint64_t> parseInteger(std::string_view word) {
-  bool negative = unwrap(word, "-");
-  int base = unwrap(word, "0x") ? 16 : 10;
-  std::optional<uint64_t> value = parseUnsigned(word, base);
-  return value && negative ? -*value : value;
+/// Narrows an operand to the lower or upper of its two values.
+void selectHalf(Operand &operand, bool upper) {
+  if (operand.format.bits == 16 || operand.format.isHalf) {
+    operand.field = {static_cast<uint8_t>(16 * upper), 16};
+  } else if (operand.count == 0) {
+    operand.bits >>= 32 * upper;
+  } else {
+    operand.first += upper;
+    operand.count = 1;
+  }
 }
 
-bool parseRegister(std::string_view word, Operand &operand) {
-  constexpr std::pair<std::string_view, Register> named[] = {
-      {"vcc", Vcc}, {"exec", Exec},   {"flat_scratch", FlatScratch},
-      {"m0", M0},   {"src_scc", Scc}, {"scc", Scc}};
-  operand.kind = Operand::Scalar;
-  for (auto [name, number] : named) {
-    std::string_view rest = word;
-    if (!unwrap(rest, name) ||
-        (!rest.empty() && rest != "_lo" && rest != "_hi"))
-      continue;
-    operand.first = number + (rest == "_hi");
-    operand.count = rest.empty() && number != M0 && number != Scc ? 2 : 1;
+void notePlainOperands(Instruction &instruction) {
+  for (Operand &operand : operandsOf(instruction))
+    operand.isPlain = !operand.negated && !operand.absolute &&
+                      !operand.permuted && operand.field.width == 32 &&
+                      !operand.format.isHalf && operand.format.bits != 1;
+  Operand &target = instruction.operands[0];
+  if (target.format.isFloat && (instruction.clamps || instruction.scale != 1))
+    target.isPlain = false;
+}
+
+void splitIntoParts(Instruction &instruction, const Selections &selections,
+                    bool gathers) {
+  std::array parts{instruction, instruction};
+  for (unsigned half = 0; half < 2; ++half) {
+    Instruction &part = parts[half];
+    unsigned takesUpper = selections.takesUpper[half].value_or(half ? ~0U : 0);
+    if (gathers) {
+      part.operands[1] = part.operands[1 + half];
+      part.operandCount = 2;
+      takesUpper = selections.takesUpper[0].value_or(0) >> half;
+    }
+    selectHalf(part.operands[0], half);
+    part.unused = Instruction::Preserved;
+    unsigned bit = 1;
+    for (Operand &source : sourcesOf(part)) {
+      selectHalf(source, takesUpper & bit);
+      source.negated = selections.negates[half] & bit;
+      bit <<= 1;
+    }
+    notePlainOperands(part);
+  }
+  instruction.parts = std::make_shared<decltype(parts)>(std::move(parts));
+  instruction.execute = computeParts;
+}
+
+void selectHalves(Instruction &instruction, unsigned takesUpper,
+                  Operation::Half result) {
+  for (Operand &source : sourcesOf(instruction)) {
+    if (takesUpper & 1 && (source.format.bits == 16 || source.format.isHalf))
+      selectHalf(source, true);
+    takesUpper >>= 1;
+  }
+  if (result != Operation::Whole && instruction.operands[0].field.width == 32) {
+    selectHalf(instruction.operands[0],
+               result == Operation::Upper || takesUpper & 1);
+    instruction.unused = Instruction::Preserved;
+  }
+}
+
+/// Gives the operands their meaning. Returns false if a modifier has none.
+bool bind(Instruction &instruction, const Operation &operation,
+          const Selections &selections) {
+  // The permutation applies to the source that is written first.
+  if (instruction.permutation)
+    instruction.operands.at(operation.destinations).permuted = true;
+  rewrite(instruction, operation);
+  bool mixes = operation.rewrite == Operation::Mixes;
+  unsigned halves = mixes ? selections.takesUpper[1].value_or(0) << 1 : 0;
+  for (unsigned i = 0; i < instruction.operandCount; ++i) {
+    Operand &operand = instruction.operands[i];
+    operand.format = operation.formats[i];
+    operand.format.isHalf |= halves >> i & 1;
+    operand.bits = bitsOf(operand);
+  }
+  instruction.execute = operation.execute;
+  instruction.function = operation.function;
+  instruction.isDeferred = operation.isDeferred;
+  instruction.summarize();
+
+  bool gathers = operation.rewrite == Operation::Gathers;
+  if (gathers || operation.rewrite == Operation::Packed) {
+    splitIntoParts(instruction, selections, gathers);
     return true;
   }
-
-  unsigned base = 0;
-  if (!unwrap(word, "s")) {
-    operand.kind = Operand::Vector;
-    base = word.starts_with('a') ? FirstAccumulator : FirstVector;
-    if (!unwrap(word, "v") && !unwrap(word, "a"))
-      return false;
-  }
-  unwrap(word, "[", "]");
-  std::vector<std::string_view> range = split(word, ':');
-  std::optional<uint64_t> low = parseUnsigned(range.front());
-  std::optional<uint64_t> high = parseUnsigned(range.back());
-  if (!low || !high)
-    return false;
-  operand.first = base + *low;
-  operand.count = *high - *low + 1;
-  return true;
-}
-
-std::optional<Operand> parseOperand(std::string_view word) {
-  Operand operand;
-  if (word == "off")
-    return operand;
-  bool isNumber = word.size() > 1 && word[1] >= '0' && word[1] <= '9';
-  operand.negated =
-      unwrap(word, "neg(", ")") || (!isNumber && unwrap(word, "-"));
-  operand.absolute = unwrap(word, "|", "|");
-  operand.signExtended = unwrap(word, "sext(", ")");
-  if (parseRegister(word, operand))
-    return operand;
-
-  operand.kind = word.starts_with("0x") ? Operand::Literal : Operand::Integer;
-  operand.count = 0;
-  double real = 0;
-  if (std::optional<uint64_t> integer = parseInteger(word)) {
-    operand.bits = *integer;
-  } else if (word == "src_shared_base" || word == "src_private_base") {
-    operand.bits = word == "src_shared_base" ? groupAperture : privateAperture;
-  } else if (std::from_chars(word.begin(), word.end(), real).ptr ==
-             word.end()) {
-    operand.kind = Operand::Real;
-    operand.bits = std::bit_cast<uint64_t>(real);
-  } else {
-    return std::nullopt;
-  }
-  return operand;
-}
-
-Field parseField(std::string_view name) {
-  if (name == "DWORD")
-    return {};
-  uint8_t width = name.starts_with("BYTE") ? 8 : 16;
-  return {static_cast<uint8_t>((name.back() - '0') * width), width};
-}
-
-/// Packs a list such as `[0,1]`, first element lowest.
-unsigned parseList(std::string_view list, unsigned bitsEach) {
-  unwrap(list, "[", "]");
-  unsigned packed = 0;
-  unsigned position = 0;
-  for (std::string_view item : split(list, ',')) {
-    packed |= parseUnsigned(item).value_or(0) << position;
-    position += bitsEach;
-  }
-  return packed;
-}
-
-/// The lane that a DPP control makes `lane` read.
-std::optional<int> dppSource(std::string_view name, int n, int lane) {
-  int row = lane & ~15;
-  int column = lane & 15;
-  const std::pair<std::string_view, int> sources[] = {
-      {"quad_perm", (lane & ~3) | (n >> 2 * (lane & 3) & 3)},
-      {"row_shl", column + n < 16 ? lane + n : -1},
-      {"row_shr", column >= n ? lane - n : -1},
-      {"row_ror", row | ((column - n) & 15)},
-      {"wave_shl", lane < 63 ? lane + 1 : -1},
-      {"wave_shr", lane - 1},
-      {"wave_rol", (lane + 1) & 63},
-      {"wave_ror", (lane - 1) & 63},
-      {"row_mirror", lane ^ 15},
-      {"row_half_mirror", lane ^ 7},
-      {"row_bcast", n == 15 ? row - 1 : (lane & 32) - 1}};
-  for (auto [control, source] : sources)
-    if (control == name)
-      return source;
-  return std::nullopt;
-}
-
-bool applyDppModifier(Permutation &permutation, std::string_view name,
-                      std::string_view value) {
-  int n = name == "quad_perm" ? parseList(value, 2)
-                              : parseInteger(value).value_or(0);
-  for (int lane = 0; lane < int{waveSize}; ++lane) {
-    if (name == "row_mask" || name == "bank_mask") {
-      if (!(n >> (name == "row_mask" ? lane / 16 : lane / 4 % 4) & 1))
-        permutation.enabled &= ~(LaneMask{1} << lane);
-    } else if (name == "bound_ctrl") {
-      permutation.readsZero = true;
-    } else if (std::optional<int> source = dppSource(name, n, lane)) {
-      permutation.source[lane] = static_cast<int8_t>(*source);
-    } else {
-      return false;
-    }
-  }
-  return true;
-}
-
-/// Returns false if the modifier is not understood.
-bool applyModifier(Instruction &instruction, std::string_view word) {
-  std::string_view name = word.substr(0, word.find_first_of(":("));
-  std::string_view value = word.substr(name.size());
-  if (!unwrap(value, ":"))
-    unwrap(value, "(", ")");
-  auto number = static_cast<int64_t>(parseInteger(value).value_or(0));
-  bool isPacked = instruction.text.starts_with("v_pk_");
-
-  if (name == "offset" || name == "offset0" || name == "offset1")
-    instruction.offsets[name == "offset1"] = number;
-  else if (name == "vmcnt" || name == "lgkmcnt")
-    instruction.outstanding[name == "lgkmcnt"] = number;
-  else if (name == "clamp")
-    instruction.clamps = true;
-  else if (name == "mul" || name == "div")
-    instruction.scale = name == "mul" ? static_cast<double>(number) : 0.5;
-  else if (name == "dst_sel")
-    instruction.operands.at(0).field = parseField(value);
-  else if (name == "src0_sel" || name == "src1_sel")
-    instruction.operands.at(instruction.destinations + (name[3] - '0')).field =
-        parseField(value);
-  else if (name == "dst_unused" && value != "UNUSED_SEXT")
-    instruction.preservesUnused = value == "UNUSED_PRESERVE";
-  else if (isPacked && (name == "op_sel" || name == "op_sel_hi"))
-    instruction.takesUpper[name == "op_sel_hi"] = parseList(value, 1);
-  else if (isPacked && (name == "neg_lo" || name == "neg_hi"))
-    instruction.negates[name == "neg_hi"] = parseList(value, 1);
-  else if (instruction.permutation)
-    return applyDppModifier(*instruction.permutation, name, value);
-  else
-    return name == "glc" || name == "slc" || name == "offen" ||
-           name == "expcnt";
-  return true;
-}
-
-void rewrite(std::vector<Operand> &operands, const Operation &operation) {
-  unsigned first = operation.destinations;
-  if (operation.rewrite == Operation::Swapped)
-    std::swap(operands.at(first), operands.at(first + 1));
-  else if (operation.rewrite == Operation::Accumulates)
-    operands.push_back(operands.at(0));
-  else if (operation.rewrite == Operation::Updates)
-    operands.insert(operands.begin(), operands.at(0));
+  if (operation.function.onSome)
+    selectHalves(instruction, selections.takesUpper[0].value_or(0),
+                 operation.half);
+  notePlainOperands(instruction);
+  return (mixes || !selections.takesUpper[1]) && selections.negates[0] == 0 &&
+         selections.negates[1] == 0;
 }
 
 } // namespace
+
+void Instruction::summarize() {
+  digest = 0;
+  registers = {};
+  for (const Operand &operand : operandsOf(*this)) {
+    digest |= registerDigest(operand.first, operand.count);
+    auto raise = [&](uint16_t &count, unsigned base) {
+      count = std::max<unsigned>(count, operand.first + operand.count - base);
+    };
+    if (operand.first >= FirstAccumulator)
+      raise(registers.accumulators, FirstAccumulator);
+    else if (operand.first >= FirstVector)
+      raise(registers.vectors, FirstVector);
+    else if (operand.first < FlatScratch)
+      raise(registers.scalars, 0);
+    else if (operand.first == VccIsZero || operand.first == ExecIsZero)
+      registers.derived = 1;
+  }
+}
 
 const Decoder &Decoder::of(const std::string &processor) {
   // Never destroyed, since kernels may run while the process exits.
@@ -222,55 +184,52 @@ const Decoder &Decoder::of(const std::string &processor) {
 }
 
 Decoder::Decoder(const std::string &processor) : disassembler(processor) {
-  for (auto add : {addScalarOperations, addIntegerOperations,
-                   addFloatOperations, addMemoryOperations})
+  for (auto add : {addScalarOperations, addControlOperations,
+                   addIntegerOperations, addFloatOperations, addHalfOperations,
+                   addLaneOperations, addMemoryOperations, addAtomicOperations})
     add(operations);
 }
 
-Instruction Decoder::decode(std::span<uint8_t> bytes) const {
-  Instruction instruction;
-  Disassembler::Line line = disassembler.read(bytes);
-  instruction.text = line.text;
-  if (line.size == 0)
-    return instruction;
-  instruction.size = line.size;
-
+bool Decoder::interpret(Instruction &instruction) const {
   std::vector<std::string_view> words = splitWords(instruction.text);
   std::string_view mnemonic = words.front();
   if (mnemonic.ends_with("_dpp"))
-    instruction.permutation = std::make_unique<Permutation>();
+    instruction.permutation = std::make_shared<Permutation>();
   for (const char *suffix : {"_e32", "_e64", "_sdwa", "_dpp"})
     unwrap(mnemonic, "", suffix);
   auto found = operations.find(std::string(mnemonic));
   for (std::string_view modifier : {"glc", "clamp"})
-    if (auto form = operations.find(concat(mnemonic, " ", modifier));
-        form != operations.end() && std::ranges::count(words, modifier) != 0)
-      found = form;
+    if (std::ranges::count(words, modifier) != 0)
+      if (auto form = operations.find(concat(mnemonic, " ", modifier));
+          form != operations.end())
+        found = form;
   if (found == operations.end())
-    return instruction;
+    return false;
 
   const Operation &operation = found->second;
   instruction.destinations = operation.destinations;
   instruction.variant = operation.variant;
+  Selections selections;
   for (std::string_view word : std::span(words).subspan(1)) {
-    if (std::optional<Operand> operand = parseOperand(word)) {
-      instruction.operands.push_back(*operand);
-      if (operand->kind == Operand::Vector)
-        instruction.registerEnd = std::max<unsigned>(
-            instruction.registerEnd, operand->first + operand->count);
-    } else if (!applyModifier(instruction, word)) {
-      return instruction;
-    }
+    if (std::optional<Operand> operand = parseOperand(word))
+      instruction.operands.at(instruction.operandCount++) = *operand;
+    else if (!applyModifier(instruction, selections, word))
+      return false;
   }
   // Only an operation of its own can saturate integers.
   if (instruction.clamps && !found->first.ends_with("clamp") &&
-      !mnemonic.ends_with("f32") && !mnemonic.ends_with("f64"))
-    return instruction;
-  // The permutation applies to the source that is written first.
-  if (instruction.permutation)
-    instruction.operands.at(operation.destinations).permuted = true;
-  rewrite(instruction.operands, operation);
-  instruction.execute = operation.execute;
+      std::ranges::none_of(operation.formats, &Format::isFloat))
+    return false;
+  return bind(instruction, operation, selections);
+}
+
+Instruction Decoder::decode(std::span<uint8_t> bytes) const {
+  Disassembler::Line line = disassembler.read(bytes);
+  Instruction instruction;
+  instruction.text = std::move(line.text);
+  instruction.size = std::max<size_t>(line.size, 4);
+  if (line.size == 0 || !interpret(instruction))
+    instruction.execute = refuseUnknown;
   return instruction;
 }
 

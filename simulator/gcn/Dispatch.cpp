@@ -5,6 +5,7 @@ namespace gpusim::gcn {
 
 Dispatch::Dispatch(Launch request)
     : launch(std::move(request)),
+      declaredRegisters(launch.descriptor.registers(launch.device.processor)),
       random(Random(launch.settings.seed).next() + launch.id) {
   const DispatchPacket &packet = launch.packet;
   uint64_t items = 1;
@@ -24,6 +25,9 @@ Dispatch::Dispatch(Launch request)
 
 Dispatch::~Dispatch() {
   launch.device.running.erase(this);
+  launch.device.stores.fence(Scope::System);
+  for (uint64_t base : scratchBases)
+    launch.memory.release(base);
   for (const Workgroup &group : resident)
     launch.device.residency.release(group.placement, footprint);
 }
@@ -43,7 +47,9 @@ void Dispatch::admitGroups() {
     group.position = std::prev(resident.end());
     group.placement = *placement;
     group.memory = Storage(launch.packet.groupBytes);
-    uint64_t index = admitted++;
+    if (launch.settings.weakMemory)
+      group.cache = std::make_unique<Cache>(launch.device.stores);
+    uint64_t index = group.serial = admitted++;
     unsigned items = 1;
     for (unsigned axis = 0; axis < 3; ++axis) {
       uint32_t full = launch.packet.groupSize[axis];
@@ -58,22 +64,63 @@ void Dispatch::admitGroups() {
   }
 }
 
-void Dispatch::endTurn(Wave &wave) {
+Scratch Dispatch::takeScratch() {
+  if (!spareScratch.empty()) {
+    Scratch scratch = spareScratch.back();
+    spareScratch.pop_back();
+    scratch.memory->bytes.fill(poison, 1, std::exchange(scratch.written, 0));
+    return scratch;
+  }
+  uint64_t size = alignUp(launch.packet.privateBytes, 16) * waveSize;
+  while (size != 0) {
+    Allocation &memory = launch.memory.allocate(
+        MemoryKind::Heap, launch.device.owner, size, 1024);
+    scratchBases.push_back(memory.base);
+    // Hardware never lets one cross a multiple of 4 GiB, and GCC counts on
+    // that.
+    if (memory.base >> 32 == (memory.base + size) >> 32)
+      return {&memory, memory.base, size};
+  }
+  return {};
+}
+
+void Dispatch::giveBack(const Scratch &scratch) {
+  if (scratch.memory)
+    spareScratch.push_back(scratch);
+}
+
+unsigned Dispatch::takeTurn() {
+  // A turn this long with no poll in it is real work.
+  constexpr unsigned busyTurn = 256;
+  Wave &wave = runnable.take(random);
+  unsigned executed = wave.run(RunQueue<Wave>::turnLength(random));
+  if (wave.state != Wave::Polling && executed >= busyTurn)
+    fruitlessPolls = 0;
+  if (wave.group.cache)
+    wave.group.cache->stores.age(random);
+  if (wave.state == Wave::AtBarrier || wave.state == Wave::Ended)
+    suspend(wave);
+  else
+    runnable.add(wave, wave.state == Wave::Polling);
+  return executed;
+}
+
+void Dispatch::suspend(Wave &wave) {
   Workgroup &group = wave.group;
   if (wave.state == Wave::AtBarrier)
     group.atBarrier.push_back(&wave);
-  else if (wave.state == Wave::Ended)
-    --group.liveWaves;
   else
-    return runnable.add(wave, wave.state == Wave::Polling);
+    --group.liveWaves;
 
   if (group.liveWaves == 0) {
     launch.device.residency.release(group.placement, footprint);
     resident.erase(group.position);
+    fruitlessPolls = 0;
     admitGroups();
   } else if (group.atBarrier.size() == group.liveWaves) {
-    for (Wave *waiter : std::exchange(group.atBarrier, {}))
+    for (Wave *waiter : group.atBarrier)
       runnable.add(*waiter);
+    group.atBarrier.clear();
   }
 }
 
@@ -83,10 +130,20 @@ bool Dispatch::isStuck() const {
 }
 
 void Dispatch::failInDeadlock() const {
-  throw Fault(FaultKind::Deadlock, 0, "deadlock");
+  const Wave &wave = *runnable.anyPolling();
+  throw wave.locate(
+      {FaultKind::Deadlock, firstLane(wave.exec()),
+       "deadlock: every running thread polls memory that nothing changes"});
 }
 
-void Dispatch::completeStores() { launch.device.stores.fence(Scope::System); }
+void Dispatch::completeStores() {
+  if (!launch.settings.weakMemory)
+    return;
+  for (Workgroup &group : resident) {
+    group.cache->stores.fence(Scope::System);
+    group.cache->invalidate();
+  }
+}
 
 Progress Dispatch::advance() {
   if (launch.code->unloaded)
@@ -95,11 +152,8 @@ Progress Dispatch::advance() {
                 launch.packet.kernelObject);
   admitGroups();
   for (uint64_t executed = 0;
-       executed < RunQueue<Wave>::stretch && runnable.size() != 0;) {
-    Wave &wave = runnable.take(random);
-    executed += wave.run(RunQueue<Wave>::turnLength(random));
-    endTurn(wave);
-  }
+       executed < RunQueue<Wave>::stretch && runnable.size() != 0;)
+    executed += takeTurn();
   if (runnable.size() != 0)
     return Progress::Running;
   return admitted < groups ? Progress::Blocked : Progress::Finished;

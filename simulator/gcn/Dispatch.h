@@ -6,10 +6,10 @@
 #include "core/RunQueue.h"
 #include "core/Scheduler.h"
 #include "core/Settings.h"
+#include "gcn/Cache.h"
 #include "gcn/CodeObject.h"
 #include "gcn/Wave.h"
 
-#include <deque>
 #include <list>
 
 namespace gpusim::gcn {
@@ -44,12 +44,16 @@ struct Launch {
 };
 
 struct Workgroup {
+  /// Its place in the order of admission.
+  uint64_t serial;
   std::array<uint32_t, 3> id;
   /// Smaller than the packet says, at the far edges of the grid.
   std::array<uint32_t, 3> size;
   Placement placement;
   Storage memory;
-  std::deque<Wave> waves;
+  /// Present in the weak-memory mode.
+  std::unique_ptr<Cache> cache;
+  std::list<Wave> waves;
   unsigned liveWaves = 0;
   std::vector<Wave *> atBarrier;
   std::list<Workgroup>::iterator position;
@@ -75,21 +79,34 @@ public:
   /// Makes every store visible, before the memory behind one goes away.
   void completeStores();
 
+  /// A private segment, full of poison.
+  Scratch takeScratch();
+  void giveBack(const Scratch &scratch);
+  /// Lets as much time pass as one wave's sleep stands for.
+  void sleep(uint64_t nanoseconds) {
+    launch.device.nanoseconds += nanoseconds / (runnable.size() + 1);
+  }
+
   const Launch launch;
+  const RegisterCounts declaredRegisters;
+  Random random;
   /// Polls that found nothing new, since anything last happened.
   uint64_t fruitlessPolls = 0;
 
 private:
   uint64_t groupsAlong(unsigned axis) const;
   void admitGroups();
-  void endTurn(Wave &wave);
+  unsigned takeTurn();
+  void suspend(Wave &wave);
 
-  Random random;
   Resources footprint{};
   uint64_t groups = 1;
   uint64_t admitted = 0;
   std::list<Workgroup> resident;
   RunQueue<Wave> runnable;
+  /// The addresses of all private segments, and those that no wave has.
+  std::vector<uint64_t> scratchBases;
+  std::vector<Scratch> spareScratch;
 };
 
 } // namespace gpusim::gcn

@@ -1,42 +1,42 @@
 // SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
 // Vector instructions on floating-point numbers. They round to nearest and keep
 // subnormal numbers, and the approximate ones are as exact as the host's.
-#include "core/Rounding.h"
 #include "core/Text.h"
 #include "gcn/Handlers.h"
 
-#include <algorithm>
-#include <cmath>
-#include <limits>
 #include <numbers>
 
 namespace gpusim::gcn {
 namespace {
 
-template <typename Integer>
-Integer truncate(double value) {
-  using Limits = std::numeric_limits<Integer>;
-  return std::isnan(value) ? 0
-                           : static_cast<Integer>(std::clamp<double>(
-                                 value, Limits::min(), Limits::max()));
-}
-
-/// The number of a value's bit in the mask of v_cmp_class.
-template <typename T>
-unsigned classOf(T value) {
-  if (std::isnan(value))
-    return toBits(value) >> (std::numeric_limits<T>::digits - 2) & 1;
-  unsigned fromZero = std::isinf(value)      ? 3
-                      : std::isnormal(value) ? 2
-                                             : value != 0;
-  return std::signbit(value) ? 5 - fromZero : 6 + fromZero;
+/// 53 bits of 2/pi, scaled, for reducing a huge argument of a sine.
+double segmentOfTwoOverPi(double argument, uint32_t segment) {
+  // The first 1,201 bits of the fraction.
+  static constexpr uint64_t fraction[] = {
+      0xa2f9836e4e441529, 0xfc2757d1f534ddc0, 0xdb6295993c439041,
+      0xfe5163abdebbc561, 0xb7246e3a424dd2e0, 0x06492eea09d1921c,
+      0xfe1deb1cb129a73e, 0xe88235f52ebb4484, 0xe99c7026b45f7e41,
+      0x3991d639835339f4, 0x9c845f8bbdf9283b, 0x1ff897ffde05980f,
+      0xef2f118b5a0a6d1f, 0x6d367ecf27cb09b7, 0x4f463f669e5fea2d,
+      0x7527bac7ebe5f17b, 0x3d0739f78a5292ea, 0x6bfb5fb11f8d5d08,
+      0x56033046fc7b0000};
+  constexpr int digits = 53;
+  int exponent = toBits(argument) >> 52 & 0x7ff;
+  int shift = segment % 32 * digits + std::max(exponent - 1077, 0);
+  uint64_t bits = 0;
+  for (size_t at = shift; at < size_t(shift) + digits; ++at)
+    bits = bits << 1 | (at / 64 < std::size(fraction) &&
+                        fraction[at / 64] >> (63 - at % 64) & 1);
+  return std::ldexp(static_cast<double>(bits),
+                    (exponent >= 1968 ? 128 : 0) - digits - shift);
 }
 
 template <typename T>
 void addArithmetic(OperationTable &table, const char *type) {
   auto add = [&](const char *name, auto lambda,
                  Operation::Rewrite rewrite = Operation::None) {
-    table[concat("v_", name, "_", type)] = vectorOperation(lambda, rewrite);
+    table[concat("v_", name, "_", type)] =
+        vectorOperation(lambda).with(rewrite);
   };
   auto fused = [](T a, T b, T c) { return std::fma(a, b, c); };
   auto unfused = [](T a, T b, T c) { return a * b + c; };
@@ -49,12 +49,14 @@ void addArithmetic(OperationTable &table, const char *type) {
   add("mac", unfused, Operation::Accumulates);
   for (const char *name : {"mad", "madak", "madmk"})
     add(name, unfused);
-  add("min", [](T a, T b) { return std::fmin(a, b); });
-  add("max", [](T a, T b) { return std::fmax(a, b); });
-  add("min3", [](T a, T b, T c) { return std::fmin(std::fmin(a, b), c); });
-  add("max3", [](T a, T b, T c) { return std::fmax(std::fmax(a, b), c); });
+  add("min", [](T a, T b) { return minimum(a, b); });
+  add("max", [](T a, T b) { return maximum(a, b); });
+  add("min3", [](T a, T b, T c) { return minimum(minimum(a, b), c); });
+  add("max3", [](T a, T b, T c) { return maximum(maximum(a, b), c); });
   add("med3", [](T a, T b, T c) {
-    return std::fmax(std::fmin(a, b), std::fmin(std::fmax(a, b), c));
+    if (std::isnan(a) || std::isnan(b) || std::isnan(c))
+      return minimum(minimum(a, b), c);
+    return maximum(minimum(a, b), minimum(maximum(a, b), c));
   });
   add("trunc", [](T a) { return std::trunc(a); });
   add("floor", [](T a) { return std::floor(a); });
@@ -76,19 +78,20 @@ void addArithmetic(OperationTable &table, const char *type) {
     int exponent = 0;
     return std::frexp(a, &exponent);
   });
-  add("frexp_exp_i32",
-      [](T a) { return std::isfinite(a) && a != 0 ? std::ilogb(a) + 1 : 0; });
+  add("frexp_exp_i32", [](T a) { return exponentOf(a); });
   add("cvt_i32", [](T a) { return truncate<int32_t>(a); });
   add("cvt_u32", [](T a) { return truncate<uint32_t>(a); });
   table[concat("v_cvt_", type, "_i32")] =
       vectorOperation([](int32_t a) { return T(a); });
   table[concat("v_cvt_", type, "_u32")] =
       vectorOperation([](uint32_t a) { return T(a); });
-  add("cmp_class",
-      [](T a, uint32_t set) { return (set >> classOf(a) & 1) != 0; });
-  addComparisons<T>(table, type,
-                    {"f", "lt", "eq", "le", "gt", "lg", "ge", "o", "u", "nge",
-                     "nlg", "ngt", "nle", "neq", "nlt", "tru"});
+  add("cmp_class", [](T a, uint32_t set) {
+    constexpr int fractionBits = std::numeric_limits<T>::digits - 1;
+    return (set >> classOf(toBits(a), 8 * sizeof(T) - 1 - fractionBits,
+                           fractionBits) &
+            1) != 0;
+  });
+  addComparisons<T>(table, type, floatRelations);
 
   // These three are only ever steps of a division, whose last step has both of
   // the original operands. So that one divides, and none needs to scale.
@@ -103,35 +106,6 @@ void addByteConversion(OperationTable &table) {
       [](uint32_t a) { return static_cast<float>(a >> 8 * Byte & 0xff); });
 }
 
-enum Packed { Move, Add, Multiply, Fuse };
-
-/// Operations on two 32-bit values in a pair of registers.
-void packed(Wave &wave, const Instruction &instruction) {
-  const std::vector<Operand> &operands = instruction.operands;
-  forEachLane(wave.exec(), [&](unsigned lane) {
-    // `half` is that of the result, which chooses the half of each source.
-    auto bits = [&](unsigned source, unsigned half) -> uint32_t {
-      return wave.readLane(operands[source + 1], lane) >>
-             32 * (instruction.takesUpper[half] >> source & 1);
-    };
-    auto compute = [&](unsigned half) -> uint32_t {
-      if (instruction.variant == Move)
-        return bits(half, 0);
-      auto real = [&](unsigned source) {
-        auto value = fromBits<float>(bits(source, half));
-        return instruction.negates[half] >> source & 1 ? -value : value;
-      };
-      if (instruction.variant == Fuse)
-        return toBits(std::fma(real(0), real(1), real(2)));
-      return toBits(instruction.variant == Add ? real(0) + real(1)
-                                               : real(0) * real(1));
-    };
-    uint32_t lower = compute(0);
-    wave.vector(operands[0].first + 1, lane) = compute(1);
-    wave.vector(operands[0].first, lane) = lower;
-  });
-}
-
 } // namespace
 
 void addFloatOperations(OperationTable &table) {
@@ -140,19 +114,21 @@ void addFloatOperations(OperationTable &table) {
   table["v_cvt_f32_f64"] =
       vectorOperation([](double a) { return static_cast<float>(a); });
   table["v_cvt_f64_f32"] = vectorOperation([](float a) -> double { return a; });
-  table["v_cvt_f32_f16"] = vectorOperation(
-      [](uint16_t a) { return static_cast<float>(halfFormat.decode(a)); });
-  table["v_cvt_f16_f32"] = vectorOperation([](float a) -> uint16_t {
-    return halfFormat.encode(a, Rounding::NearestEven);
-  });
+  table["v_cvt_flr_i32_f32"] =
+      vectorOperation([](float a) { return truncate<int32_t>(std::floor(a)); });
+  table["v_cvt_rpi_i32_f32"] = vectorOperation(
+      [](float a) { return truncate<int32_t>(std::floor(a + 0.5)); });
+  table["v_mul_legacy_f32"] = vectorOperation(
+      [](float a, float b) { return a == 0 || b == 0 ? 0 : a * b; });
+  table["v_trig_preop_f64"] = vectorOperation(
+      [](double a, uint32_t n) { return segmentOfTwoOverPi(a, n); });
   addByteConversion<0>(table);
   addByteConversion<1>(table);
   addByteConversion<2>(table);
   addByteConversion<3>(table);
-  table["v_pk_mov_b32"] = {packed, 1, Move};
-  table["v_pk_add_f32"] = {packed, 1, Add};
-  table["v_pk_mul_f32"] = {packed, 1, Multiply};
-  table["v_pk_fma_f32"] = {packed, 1, Fuse};
+  for (const char *name : {"add_f32", "mul_f32", "fma_f32"})
+    table[concat("v_pk_", name)] =
+        table.at(concat("v_", name)).with(Operation::Packed);
 }
 
 } // namespace gpusim::gcn

@@ -3,9 +3,12 @@
 // the sources are read, and the result type how the destination is written.
 #pragma once
 
-#include "gcn/Decoder.h"
+#include "core/WideVectors.h"
+#include "gcn/Arithmetic.h"
+#include "gcn/Operation.h"
 #include "gcn/Wave.h"
 
+#include <span>
 #include <type_traits>
 #include <utility>
 
@@ -36,6 +39,23 @@ uint64_t toBits(T value) {
                           : static_cast<uint64_t>(value);
 }
 
+template <typename T>
+T laneOf(const uint32_t *row, size_t lane) {
+  if constexpr (sizeof(T) == 8)
+    return fromBits<T>(uint64_t{row[waveSize + lane]} << 32 | row[lane]);
+  else if constexpr (std::is_same_v<T, float>)
+    return std::bit_cast<float>(row[lane]);
+  else
+    return static_cast<T>(row[lane]);
+}
+
+template <typename T>
+void setLane(uint32_t *row, size_t lane, T value) {
+  row[lane] = toBits(value);
+  if constexpr (sizeof(T) == 8)
+    row[waveSize + lane] = toBits(value) >> 32;
+}
+
 /// A result, and a flag: a lane's carry, or the scalar condition code.
 template <typename T>
 struct Flagged {
@@ -50,147 +70,124 @@ constexpr bool isFlagged = false;
 template <typename T>
 constexpr bool isFlagged<Flagged<T>> = true;
 
+template <typename T>
+T valueOf(T result) {
+  return result;
+}
+template <typename T>
+T valueOf(Flagged<T> result) {
+  return result.value;
+}
+
 template <typename Lambda, typename Signature = decltype(&Lambda::operator())>
 struct Handlers;
 
 template <typename Lambda, typename Result, typename... Sources>
 struct Handlers<Lambda, Result (Lambda::*)(Sources...) const> {
+  using Value = decltype(valueOf(Result()));
+  using Indices = std::index_sequence_for<Sources...>;
+  using Rows = LaneFunction::Rows;
   static constexpr unsigned vectorDestinations = isFlagged<Result> ? 2 : 1;
   static constexpr unsigned scalarDestinations = !std::is_same_v<Result, bool>;
-  using Indices = std::index_sequence_for<Sources...>;
 
   template <size_t... Index>
-  static void onLanes(Wave &wave, const Instruction &instruction,
-                      std::index_sequence<Index...>) {
-    LaneMask lanes = wave.lanesOf(instruction);
-    std::array<Row, sizeof...(Sources)> rows;
-    (wave.fetch(instruction, vectorDestinations + Index, formatOf<Sources>,
-                lanes, rows[Index]),
-     ...);
-    forEachLane(lanes, [&](unsigned lane) {
-      Result result = Lambda()(fromBits<Sources>(rows[Index][lane])...);
-      if constexpr (isFlagged<Result>) {
-        rows[0][lane] = toBits(result.value);
-        rows[1][lane] = result.flag;
-      } else {
-        rows[0][lane] = toBits(result);
-      }
-    });
-    if constexpr (isFlagged<Result>) {
-      wave.commit(instruction, 0, formatOf<decltype(Result::value)>, lanes,
-                  rows[0]);
-      wave.commit(instruction, 1, formatOf<bool>, lanes, rows[1]);
-    } else {
-      wave.commit(instruction, 0, formatOf<Result>, lanes, rows[0]);
-    }
+  [[gnu::always_inline]] static void onLane(const Rows &rows, size_t lane,
+                                            std::index_sequence<Index...>) {
+    Result result =
+        Lambda()(laneOf<Sources>(rows[vectorDestinations + Index], lane)...);
+    setLane(rows[0], lane, valueOf(result));
+    if constexpr (isFlagged<Result>)
+      setLane(rows[1], lane, result.flag);
   }
-  static void vector(Wave &wave, const Instruction &instruction) {
-    onLanes(wave, instruction, Indices());
+  static void onSome(const Rows &rows, LaneMask lanes) {
+    for (; lanes != 0; lanes &= lanes - 1)
+      onLane(rows, std::countr_zero(lanes), Indices());
+  }
+  GPUSIM_WIDE_VECTORS static void onAll(const Rows &rows) {
+    // The result may be a source too, but no lane touches another's column.
+    GPUSIM_INDEPENDENT
+    for (size_t lane = 0; lane < waveSize; ++lane)
+      onLane(rows, lane, Indices());
   }
 
   /// A `bool` source is the condition code, and a `bool` result sets it.
   template <size_t... Index>
   static void onScalars(Wave &wave, const Instruction &instruction,
                         std::index_sequence<Index...>) {
-    const std::vector<Operand> &operands = instruction.operands;
+    const Operand *sources = &instruction.operands[scalarDestinations];
     Result result = Lambda()(fromBits<Sources>(
-        std::is_same_v<Sources, bool>
-            ? wave.scalars[Scc]
-            : wave.readScalar(operands[scalarDestinations + Index],
-                              formatOf<Sources>))...);
-    if constexpr (isFlagged<Result>) {
-      wave.writeScalar(operands[0], result.value);
+        std::is_same_v<Sources, bool> ? wave.scalars[Scc]
+        : sizeof(Sources) == 8        ? wave.pair(sources[Index])
+                                      : wave.word(sources[Index]))...);
+    unsigned target = scalarDestinations ? instruction.operands[0].first : +Scc;
+    if constexpr (sizeof(Value) == 8)
+      wave.setPair(target, valueOf(result));
+    else
+      wave.scalars[target] = valueOf(result);
+    if constexpr (isFlagged<Result>)
       wave.scalars[Scc] = result.flag;
-    } else if constexpr (std::is_same_v<Result, bool>) {
-      wave.scalars[Scc] = result;
-    } else {
-      wave.writeScalar(operands[0], result);
-    }
   }
   static void scalar(Wave &wave, const Instruction &instruction) {
     onScalars(wave, instruction, Indices());
+  }
+
+  static constexpr std::array<Format, maxOperands>
+  formats(unsigned destinations) {
+    std::array<Format, maxOperands> all{formatOf<Value>, formatOf<bool>};
+    ((all[destinations++] = formatOf<Sources>), ...);
+    return all;
   }
 };
 
 } // namespace detail
 
 template <typename Lambda>
-Operation vectorOperation(Lambda,
-                          Operation::Rewrite rewrite = Operation::None) {
+const Operation &vectorOperation(Lambda) {
   using Made = detail::Handlers<Lambda>;
-  return {Made::vector, Made::vectorDestinations, 0, rewrite};
+  static constexpr Operation operation{
+      .execute = computeLanes,
+      .destinations = Made::vectorDestinations,
+      .function = {Made::onSome, Made::onAll},
+      .formats = Made::formats(Made::vectorDestinations)};
+  return operation;
 }
 
 template <typename Lambda>
-Operation scalarOperation(Lambda,
-                          Operation::Rewrite rewrite = Operation::None) {
+const Operation &scalarOperation(Lambda) {
   using Made = detail::Handlers<Lambda>;
-  return {Made::scalar, Made::scalarDestinations, 0, rewrite};
+  static constexpr Operation operation{
+      .execute = Made::scalar,
+      .destinations = Made::scalarDestinations,
+      .formats = Made::formats(Made::scalarDestinations)};
+  return operation;
 }
 
-/// A comparison is the set of these relations for which it is true.
-template <typename T>
-unsigned relationOf(T a, T b) {
-  return a < b ? 1 : a == b ? 2 : a > b ? 4 : 8;
+/// An operation whose result s_waitcnt must wait for.
+inline Operation deferred(Handler execute, unsigned destinations,
+                          unsigned variant = 0) {
+  return {.execute = execute,
+          .destinations = destinations,
+          .variant = variant,
+          .isDeferred = true};
 }
 
-template <typename T>
-void compareLanes(Wave &wave, const Instruction &instruction) {
-  LaneMask lanes = wave.exec();
-  std::array<Row, 2> rows;
-  wave.fetch(instruction, 1, formatOf<T>, lanes, rows[0]);
-  wave.fetch(instruction, 2, formatOf<T>, lanes, rows[1]);
-  LaneMask mask = 0;
-  forEachLane(lanes, [&](unsigned lane) {
-    unsigned relation =
-        relationOf(fromBits<T>(rows[0][lane]), fromBits<T>(rows[1][lane]));
-    mask |= LaneMask{(relation & instruction.variant) != 0} << lane;
-  });
-  wave.writeScalar(instruction.operands[0], mask);
-  if (instruction.variant & 16)
-    wave.setPair(Exec, mask);
-}
-
-/// Adds v_cmp and v_cmpx. Each name's position is its set of relations.
+/// Adds v_cmp and v_cmpx.
 template <typename T>
 void addComparisons(OperationTable &table, const std::string &type,
-                    std::initializer_list<const char *> names) {
-  unsigned relations = 0;
+                    std::span<const char *const> names) {
+  Operation compare = vectorOperation([](T a, T b, uint32_t relations) {
+                        return (relationOf(a, b) & relations) != 0;
+                      }).with(Operation::TakesVariant);
   for (std::string name : names) {
     name.append("_").append(type);
-    table["v_cmp_" + name] = {compareLanes<T>, 1, relations};
-    table["v_cmpx_" + name] = {compareLanes<T>, 1, relations | 16};
-    ++relations;
+    table["v_cmp_" + name] = compare;
+    (table["v_cmpx_" + name] = compare).execute =
+        [](Wave &wave, const Instruction &instruction) {
+          computeLanes(wave, instruction);
+          wave.setPair(Exec, wave.pair(instruction.operands[0]));
+        };
+    ++compare.variant;
   }
-}
-
-template <typename T>
-T reverseBits(T value) {
-  T reversed = 0;
-  for (unsigned bit = 0; bit < 8 * sizeof(T); ++bit, value >>= 1)
-    reversed = reversed << 1 | (value & 1);
-  return reversed;
-}
-
-/// The position of the first set bit from either end, or -1.
-template <typename T>
-int32_t lowestBit(T value) {
-  return value ? std::countr_zero(value) : -1;
-}
-template <typename T>
-int32_t highestBit(T value) {
-  return value ? std::countl_zero(value) : -1;
-}
-
-/// Extends the field according to T's sign.
-template <typename T>
-T extractField(T value, unsigned position, unsigned width) {
-  constexpr unsigned bits = 8 * sizeof(T);
-  value >>= position % bits;
-  if (width == 0 || width >= bits)
-    return width == 0 ? 0 : value;
-  return static_cast<T>(static_cast<uint64_t>(value) << (bits - width)) >>
-         (bits - width);
 }
 
 } // namespace gpusim::gcn

@@ -2,10 +2,10 @@
 #pragma once
 
 #include <array>
+#include <bit>
 #include <cstdint>
 #include <memory>
 #include <string>
-#include <vector>
 
 namespace gpusim::gcn {
 
@@ -13,20 +13,53 @@ constexpr unsigned waveSize = 64;
 
 using LaneMask = uint64_t;
 
-/// Flat addresses whose upper halves are these lead to group or private memory.
+constexpr LaneMask allLanes = ~LaneMask{0};
+
+constexpr LaneMask laneBit(unsigned lane) { return LaneMask{1} << lane; }
+/// Lane 0, if there is none.
+constexpr unsigned firstLane(LaneMask lanes) {
+  return std::countr_zero(lanes) % waveSize;
+}
+
+template <typename Visitor>
+[[gnu::always_inline]] inline void forEachLane(LaneMask lanes, Visitor visit) {
+  for (; lanes != 0; lanes &= lanes - 1)
+    visit(static_cast<unsigned>(std::countr_zero(lanes)));
+}
+
+/// A vector register. A 64-bit value has its upper half in the next row.
+struct alignas(32) Row : std::array<uint32_t, waveSize> {};
+
+/// Flat addresses that start with these 16 bits lead to group or private
+/// memory. The next 16 are zero, or say whose memory is meant.
 constexpr uint64_t groupAperture = uint64_t{1} << 48;
 constexpr uint64_t privateAperture = uint64_t{2} << 48;
 
 /// The scalar registers that have names, and where the others' numbers start.
+/// From Scc on, each has a pair of numbers.
 enum Register : uint16_t {
   FlatScratch = 102,
   Vcc = 106,
   M0 = 124,
   Exec = 126,
   Scc = 128,
-  FirstVector = 130,
+  VccIsZero = 130,
+  ExecIsZero = 132,
+  GroupBase = 134,
+  PrivateBase = 136,
+  Zero = 138,
+  FirstVector = 140,
   FirstAccumulator = FirstVector + 256,
-  RegisterCount = FirstAccumulator + 256,
+};
+
+/// How an operation reads or writes an operand.
+struct Format {
+  /// 1 stands for a lane's bit of a scalar mask.
+  uint8_t bits = 32;
+  bool isFloat = false;
+  bool isSigned = false;
+  /// The operand is a half-precision number, which the operation sees widened.
+  bool isHalf = false;
 };
 
 /// Part of a 32-bit value, for sub-dword addressing.
@@ -42,15 +75,20 @@ struct Operand {
     Vector,
     Integer,
     Real,
-    /// 32 bits, which each operand type widens in its own way.
+    /// 32 bits, which each format widens in its own way.
     Literal,
   };
 
-  Kind kind = Off;
-  uint16_t first = 0;
-  uint16_t count = 0;
-  /// A `Real` holds the bits of a double.
+  /// A constant's value. With `first`, which is Zero for a constant, this lets
+  /// registers and constants be read alike.
   uint64_t bits = 0;
+  uint16_t first = Zero;
+  uint8_t count = 0;
+  Kind kind = Off;
+  Format format;
+  /// None of what follows applies.
+  bool isPlain = true;
+
   bool negated = false;
   bool absolute = false;
   bool signExtended = false;
@@ -63,39 +101,79 @@ struct Operand {
 struct Permutation {
   /// Negative if there is no such lane.
   std::array<int8_t, waveSize> source{};
-  LaneMask enabled = ~LaneMask{0};
+  LaneMask enabled = allLanes;
   /// A lane without a source reads zero, instead of sitting the instruction
   /// out.
   bool readsZero = false;
 };
+
+/// Counts of registers, packed so that one subtraction compares them all.
+struct RegisterCounts {
+  uint16_t vectors = 0;
+  uint16_t accumulators = 0;
+  uint16_t scalars = 0;
+  /// Those that are worked out only when they are read.
+  uint16_t derived = 0;
+
+  bool fitIn(RegisterCounts room) const {
+    constexpr uint64_t signs = 0x8000'8000'8000'8000;
+    return ((std::bit_cast<uint64_t>(room) - std::bit_cast<uint64_t>(*this)) &
+            signs) == 0;
+  }
+};
+
+/// A quick test of whether sets of registers overlap, which errs towards yes.
+constexpr uint64_t registerDigest(unsigned first, unsigned count) {
+  return std::rotl((uint64_t{1} << count) - 1, static_cast<int>(first % 64));
+}
 
 class Wave;
 struct Instruction;
 
 using Handler = void (*)(Wave &, const Instruction &);
 
+constexpr unsigned maxOperands = 5;
+
+/// Computes on the rows of an instruction's operands.
+struct LaneFunction {
+  using Rows = std::array<uint32_t *, maxOperands>;
+
+  void (*onSome)(const Rows &, LaneMask) = nullptr;
+  /// Needs wide vectors.
+  void (*onAll)(const Rows &) = nullptr;
+};
+
 struct Instruction {
+  /// Works out `digest` and `registers` from the operands.
+  void summarize();
+
   Handler execute = nullptr;
-  /// Destinations first, as in the assembly text.
-  std::vector<Operand> operands;
-  unsigned destinations = 1;
-  /// One more than the highest register that the operands name.
-  unsigned registerEnd = 0;
-  unsigned size = 4;
+  uint64_t digest = 0;
+  RegisterCounts registers;
+  uint8_t size = 4;
+  uint8_t destinations = 1;
+  uint8_t operandCount = 0;
+  /// The destination is written only when the operation completes.
+  bool isDeferred = false;
   /// What the opcode says beyond its handler: a width, a relation, an
   /// operation.
   unsigned variant = 0;
+  /// Destinations first, as in the assembly text.
+  std::array<Operand, maxOperands> operands;
+  LaneFunction function;
 
-  std::array<int64_t, 2> offsets{};
-  bool clamps = false;
-  double scale = 1;
-  bool preservesUnused = false;
-  std::unique_ptr<Permutation> permutation;
-  /// For the lower and upper results of a packed instruction, a bit a source.
-  std::array<unsigned, 2> takesUpper{0, ~0U};
-  std::array<unsigned, 2> negates{};
   /// What s_waitcnt lets remain, of vector memory and of other operations.
   std::array<unsigned, 2> outstanding{~0U, ~0U};
+  std::array<int32_t, 2> offsets{};
+  /// The glc bit.
+  bool isCoherent = false;
+  bool clamps = false;
+  /// What becomes of the bits outside the destination's field.
+  enum Unused : uint8_t { Cleared, SignExtended, Preserved } unused = Cleared;
+  float scale = 1;
+  std::shared_ptr<Permutation> permutation;
+  /// What a packed instruction does for its lower and its upper result.
+  std::shared_ptr<std::array<Instruction, 2>> parts;
 
   std::string text;
 };

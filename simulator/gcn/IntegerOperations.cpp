@@ -1,10 +1,7 @@
 // SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
-// Vector instructions on integers, and moves between lanes.
+// Vector instructions on integers.
 #include "core/Text.h"
 #include "gcn/Handlers.h"
-
-#include <algorithm>
-#include <limits>
 
 namespace gpusim::gcn {
 namespace {
@@ -18,15 +15,10 @@ void addOrdered(OperationTable &table, const char *type) {
   auto add = [&](const char *name, auto lambda, const char *form = "") {
     table[concat("v_", name, "_", type, form)] = vectorOperation(lambda);
   };
-  static constexpr auto saturate = [](int64_t exact) {
-    return T(std::clamp<int64_t>(exact, std::numeric_limits<T>::min(),
-                                 std::numeric_limits<T>::max()));
-  };
   add("add", [](T a, T b) { return T(int64_t{a} + b); });
   add("sub", [](T a, T b) { return T(int64_t{a} - b); });
-  add("subrev", [](T a, T b) { return T(int64_t{b} - a); });
-  add("add", [](T a, T b) { return saturate(int64_t{a} + b); }, " clamp");
-  add("sub", [](T a, T b) { return saturate(int64_t{a} - b); }, " clamp");
+  add("add", [](T a, T b) { return saturate<T>(int64_t{a} + b); }, " clamp");
+  add("sub", [](T a, T b) { return saturate<T>(int64_t{a} - b); }, " clamp");
   add("mul_lo", [](T a, T b) { return T(U(a) * U(b)); });
   add("min", [](T a, T b) { return std::min(a, b); });
   add("max", [](T a, T b) { return std::max(a, b); });
@@ -35,22 +27,70 @@ void addOrdered(OperationTable &table, const char *type) {
   add("med3", [](T a, T b, T c) {
     return std::max(std::min(a, b), std::min(std::max(a, b), c));
   });
-  add("mad_legacy", [](T a, T b, T c) { return T(U(a) * U(b) + U(c)); });
+  for (const char *form : {"", " clamp"})
+    table[concat("v_subrev_", type, form)] =
+        table[concat("v_sub_", type, form)].with(Operation::Swapped);
+}
+
+template <typename T>
+void addNarrow(OperationTable &table, const char *sign) {
+  addOrdered<T>(table, concat(sign, 16).c_str());
+  auto named = [&](const char *name, const char *form = "") -> Operation & {
+    return table[concat("v_", name, "_", sign, 16, form)];
+  };
+  named("mad") =
+      vectorOperation([](T a, T b, T c) { return T(U(a) * U(b) + U(c)); });
+  named("mad", " clamp") = vectorOperation(
+      [](T a, T b, T c) { return saturate<T>(int64_t{a} * b + c); });
+  table[concat("v_mad_", sign, "32_", sign, 16)] =
+      vectorOperation([](T a, T b, U c) { return U(a) * U(b) + c; });
+  for (const char *name : {"mul_lo", "min", "max"})
+    named(concat("pk_", name).c_str()) = named(name).with(Operation::Packed);
+  // Only the older instructions clear the upper half of the destination.
+  for (const char *name : {"min3", "max3", "med3"})
+    named(name).half = Operation::Lower;
+  for (const char *form : {"", " clamp"}) {
+    for (const char *name : {"add", "sub", "mad"})
+      named(concat("pk_", name).c_str(), form) =
+          named(name, form).with(Operation::Packed);
+    named("mad_legacy", form) = named("mad", form);
+    named("mad", form).half = Operation::Lower;
+    if (std::is_signed_v<T>)
+      named("add", form).half = named("sub", form).half = Operation::Lower;
+  }
+}
+
+/// Sums of the products of the fields of two words.
+template <typename T, unsigned Width>
+void addDotProduct(OperationTable &table, const char *sign) {
+  static constexpr auto exact = [](T a, T b, T c) {
+    int64_t sum = c;
+    for (unsigned at = 0; at < 32; at += Width)
+      sum += int64_t{extractField(a, at, Width)} * extractField(b, at, Width);
+    return sum;
+  };
+  std::string name = concat("v_dot", 32 / Width);
+  std::string types = concat("_", sign, "32_", sign, Width);
+  table[name + types] =
+      vectorOperation([](T a, T b, T c) { return T(exact(a, b, c)); });
+  table[name + types + " clamp"] = vectorOperation(
+      [](T a, T b, T c) { return saturate<T>(exact(a, b, c)); });
+  table[name + "c" + types] = table[name + types].with(Operation::Accumulates);
 }
 
 template <typename T>
 void addShiftsAndComparisons(OperationTable &table) {
+  using Count = std::conditional_t<sizeof(T) == 2, T, U>;
   using Signed = std::make_signed_t<T>;
   constexpr unsigned bits = 8 * sizeof(T);
   table[concat("v_lshlrev_b", bits)] =
-      vectorOperation([](U n, T a) { return T(a << n % bits); });
+      vectorOperation([](Count n, T a) { return T(a << n % bits); });
   table[concat("v_lshrrev_b", bits)] =
-      vectorOperation([](U n, T a) { return T(a >> n % bits); });
+      vectorOperation([](Count n, T a) { return T(a >> n % bits); });
   table[concat("v_ashrrev_i", bits)] =
-      vectorOperation([](U n, Signed a) { return Signed(a >> n % bits); });
-  auto names = {"f", "lt", "eq", "le", "gt", "ne", "ge", "t"};
-  addComparisons<T>(table, concat("u", bits), names);
-  addComparisons<Signed>(table, concat("i", bits), names);
+      vectorOperation([](Count n, Signed a) { return Signed(a >> n % bits); });
+  addComparisons<T>(table, concat("u", bits), integerRelations);
+  addComparisons<Signed>(table, concat("i", bits), integerRelations);
 }
 
 template <typename T>
@@ -70,10 +110,22 @@ void addProducts(OperationTable &table, const char *sign) {
       vectorOperation([](T a, T b) { return U(Wide{a} * b >> 32); });
   table[concat("v_mad_", sign, "64_", sign, "32")] =
       vectorOperation([](T a, T b, Wide c) {
-        Flagged<Wide> sum{};
-        sum.flag = __builtin_add_overflow(Wide{a} * b, c, &sum.value);
-        return sum;
+        uint64_t product = Wide{a} * b;
+        uint64_t sum = product + c;
+        // The flag is bit 64 of the exact sum.
+        bool signsDiffer = (Wide(product) < 0) != (c < 0);
+        return Flagged<uint64_t>{sum, (sum < product) != signsDiffer};
       });
+  table[concat("v_cvt_pk_", sign, "16_", sign, "32")] =
+      vectorOperation([](T a, T b) {
+        using Narrow =
+            std::conditional_t<std::is_signed_v<T>, int16_t, uint16_t>;
+        return U(toBits(saturate<Narrow>(a)) | toBits(saturate<Narrow>(b))
+                                                   << 16);
+      });
+  addDotProduct<T, 4>(table, sign);
+  addDotProduct<T, 8>(table, sign);
+  addDotProduct<T, 16>(table, sign);
   table[concat("v_bfe_", sign, "32")] =
       vectorOperation([](T a, U position, U width) {
         return extractField(a, position, width % 32);
@@ -81,19 +133,35 @@ void addProducts(OperationTable &table, const char *sign) {
 }
 
 void addCarries(OperationTable &table) {
-  static constexpr auto carrying = [](uint64_t exact) {
-    return Flagged<U>{U(exact), exact >> 32 != 0};
-  };
-  auto subtract = [](U a, U b) { return carrying(uint64_t{a} - b); };
-  auto borrow = [](U a, U b, bool c) { return carrying(uint64_t{a} - b - c); };
+  using Carried = Flagged<U>;
   table["v_add_co_u32"] =
-      vectorOperation([](U a, U b) { return carrying(uint64_t{a} + b); });
-  table["v_addc_co_u32"] = vectorOperation(
-      [](U a, U b, bool c) { return carrying(uint64_t{a} + b + c); });
-  table["v_sub_co_u32"] = vectorOperation(subtract);
-  table["v_subrev_co_u32"] = vectorOperation(subtract, Operation::Swapped);
-  table["v_subb_co_u32"] = vectorOperation(borrow);
-  table["v_subbrev_co_u32"] = vectorOperation(borrow, Operation::Swapped);
+      vectorOperation([](U a, U b) { return Carried{a + b, a + b < a}; });
+  table["v_sub_co_u32"] =
+      vectorOperation([](U a, U b) { return Carried{a - b, a < b}; });
+  table["v_addc_co_u32"] = vectorOperation([](U a, U b, bool c) {
+    U sum = a + b + c;
+    return Carried{sum, ((a & b) | ((a | b) & ~sum)) >> 31 != 0};
+  });
+  table["v_subb_co_u32"] = vectorOperation([](U a, U b, bool c) {
+    U difference = a - b - c;
+    return Carried{difference, ((~a & b) | ((~a | b) & difference)) >> 31 != 0};
+  });
+  table["v_add_co_u32 clamp"] = vectorOperation(
+      [](U a, U b) { return Carried{a + std::min(b, ~a), a + b < a}; });
+  table["v_sub_co_u32 clamp"] = vectorOperation(
+      [](U a, U b) { return Carried{a - std::min(a, b), a < b}; });
+  table["v_subrev_co_u32"] = table["v_sub_co_u32"].with(Operation::Swapped);
+  table["v_subbrev_co_u32"] = table["v_subb_co_u32"].with(Operation::Swapped);
+}
+
+template <unsigned Width>
+U sumOfDifferences(U a, U b, U sum) {
+  for (unsigned at = 0; at < 32; at += Width) {
+    U x = extractField(a, at, Width);
+    U y = extractField(b, at, Width);
+    sum += x < y ? y - x : x - y;
+  }
+  return sum;
 }
 
 U permuteBytes(U high, U low, U selectors) {
@@ -131,7 +199,9 @@ void addBitwise(OperationTable &table) {
   add("v_add_lshl_u32", [](U a, U b, U n) { return (a + b) << n % 32; });
   add("v_add3_u32", [](U a, U b, U c) { return a + b + c; });
   add("v_xad_u32", [](U a, U b, U c) { return (a ^ b) + c; });
-  add("v_sad_u32", [](U a, U b, U c) { return (a < b ? b - a : a - b) + c; });
+  add("v_sad_u8", [](U a, U b, U c) { return sumOfDifferences<8>(a, b, c); });
+  add("v_sad_u16", [](U a, U b, U c) { return sumOfDifferences<16>(a, b, c); });
+  add("v_sad_u32", [](U a, U b, U c) { return sumOfDifferences<32>(a, b, c); });
   add("v_bfi_b32", [](U mask, U a, U b) { return (a & mask) | (b & ~mask); });
   add("v_bfm_b32",
       [](U width, U n) { return ((1U << width % 32) - 1) << n % 32; });
@@ -147,41 +217,11 @@ void addBitwise(OperationTable &table) {
   add("v_perm_b32", [](U a, U b, U c) { return permuteBytes(a, b, c); });
 }
 
-/// The variant is the first lane that the mask stands for.
-void countLowerLanes(Wave &wave, const Instruction &instruction) {
-  const std::vector<Operand> &operands = instruction.operands;
-  forEachLane(wave.exec(), [&](unsigned lane) {
-    LaneMask mask = LaneMask{U(wave.readLane(operands[1], lane))}
-                    << instruction.variant;
-    wave.vector(operands[0].first, lane) =
-        std::popcount(mask & ((LaneMask{1} << lane) - 1)) +
-        wave.readLane(operands[2], lane);
-  });
-}
-
-unsigned chosenLane(Wave &wave, const Instruction &instruction) {
-  return (instruction.operands.size() > 2
-              ? wave.readScalar(instruction.operands[2], {32})
-              : std::countr_zero(wave.exec())) %
-         waveSize;
-}
-
-void readOneLane(Wave &wave, const Instruction &instruction) {
-  wave.writeScalar(
-      instruction.operands[0],
-      wave.readLane(instruction.operands[1], chosenLane(wave, instruction)));
-}
-
-void writeOneLane(Wave &wave, const Instruction &instruction) {
-  wave.vector(instruction.operands[0].first, chosenLane(wave, instruction)) =
-      wave.readScalar(instruction.operands[1], {32});
-}
-
 } // namespace
 
 void addIntegerOperations(OperationTable &table) {
-  addOrdered<uint16_t>(table, "u16");
-  addOrdered<int16_t>(table, "i16");
+  addNarrow<uint16_t>(table, "u");
+  addNarrow<int16_t>(table, "i");
   addOrdered<U>(table, "u32");
   addOrdered<S>(table, "i32");
   addShiftsAndComparisons<uint16_t>(table);
@@ -191,10 +231,10 @@ void addIntegerOperations(OperationTable &table) {
   addProducts<S>(table, "i");
   addCarries(table);
   addBitwise(table);
-  table["v_mbcnt_lo_u32_b32"] = {countLowerLanes, 1, 0};
-  table["v_mbcnt_hi_u32_b32"] = {countLowerLanes, 1, 32};
-  table["v_readlane_b32"] = table["v_readfirstlane_b32"] = {readOneLane};
-  table["v_writelane_b32"] = {writeOneLane};
+  for (const char *name : {"lshlrev_b16", "lshrrev_b16", "ashrrev_i16"})
+    table[concat("v_pk_", name)] =
+        table.at(concat("v_", name)).with(Operation::Packed);
+  table["v_pk_mov_b32"] = table.at("v_mov_b32").with(Operation::Gathers);
 }
 
 } // namespace gpusim::gcn

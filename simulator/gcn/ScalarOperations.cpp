@@ -1,7 +1,6 @@
 // SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
-// Scalar arithmetic, and control flow.
+// Scalar arithmetic.
 #include "core/Text.h"
-#include "gcn/Dispatch.h"
 #include "gcn/Handlers.h"
 
 namespace gpusim::gcn {
@@ -12,12 +11,13 @@ Flagged<T> nonZero(T value) {
   return {value, value != 0};
 }
 
+/// The variant says whether the destination gets the new mask.
 template <typename Logic>
 void saveExec(Wave &wave, const Instruction &instruction) {
   LaneMask old = wave.exec();
-  LaneMask updated =
-      Logic()(wave.readScalar(instruction.operands[1], {64}), old);
-  wave.writeScalar(instruction.operands[0], old);
+  LaneMask updated = Logic()(wave.pair(instruction.operands[1]), old);
+  wave.setPair(instruction.operands[0].first,
+               instruction.variant ? updated : old);
   wave.setPair(Exec, updated);
   wave.scalars[Scc] = updated != 0;
 }
@@ -29,6 +29,7 @@ void addLogic(OperationTable &table, const std::string &name, Logic) {
   table[name + "_b64"] = scalarOperation(
       [](uint64_t a, uint64_t b) { return nonZero(Logic()(a, b)); });
   table[name + "_saveexec_b64"] = {saveExec<Logic>};
+  table[name + "_wrexec_b64"] = {saveExec<Logic>, 1, true};
 }
 
 template <typename U>
@@ -37,7 +38,8 @@ void addBitOperations(OperationTable &table) {
   constexpr unsigned bits = 8 * sizeof(U);
   auto add = [&](const char *name, auto lambda,
                  Operation::Rewrite rewrite = Operation::None) {
-    table[concat("s_", name, 8 * sizeof(U))] = scalarOperation(lambda, rewrite);
+    table[concat("s_", name, 8 * sizeof(U))] =
+        scalarOperation(lambda).with(rewrite);
   };
   add("mov_b", [](U a) { return a; });
   add(
@@ -78,10 +80,11 @@ void addBitOperations(OperationTable &table) {
 /// `Second` is narrower than T for the forms with a 16-bit constant.
 template <typename T, typename Second>
 void compare(Wave &wave, const Instruction &instruction) {
-  auto a =
-      static_cast<T>(wave.readScalar(instruction.operands[0], formatOf<T>));
-  T b = static_cast<Second>(
-      wave.readScalar(instruction.operands[1], formatOf<T>));
+  auto read = [&](const Operand &operand) {
+    return sizeof(T) == 8 ? wave.pair(operand) : wave.word(operand);
+  };
+  auto a = static_cast<T>(read(instruction.operands[0]));
+  T b = static_cast<Second>(read(instruction.operands[1]));
   wave.scalars[Scc] = (relationOf(a, b) & instruction.variant) != 0;
 }
 
@@ -106,7 +109,7 @@ void addArithmetic(OperationTable &table) {
   using S = int32_t;
   auto add = [&](const char *name, auto lambda,
                  Operation::Rewrite rewrite = Operation::None) {
-    table[name] = scalarOperation(lambda, rewrite);
+    table[name] = scalarOperation(lambda).with(rewrite);
   };
   add("s_add_u32", [](U a, U b) { return carrying(uint64_t{a} + b); });
   add("s_sub_u32", [](U a, U b) { return carrying(uint64_t{a} - b); });
@@ -127,6 +130,15 @@ void addArithmetic(OperationTable &table) {
   add("s_sext_i32_i8", [](S a) { return extractField(a, 0, 8); });
   add("s_sext_i32_i16", [](S a) { return extractField(a, 0, 16); });
   add("s_pack_ll_b32_b16", [](U a, U b) { return (a & 0xffff) | b << 16; });
+  add("s_pack_lh_b32_b16",
+      [](U a, U b) { return (a & 0xffff) | (b & 0xffff0000); });
+  add("s_pack_hh_b32_b16", [](U a, U b) { return a >> 16 | (b & 0xffff0000); });
+  add("s_absdiff_i32",
+      [](U a, U b) { return nonZero(S(a - b) < 0 ? b - a : a - b); });
+  add(
+      "s_cmovk_i32",
+      [](S old, int16_t k, bool scc) { return scc ? S{k} : old; },
+      Operation::Updates);
   add("s_movk_i32", [](int16_t k) { return S{k}; });
   add(
       "s_addk_i32", [](S a, int16_t k) { return overflowing(int64_t{a} + k); },
@@ -151,78 +163,6 @@ void addArithmetic(OperationTable &table) {
   }
 }
 
-void branch(Wave &wave, const Instruction &instruction) {
-  wave.pc += 4 * int64_t{static_cast<int16_t>(instruction.operands[0].bits)};
-}
-
-/// The variant says whether the register must be other than zero.
-template <Register Tested>
-void branchIf(Wave &wave, const Instruction &instruction) {
-  if ((wave.pair(Tested) != 0) == (instruction.variant != 0))
-    branch(wave, instruction);
-}
-
-void getPc(Wave &wave, const Instruction &instruction) {
-  wave.writeScalar(instruction.operands[0], wave.pc);
-}
-
-void jump(Wave &wave, const Instruction &instruction) {
-  uint64_t target = wave.readScalar(instruction.operands.back(), {64});
-  if (instruction.destinations != 0)
-    getPc(wave, instruction);
-  wave.pc = target;
-}
-
-void setState(Wave &wave, const Instruction &instruction) {
-  wave.state = static_cast<Wave::State>(instruction.variant);
-}
-
-void waitForCounters(Wave &wave, const Instruction &instruction) {
-  wave.wait(instruction.outstanding[0], instruction.outstanding[1]);
-}
-
-void trap(Wave &wave, const Instruction &instruction) {
-  // With no debugger attached, its trap does nothing.
-  constexpr unsigned debugTrap = 3;
-  if (instruction.operands[0].bits != debugTrap)
-    throw Fault(FaultKind::Trap, std::countr_zero(wave.exec()) % waveSize,
-                "the kernel trapped");
-}
-
-/// The variant is the length of a tick, in nanoseconds.
-void readClock(Wave &wave, const Instruction &instruction) {
-  wave.writeScalar(instruction.operands[0],
-                   wave.dispatch.launch.device.nanoseconds /
-                       instruction.variant);
-  wave.issue(Wave::ScalarMemory, instruction);
-}
-
-void addControl(OperationTable &table) {
-  table["s_branch"] = {branch, 0};
-  table["s_cbranch_scc0"] = {branchIf<Scc>, 0, false};
-  table["s_cbranch_scc1"] = {branchIf<Scc>, 0, true};
-  table["s_cbranch_vccz"] = {branchIf<Vcc>, 0, false};
-  table["s_cbranch_vccnz"] = {branchIf<Vcc>, 0, true};
-  table["s_cbranch_execz"] = {branchIf<Exec>, 0, false};
-  table["s_cbranch_execnz"] = {branchIf<Exec>, 0, true};
-  table["s_getpc_b64"] = {getPc};
-  table["s_setpc_b64"] = {jump, 0};
-  table["s_swappc_b64"] = {jump};
-  table["s_endpgm"] = {setState, 0, Wave::Ended};
-  table["s_barrier"] = {setState, 0, Wave::AtBarrier};
-  table["s_sleep"] = {setState, 0, Wave::Polling};
-  table["s_waitcnt"] = {waitForCounters, 0};
-  table["s_trap"] = {trap, 0};
-  table["s_memtime"] = {readClock, 1, 1};
-  table["s_memrealtime"] = {readClock, 1, 10};
-  // Caches are not modelled.
-  for (const char *name :
-       {"s_nop", "s_setprio", "s_dcache_wb", "s_dcache_wb_vol", "s_dcache_inv",
-        "s_dcache_inv_vol", "s_icache_inv", "buffer_wbinvl1",
-        "buffer_wbinvl1_vol", "buffer_wbl2", "buffer_invl2"})
-    table[name] = {setState, 0, Wave::Running};
-}
-
 } // namespace
 
 void addScalarOperations(OperationTable &table) {
@@ -232,13 +172,14 @@ void addScalarOperations(OperationTable &table) {
   addLogic(table, "s_xor", [](U a, U b) { return a ^ b; });
   addLogic(table, "s_andn2", [](U a, U b) { return a & ~b; });
   addLogic(table, "s_orn2", [](U a, U b) { return a | ~b; });
+  addLogic(table, "s_andn1", [](U a, U b) { return ~a & b; });
+  addLogic(table, "s_orn1", [](U a, U b) { return ~a | b; });
   addLogic(table, "s_nand", [](U a, U b) { return ~(a & b); });
   addLogic(table, "s_nor", [](U a, U b) { return ~(a | b); });
   addLogic(table, "s_xnor", [](U a, U b) { return ~(a ^ b); });
   addBitOperations<uint32_t>(table);
   addBitOperations<uint64_t>(table);
   addArithmetic(table);
-  addControl(table);
 }
 
 } // namespace gpusim::gcn

@@ -126,6 +126,7 @@ GPUSIM_HSA_API Status hsa_executable_destroy(Executable *executable) {
     for (const Executable::Loaded &object :
          checked(runtime, executable).objects)
       object.code->unloaded = true;
+    runtime.completeStores();
     runtime.executables.erase(executable);
     delete executable;
   });

@@ -158,12 +158,11 @@ struct PointerInfo {
 
 } // namespace
 
-void Runtime::release(uint64_t base) {
+void Runtime::completeStores() {
   for (Agent &each : agents)
     if (each.gpu)
       for (gcn::Dispatch *dispatch : each.gpu->running)
         dispatch->completeStores();
-  memory.release(base);
 }
 
 GPUSIM_HSA_API Status hsa_amd_agent_iterate_memory_pools(

@@ -283,6 +283,8 @@ void PacketQueue::checkForLivelock() const {
 
 void PacketQueue::fail(Status status, uint64_t address) {
   Runtime &runtime = Runtime::get();
+  // The stores that are still delayed are lost.
+  agent.gpu->stores = {Scope::Device, nullptr};
   abandon();
   agent.failed = true;
   // Stock runtimes abort on such an error, so there may be no normal exit.

@@ -106,8 +106,12 @@ struct Runtime {
   /// Null unless a frozen executable has the address, for that agent.
   std::shared_ptr<gcn::CodeObject> codeAt(uint64_t address,
                                           const Agent &agent) const;
-  /// Frees memory that running kernels may have used.
-  void release(uint64_t base);
+  /// Makes every store visible, before the memory behind one goes away.
+  void completeStores();
+  void release(uint64_t base) {
+    completeStores();
+    memory.release(base);
+  }
 
   Scheduler scheduler;
   Callbacks callbacks{scheduler.mutex};

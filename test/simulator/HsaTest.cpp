@@ -265,7 +265,8 @@ TEST_F(Gcn, RefusesAtomicsThatHardwareLacks) {
   EXPECT_EQ(execute(bitwise, 64, CoarseGrained), 0);
   EXPECT_EQ(execute("global_atomic_add v1, v0, s[6:7]", 64, FineGrained), 0);
   refuses(apertureViolation, {"host-mapped"}, bitwise, FineGrained);
-  refuses(apertureViolation, {"misaligned"}, bitwise + " offset:2");
+  refuses(apertureViolation, {"misaligned"},
+          "v_mov_b32 v3, 2\n global_atomic_or v3, v0, s[6:7]");
   refuses(apertureViolation, {"private memory"},
           "s_mov_b64 s[8:9], src_private_base\n v_mov_b32 v4, 0\n"
           "v_mov_b32 v5, s9\n flat_atomic_add v[4:5], v0");

@@ -1,0 +1,89 @@
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
+// The state in which a wave starts, which its kernel's descriptor chooses.
+#include "gcn/Dispatch.h"
+
+namespace gpusim::gcn {
+
+std::array<uint32_t, 3> Wave::itemOf(unsigned lane) const {
+  unsigned item = index * waveSize + lane;
+  auto [width, height, depth] = group.size;
+  return {item % width, item / width % height, item / width / height};
+}
+
+void Wave::start() {
+  const Launch &launch = dispatch.launch;
+  scratch = dispatch.takeScratch();
+  pc = launch.packet.kernelObject + launch.descriptor.entryOffset;
+  mode = launch.descriptor.initialMode();
+  startScalars();
+  startVectors();
+}
+
+void Wave::startScalars() {
+  const Launch &launch = dispatch.launch;
+  const KernelDescriptor &descriptor = launch.descriptor;
+  std::fill_n(scalars.begin(), Exec, static_cast<uint32_t>(poison));
+
+  // Hardware gives all the same apertures, so a pointer that escapes reads the
+  // wrong data without a word. Here they differ, which lets it be caught.
+  auto aperture = [](uint64_t start, uint64_t serial) {
+    return start | (1 + serial % 0xffff) << 32;
+  };
+  constexpr unsigned maxWaves = Processor::maxGroupSize / waveSize;
+  setPair(GroupBase, aperture(groupAperture, group.serial));
+  setPair(PrivateBase,
+          aperture(privateAperture, group.serial * maxWaves + index));
+
+  // The descriptor's bits choose among these, which are then packed in order.
+  constexpr uint64_t swizzled = uint64_t{1} << 63;
+  const uint64_t pointers[] = {launch.packetAddress, launch.queueAddress,
+                               launch.packet.arguments, launch.id,
+                               scratch.base};
+  unsigned next = 0;
+  if (descriptor.properties & 1) {
+    setPair(0, scratch.base | swizzled);
+    next = 4;
+  }
+  for (unsigned bit = 1; bit <= std::size(pointers); ++bit) {
+    if (descriptor.properties >> bit & 1) {
+      setPair(next, pointers[bit - 1]);
+      next += 2;
+    }
+  }
+  if (descriptor.properties >> 6 & 1)
+    scalars[next] = alignUp(launch.packet.privateBytes, 4);
+  next = descriptor.resources2 >> 1 & 31;
+  for (unsigned axis = 0; axis < 3; ++axis)
+    if (descriptor.resources2 >> (7 + axis) & 1)
+      scalars[next++] = group.id[axis];
+  if (descriptor.resources2 >> 10 & 1)
+    scalars[next++] = unsigned{index == 0} << 31 | group.waves.size();
+  // Each wave has a segment of its own, so its offset into that is zero.
+  if (descriptor.resources2 & 1)
+    scalars[next] = 0;
+}
+
+void Wave::startVectors() {
+  const Launch &launch = dispatch.launch;
+  unsigned items = group.size[0] * group.size[1] * group.size[2];
+  unsigned lanes = std::min(items - index * waveSize, waveSize);
+  setPair(Exec, allLanes >> (waveSize - lanes));
+  makeRoom({.vectors = 3});
+
+  unsigned axes = std::min((launch.descriptor.resources2 >> 11 & 3) + 1, 3U);
+  bool packs = launch.device.processor.isCdna2;
+  std::array<uint32_t, 3> item = itemOf(0);
+  for (unsigned lane = 0; lane < lanes; ++lane) {
+    vectors[0][lane] = item[0];
+    for (unsigned axis = 1; axis < axes; ++axis) {
+      if (packs)
+        vectors[0][lane] |= item[axis] << 10 * axis;
+      else
+        vectors[axis][lane] = item[axis];
+    }
+    for (unsigned axis = 0; axis < 3 && ++item[axis] == group.size[axis];)
+      item[axis++] = 0;
+  }
+}
+
+} // namespace gpusim::gcn
