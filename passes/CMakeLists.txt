@@ -1,5 +1,6 @@
 set(pass_sources
   Amdgcn.cpp
+  ByValue.cpp
   CallGraph.cpp
   DeviceLibrary.cpp
   Diagnostics.cpp

@@ -61,6 +61,8 @@ Function *replaceKernel(Function &kernel, ArrayRef<Parameter> extra) {
   kernel.deleteBody();
   kernel.setComdat(nullptr);
   kernel.setCallingConv(CallingConv::C);
+  // Any other visibility would put it in the symbol table.
+  kernel.setVisibility(GlobalValue::DefaultVisibility);
   kernel.setName("warpstack.replaced");
   return &entry;
 }

@@ -241,24 +241,6 @@ private:
 
 } // namespace
 
-void copyByValueArguments(Function &function) {
-  const DataLayout &layout = function.getParent()->getDataLayout();
-  BasicBlock &entry = function.getEntryBlock();
-  for (Argument &argument : function.args()) {
-    if (!argument.hasByValAttr())
-      continue;
-    IRBuilder<> builder(&entry, entry.begin());
-    Type *type = argument.getParamByValType();
-    AllocaInst *copy = builder.CreateAlloca(type, nullptr, argument.getName());
-    copy->setAlignment(
-        std::max(copy->getAlign(), argument.getParamAlign().valueOrOne()));
-    argument.replaceAllUsesWith(copy);
-    builder.CreateMemCpy(copy, copy->getAlign(), &argument,
-                         argument.getParamAlign(),
-                         layout.getTypeAllocSize(type));
-  }
-}
-
 void turnRecursionIntoLoop(ArrayRef<LoopMember> members,
                            EntrySupport &support) {
   LoopBuilder(mergeCycle(members, support), support).run();

@@ -21,10 +21,6 @@ struct LoopMember {
   std::string site;
 };
 
-/// Each activation needs its own copy of a structure passed by value. This
-/// makes the copy a local, so call it before the frame is laid out.
-void copyByValueArguments(llvm::Function &function);
-
 void turnRecursionIntoLoop(llvm::ArrayRef<LoopMember> members,
                            EntrySupport &support);
 

@@ -1,6 +1,7 @@
 // SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
 #include "passes/SoftStack.h"
 
+#include "passes/ByValue.h"
 #include "passes/Diagnostics.h"
 #include "passes/FrameLowering.h"
 #include "passes/GenericCallees.h"
@@ -225,6 +226,7 @@ private:
 } // namespace
 
 void lowerSoftStacks(Module &module, const Target &target, Scope scope) {
+  defineByValueOperands(module);
   if (makeCalleesGeneric(module, target, scope))
     ModuleLowering(module, target, scope).run();
 }
