@@ -32,6 +32,7 @@ add_library(gpusim-core STATIC
   core/Residency.cpp
   core/Rounding.cpp
   core/Scheduler.cpp
+  core/SectorSet.cpp
   core/Settings.cpp
   core/Storage.cpp
   core/StoreBuffer.cpp

@@ -2,6 +2,7 @@
 // This file is a library of its own, so that a process has it only once.
 #include "core/Counters.h"
 
+#include <algorithm>
 #include <cstdio>
 #include <fstream>
 #include <map>

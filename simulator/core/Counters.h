@@ -1,8 +1,6 @@
 // SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
 #pragma once
 
-#include <algorithm>
-#include <array>
 #include <cstdint>
 #include <string>
 
@@ -25,32 +23,6 @@ struct Counters {
   /// Writes one JSON object, adding what the other vendor's library last wrote.
   /// `%p` in the path stands for the process id, and an empty path for no file.
   [[gnu::visibility("default")]] void write(std::string path) const;
-};
-
-/// Counts the distinct sectors that the lanes of one instruction touch.
-class SectorSet {
-public:
-  static constexpr unsigned sectorBytes = 32;
-
-  void insert(uint64_t sector) {
-    // Lanes mostly ascend, which makes the search rare.
-    if (count != 0 && sector <= highest) {
-      auto end = sectors.begin() + count;
-      if (sector == highest || std::find(sectors.begin(), end, sector) != end)
-        return;
-    } else {
-      highest = sector;
-    }
-    sectors[count++] = sector;
-  }
-
-  unsigned size() const { return count; }
-
-private:
-  /// Each of 64 lanes may straddle two.
-  std::array<uint64_t, 128> sectors;
-  uint64_t highest = 0;
-  unsigned count = 0;
 };
 
 } // namespace gpusim

@@ -13,24 +13,40 @@ unsigned Resources::fit(const Resources &need) const {
   return count;
 }
 
-std::optional<Placement> Residency::claim(const Resources &need) {
-  for (size_t tried = 0; tried < processors.size(); ++tried) {
-    Placement placement{next, 0};
-    auto &[free, usedSlots] = processors[next];
-    next = (next + 1) % processors.size();
-    if (free.warps < need.warps || free.fit(need) == 0)
-      continue;
-    free.blocks -= need.blocks;
-    free.warps -= need.warps;
-    free.registers -= need.registers;
-    free.sharedBytes -= need.sharedBytes;
-    for (unsigned warp = 0; warp < need.warps; ++warp) {
-      uint64_t lowestFree = ~usedSlots & (usedSlots + 1);
-      usedSlots |= lowestFree;
-      placement.warpSlots |= lowestFree;
-    }
-    return placement;
+std::optional<Placement> Residency::claimOn(unsigned multiprocessor,
+                                            const Resources &need) {
+  auto &[free, usedSlots] = processors[multiprocessor];
+  if (free.blocks < need.blocks || free.warps < need.warps ||
+      free.registers < need.registers || free.sharedBytes < need.sharedBytes)
+    return std::nullopt;
+  free.blocks -= need.blocks;
+  free.warps -= need.warps;
+  free.registers -= need.registers;
+  free.sharedBytes -= need.sharedBytes;
+  Placement placement{multiprocessor, 0};
+  for (unsigned warp = 0; warp < need.warps; ++warp) {
+    uint64_t lowestFree = ~usedSlots & (usedSlots + 1);
+    usedSlots |= lowestFree;
+    placement.warpSlots |= lowestFree;
   }
+  return placement;
+}
+
+std::optional<Placement> Residency::claim(const Resources &need) {
+  if (need == refused) {
+    for (; !vacated.empty(); vacated.pop_back())
+      if (std::optional<Placement> placement = claimOn(vacated.back(), need))
+        return placement;
+    return std::nullopt;
+  }
+  for (size_t tried = 0; tried < processors.size(); ++tried) {
+    std::optional<Placement> placement = claimOn(next, need);
+    next = (next + 1) % processors.size();
+    if (placement)
+      return placement;
+  }
+  refused = need;
+  vacated.clear();
   return std::nullopt;
 }
 
@@ -41,6 +57,11 @@ void Residency::release(const Placement &placement, const Resources &need) {
   free.registers += need.registers;
   free.sharedBytes += need.sharedBytes;
   usedSlots &= ~placement.warpSlots;
+  // Once the device drains, blocks are spread over it again.
+  if (vacated.size() >= processors.size() / 2)
+    refused.reset();
+  if (refused)
+    vacated.push_back(placement.multiprocessor);
 }
 
 } // namespace gpusim

@@ -16,6 +16,7 @@ struct Resources {
 
   /// How many blocks that each take `need` fit.
   unsigned fit(const Resources &need) const;
+  bool operator==(const Resources &) const = default;
 };
 
 struct Placement {
@@ -40,8 +41,14 @@ private:
     uint64_t usedSlots;
   };
 
+  std::optional<Placement> claimOn(unsigned multiprocessor,
+                                   const Resources &need);
+
   std::vector<Multiprocessor> processors;
   unsigned next = 0;
+  /// What last found no room, and the only places that may have some by now.
+  std::optional<Resources> refused;
+  std::vector<unsigned> vacated;
 };
 
 } // namespace gpusim

@@ -2,6 +2,7 @@
 // Checking and translating addresses.
 #include "gcn/Access.h"
 
+#include "core/SectorSet.h"
 #include "core/Text.h"
 #include "core/WideVectors.h"
 #include "gcn/Dispatch.h"
@@ -11,6 +12,13 @@ namespace {
 
 constexpr unsigned wordBytes = 4;
 constexpr unsigned sectorBytes = SectorSet::sectorBytes;
+
+unsigned wordsIn(unsigned bytes) { return (bytes + wordBytes - 1) / wordBytes; }
+
+/// Where a lane's private address lies in its wave's segment.
+uint64_t interleave(unsigned lane, uint64_t own) {
+  return (own / wordBytes * waveSize + lane) * wordBytes + own % wordBytes;
+}
 
 bool isIn(uint64_t aperture, uint64_t address) {
   return address >> 48 == aperture >> 48;
@@ -53,7 +61,12 @@ Access::Access(Wave &wave, Kind kind, const Addresses &addresses, unsigned size,
                LaneMask lanes)
     : lanes(lanes), leader(std::countr_zero(lanes)), wave(wave),
       addresses(addresses), kind(kind), size(size) {
-  if (!translateStrided())
+  if (translateStrided())
+    return;
+  isStrided = false;
+  if (!addresses.lower ||
+      !(isIn(privateAperture, addresses[leader]) ? translateScatteredPrivate()
+                                                 : translateScattered()))
     translateEach();
 }
 
@@ -82,9 +95,10 @@ bool Access::translateStrided() {
     scratchOffset(leader + count - 1, start);
     first = {wave.scratch.memory->bytes.data + offset, Cell::Private};
     stride = wordBytes;
+    skews = offset;
     sectors +=
         sectorsOf(offset & -uint64_t{wordBytes}, stride, count, wordBytes) *
-        ((offset % wordBytes + size + wordBytes - 1) / wordBytes);
+        wordsIn(offset % wordBytes + size);
   } else {
     Region region = findRegion(leader, start);
     if (end - region.base >= region.positions)
@@ -98,8 +112,74 @@ bool Access::translateStrided() {
   return true;
 }
 
+/// Every lane uses a valid address of its own private memory.
+bool Access::translateScatteredPrivate() {
+  uint64_t start = addresses[leader];
+  scratchOffset(leader, start);
+  const Scratch &scratch = wave.scratch;
+  uint64_t origin = addresses.privateOrigin - scratch.base;
+  if (origin >= scratch.size || !addresses.haveOneUpperHalf(lanes))
+    return false;
+  uint8_t *memory = scratch.memory->bytes.data;
+  const uint32_t *lower = addresses.lower;
+  uint32_t bias = start - lower[leader];
+  uint32_t limit = (scratch.size - origin) / sizeof(Row) * wordBytes;
+  if (limit < size)
+    return false;
+  uint32_t highest = 0;
+  uint32_t bits = 0;
+  SectorSet sectors;
+  for (LaneMask rest = lanes; rest != 0; rest &= rest - 1) {
+    unsigned lane = std::countr_zero(rest);
+    uint32_t own = lower[lane] + bias;
+    if (own > limit - size)
+      return false;
+    highest = std::max(highest, own);
+    bits |= own;
+    uint64_t offset = origin + interleave(lane, own);
+    scattered[lane] = {memory + offset, Cell::Private};
+    sectors.insert(offset / sectorBytes);
+  }
+  segments = 1U << Cell::Private;
+  skews = bits;
+  noteExtent(addresses.privateOrigin +
+             interleave(waveSize - 1, highest + size - 1) + 1);
+  wave.dispatch.launch.counters.memorySectors += sectors.size() * wordsIn(size);
+  return true;
+}
+
+/// Every lane uses a valid address in the leader's region.
+bool Access::translateScattered() {
+  const Region region = findRegion(leader, addresses[leader]);
+  const Addresses each = addresses;
+  uint64_t highest = 0;
+  uint64_t bits = 0;
+  SectorSet sectors;
+  for (LaneMask rest = lanes; rest != 0; rest &= rest - 1) {
+    unsigned lane = std::countr_zero(rest);
+    uint64_t address = each[lane];
+    if (address - region.base >= region.positions)
+      return false;
+    highest = std::max(highest, address);
+    bits |= address;
+    scattered[lane] = {region.start.data + (address - region.base),
+                       region.start.segment};
+    sectors.insert(address / sectorBytes);
+  }
+  segments = 1U << region.start.segment;
+  if (region.start.segment == Cell::Group)
+    return true;
+  if ((bits & (std::bit_ceil(size) - 1)) != 0)
+    forEachLane(lanes, [&](unsigned lane) {
+      sectors.insert((each[lane] + size - 1) / sectorBytes);
+    });
+  noteExtent(highest + size);
+  wave.dispatch.launch.counters.memorySectors += sectors.size();
+  return true;
+}
+
+/// The general case, and the one that explains a refusal.
 void Access::translateEach() {
-  isStrided = false;
   Region region;
   SectorSet sectors;
   SectorSet privateSectors;
@@ -111,6 +191,7 @@ void Access::translateEach() {
         scattered[lane] = {wave.scratch.memory->bytes.data + offset,
                            Cell::Private};
         segments |= 1U << Cell::Private;
+        skews |= offset;
         return privateSectors.insert(offset / sectorBytes);
       }
       region = findRegion(lane, address);
@@ -126,8 +207,7 @@ void Access::translateEach() {
       sectors.insert(address / sectorBytes + 1);
   });
   wave.dispatch.launch.counters.memorySectors +=
-      sectors.size() +
-      privateSectors.size() * ((size + wordBytes - 1) / wordBytes);
+      sectors.size() + privateSectors.size() * wordsIn(size);
 }
 
 /// GCC addresses its stack in the private segment as global memory.
@@ -146,13 +226,9 @@ uint64_t Access::scratchOffset(unsigned lane, uint64_t address) const {
            "private memory, which has only vector loads and stores");
   Scratch &scratch = wave.scratch;
   uint64_t origin = addresses.privateOrigin - scratch.base;
-  auto offsetOf = [&](uint64_t own) {
-    return origin + (own / wordBytes * waveSize + lane) * wordBytes +
-           own % wordBytes;
-  };
   uint64_t own = static_cast<uint32_t>(address);
-  uint64_t offset = offsetOf(own);
-  uint64_t last = offsetOf(own + size - 1);
+  uint64_t offset = origin + interleave(lane, own);
+  uint64_t last = origin + interleave(lane, own + size - 1);
   if (offset >= scratch.size || last >= scratch.size)
     refuseOverflow(lane);
   if (origin % wordBytes != 0)

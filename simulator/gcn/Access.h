@@ -1,7 +1,6 @@
 // SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
 #pragma once
 
-#include "core/Counters.h"
 #include "gcn/Addresses.h"
 
 namespace gpusim::gcn {
@@ -71,6 +70,8 @@ private:
   };
 
   bool translateStrided();
+  bool translateScatteredPrivate();
+  bool translateScattered();
   void translateEach();
   Region findRegion(unsigned lane, uint64_t address) const;
   Region findGroupRegion(unsigned lane, uint64_t address) const;
@@ -78,13 +79,15 @@ private:
   [[noreturn]] void refuseOverflow(unsigned lane) const;
   uint64_t scratchOffset(unsigned lane, uint64_t address) const;
   void noteExtent(uint64_t end) const;
-  bool isDirect(Cell cell) const;
+  bool isDirect() const;
 
   Wave &wave;
   const Addresses &addresses;
   Kind kind;
   unsigned size;
   unsigned segments = 0;
+  /// The low bits that any lane has in a private address.
+  unsigned skews = 0;
 
   /// Usually the lanes are neighbours, and their cells are evenly spaced.
   bool isStrided = true;

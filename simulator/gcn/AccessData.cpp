@@ -71,20 +71,25 @@ uint8_t &privateByte(Cell cell, unsigned index) {
 
 } // namespace
 
-/// Nothing stands between the cell and registers, and no word of it is split.
-bool Access::isDirect(Cell cell) const {
-  if (cell.segment == Cell::Private)
-    return (reinterpret_cast<uintptr_t>(cell.data) &
-            (std::min(size, wordBytes) - 1)) == 0;
-  return cell.segment == Cell::Group ||
-         (cell.segment == Cell::Device && !wave.group.cache);
+/// All cells are of one kind, nothing stands between them and registers, and no
+/// word of them is split.
+bool Access::isDirect() const {
+  if (reachesOnly(Cell::Private))
+    return (skews & (std::min(size, wordBytes) - 1)) == 0;
+  return reachesOnly(Cell::Group) ||
+         (reachesOnly(Cell::Device) && !wave.group.cache);
 }
 
 void Access::load(Row *rows, bool isCoherent) const {
-  if (isStrided && isDirect(first))
+  if (isDirect())
     return forEachPiece(size, [&]<typename T>(T, unsigned word) {
+      size_t skip = word * cell(leader).wordStride();
+      if (!isStrided)
+        return forEachLane(lanes, [&](unsigned lane) {
+          rows[word][lane] = read<T>(scattered[lane].data + skip);
+        });
       uint32_t *to = &rows[word][leader];
-      const uint8_t *from = first.data + word * first.wordStride();
+      const uint8_t *from = first.data + skip;
       if (count == 1)
         *to = read<T>(from);
       else if (stride == 0)
@@ -96,10 +101,6 @@ void Access::load(Row *rows, bool isCoherent) const {
           to[lane] = read<T>(from + lane * step);
     });
   forEachLane(lanes, [&](unsigned lane) {
-    if (Cell from = cell(lane); isDirect(from))
-      return forEachPiece(size, [&]<typename T>(T, unsigned word) {
-        rows[word][lane] = read<T>(from.data + word * from.wordStride());
-      });
     std::array<uint32_t, 4> words{};
     load(lane, words.data(), isCoherent);
     for (unsigned word = 0; word * wordBytes < size; ++word)
@@ -108,10 +109,15 @@ void Access::load(Row *rows, bool isCoherent) const {
 }
 
 void Access::store(const Row *rows) const {
-  if (isStrided && isDirect(first))
+  if (isDirect())
     return forEachPiece(size, [&]<typename T>(T, unsigned word) {
+      size_t skip = word * cell(leader).wordStride();
+      if (!isStrided)
+        return forEachLane(lanes, [&](unsigned lane) {
+          write<T>(scattered[lane].data + skip, rows[word][lane]);
+        });
       const uint32_t *from = &rows[word][leader];
-      uint8_t *to = first.data + word * first.wordStride();
+      uint8_t *to = first.data + skip;
       if (count == 1 || stride == 0)
         write<T>(to, from[count - 1]);
       else if (sizeof(T) == wordBytes && stride == wordBytes && hasWideVectors)
@@ -121,10 +127,6 @@ void Access::store(const Row *rows) const {
           write<T>(to + lane * step, from[lane]);
     });
   forEachLane(lanes, [&](unsigned lane) {
-    if (Cell to = cell(lane); isDirect(to))
-      return forEachPiece(size, [&]<typename T>(T, unsigned word) {
-        write<T>(to.data + word * to.wordStride(), rows[word][lane]);
-      });
     std::array<uint32_t, 4> words{};
     for (unsigned word = 0; word * wordBytes < size; ++word)
       words[word] = rows[word][lane];
@@ -139,7 +141,7 @@ void Access::load(unsigned lane, uint32_t *words, bool isCoherent) const {
   if (from.segment == Cell::Private) {
     for (unsigned i = 0; i < size; ++i)
       bytes[i] = privateByte(from, i);
-  } else if (!cache) {
+  } else if (!cache || from.segment == Cell::Group) {
     copy(bytes, from.data, size);
   } else if (!cache->load(bytes, from.data, size,
                           isCoherent || kind == ScalarLoad)) {
@@ -157,7 +159,7 @@ void Access::store(unsigned lane, const uint32_t *words) const {
   if (to.segment == Cell::Private) {
     for (unsigned i = 0; i < size; ++i)
       privateByte(to, i) = bytes[i];
-  } else if (!cache) {
+  } else if (!cache || to.segment == Cell::Group) {
     copy(to.data, bytes, size);
   } else {
     // An atomic store looks like any other, so any may overtake the rest.

@@ -17,6 +17,14 @@ struct Addresses {
     return base + (wraps ? static_cast<uint32_t>(own + offset) : own + offset);
   }
 
+  bool haveOneUpperHalf(LaneMask lanes) const {
+    uint32_t differences = 0;
+    forEachLane(upper ? lanes : 0, [&](unsigned lane) {
+      differences |= upper[lane] ^ upper[firstLane(lanes)];
+    });
+    return differences == 0;
+  }
+
   uint64_t base = 0;
   /// Either half of each lane's own part may be missing.
   const uint32_t *lower = nullptr;

@@ -1,6 +1,7 @@
 // SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
 #include "ptx/Access.h"
 
+#include "core/SectorSet.h"
 #include "core/Text.h"
 #include "ptx/Block.h"
 #include "ptx/Windows.h"
@@ -40,7 +41,9 @@ Access::Access(Warp &warp, Kind kind, const Instruction &instruction,
     : lanes(lanes), leader(firstLane(lanes)), warp(warp), kind(kind),
       space(instruction.space), size(size), base(warp.value(instruction, base)),
       offset(instruction.immediate), start(genericAddress(leader)) {
-  if (!(localWindows.contains(start) ? translateLocal() : translateStrided()))
+  if (!(localWindows.contains(start)
+            ? translateLocal() || translateScatteredLocal()
+            : translateStrided() || translateScattered()))
     translateEach();
 }
 
@@ -124,6 +127,63 @@ bool Access::translateStrided() {
   return true;
 }
 
+/// Every lane uses a valid address of its own local memory.
+bool Access::translateScatteredLocal() {
+  bool generic = space == Space::Generic;
+  if (kind == Atomic || (!generic && space != Space::Local) || base.isUniform())
+    return false;
+  const Row &values = base.varying();
+  const LocalMemory &local = warp.local;
+  uint64_t bias = offset - (generic ? warp.localBase(0) : 0);
+  uint64_t window = generic ? localWindows.windowBytes : 0;
+  uint64_t bits = 0;
+  SectorSet sectors;
+  for (LaneMask rest = lanes; rest != 0; rest &= rest - 1) {
+    unsigned lane = firstLane(rest);
+    uint64_t address = values[lane] + bias - lane * window;
+    if (LocalMemory::end - 1 - address >= local.used[lane])
+      return false;
+    bits |= address;
+    scattered[lane] = {local.at(lane, address), poison};
+    sectors.insert(localSector(lane, address));
+  }
+  if ((bits & (size - 1)) != 0)
+    return false;
+  isStrided = false;
+  localLanes = lanes;
+  warp.grid.environment.counters.memorySectors +=
+      sectors.size() * localWords(size);
+  return true;
+}
+
+/// Every lane uses a valid address in the leader's region.
+bool Access::translateScattered() {
+  if (base.isUniform())
+    return false;
+  const Row &values = base.varying();
+  const Region region = findRegion(leader, start);
+  uint64_t bias = start - values[leader];
+  uint64_t bits = 0;
+  SectorSet sectors;
+  for (LaneMask rest = lanes; rest != 0; rest &= rest - 1) {
+    unsigned lane = firstLane(rest);
+    uint64_t address = values[lane] + bias;
+    if (address - region.base >= region.positions)
+      return false;
+    bits |= address;
+    scattered[lane] = {region.bytes.data + (address - region.base),
+                       region.bytes.key};
+    sectors.insert(address / SectorSet::sectorBytes);
+  }
+  if ((bits & (size - 1)) != 0)
+    return false;
+  isStrided = false;
+  if (region.countsSectors)
+    warp.grid.environment.counters.memorySectors += sectors.size();
+  return true;
+}
+
+/// The general case, and the one that explains a refusal.
 void Access::translateEach() {
   isStrided = false;
   uint64_t bias = offset + windowBase(warp, space, 0);

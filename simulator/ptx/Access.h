@@ -64,6 +64,9 @@ public:
         visit(lane, next);
       return;
     }
+    if (!isStrided)
+      return forEachLane(lanes,
+                         [&](unsigned lane) { visit(lane, scattered[lane]); });
     for (LaneMask rest = lanes; rest != 0; rest &= rest - 1)
       visit(firstLane(rest), cell(firstLane(rest)));
   }
@@ -98,6 +101,8 @@ private:
 
   bool translateLocal();
   bool translateStrided();
+  bool translateScatteredLocal();
+  bool translateScattered();
   void translateEach();
   bool hasStride(int64_t step) const;
   Region findRegion(unsigned lane, uint64_t address) const;

@@ -2,6 +2,7 @@
 // Calls, returns and the hardware stack.
 #include "ptx/Warp.h"
 
+#include "core/SectorSet.h"
 #include "core/Text.h"
 #include "ptx/Block.h"
 #include "ptx/Decode.h"

@@ -20,8 +20,13 @@ target_compile_definitions(gpusim-tests PRIVATE
 target_compile_options(gpusim-tests PRIVATE -O0)
 target_link_libraries(gpusim-tests PRIVATE gpusim-cuda GTest::gtest_main)
 if(TARGET gpusim-hsa AND EXISTS ${LLVM_19_BIN}/ld.lld)
-  target_sources(gpusim-tests PRIVATE HsaTest.cpp)
-  set_property(SOURCE HsaTest.cpp PROPERTY
+  target_sources(gpusim-tests PRIVATE
+    GcnHarness.cpp
+    GcnInstructionTest.cpp
+    GcnRefusalTest.cpp
+    GcnWeakMemoryTest.cpp
+    HsaTest.cpp)
+  set_property(SOURCE GcnHarness.cpp PROPERTY
     COMPILE_DEFINITIONS LLVM_BIN="${LLVM_19_BIN}")
   target_link_libraries(gpusim-tests PRIVATE gpusim-hsa)
 else()

@@ -22,6 +22,12 @@ TEST_F(Settings, BadValuesAreNamed) {
                   [&] { return configure({setting}); });
 }
 
+TEST_F(Settings, UnknownOnesAreNamed) {
+  expectFailure(CUDA_ERROR_INVALID_VALUE, {"GPUSIM_WEAK ", "no such setting"},
+                [&] { return configure({{"GPUSIM_WEAK", "1"}}); });
+  unsetenv("GPUSIM_WEAK");
+}
+
 TEST_F(Settings, DevicesOfOtherVendorsAreIgnored) {
   EXPECT_EQ(configure({{"GPUSIM_DEVICES", "gfx90a"}}), CUDA_ERROR_NO_DEVICE);
   EXPECT_OK(configure({{"GPUSIM_DEVICES", "sm_80,gfx906,sm_90"}}));
@@ -90,6 +96,12 @@ TEST_F(Counters, MemorySectors) {
   EXPECT_EQ(sectors("and.b32 r0, t, 1; mad.wide.u32 d0, r0, 64, out;"
                     "ld.u8 r0, [d0];"),
             2U);
+  // Descending, and far enough apart to share a bucket of the set.
+  EXPECT_EQ(cost("memory_sectors",
+                 "not.b32 r0, t; and.b32 r0, r0, 3; mov.u64 d0, big;"
+                 "mad.wide.u32 d0, r0, 131072, d0; ld.global.u8 r0, [d0];",
+                 ".global .b8 big[400000];"),
+            4U);
   EXPECT_EQ(sectors(".local .b64 l; st.local.u32 [l], 0;"), 4U);
   EXPECT_EQ(sectors(".local .b64 l; st.local.u64 [l], 0;"), 8U);
   EXPECT_EQ(sectors(".local .b32 l[32]; mov.u64 d0, l;"
