@@ -1,6 +1,6 @@
 // SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
 // `warpstack doctor`: what is installed, and which of it works.
-#include "runtime-stubs/host/cuda/CudaDevice.h"
+#include "runtime-stubs/host/BackEnds.h"
 #include "tools/warpstack/Command.h"
 #include "tools/warpstack/Installation.h"
 #include "tools/warpstack/Process.h"
@@ -8,6 +8,7 @@
 
 #include "llvm/ADT/ScopeExit.h"
 #include "llvm/ADT/StringExtras.h"
+#include "llvm/ADT/StringSet.h"
 #include "llvm/Support/FileSystem.h"
 #include "llvm/Support/Format.h"
 #include "llvm/Support/MemoryBuffer.h"
@@ -21,23 +22,33 @@ namespace {
 constexpr unsigned ProbeSeconds = 300;
 
 struct Pair {
-  StringRef name, compiler, flags, probe;
+  StringRef name, compiler;
+  /// An architecture is appended if they end in "=".
+  StringRef flags;
+  StringRef simulated, probe;
   /// The offload runtime, as the compiler's -print-file-name finds it.
   StringRef runtime;
   StringRef packages;
 };
 
 constexpr Pair Pairs[] = {
-    {"GCC OpenMP", "gcc-12", "-fopenmp -foffload=nvptx-none", "probe.c",
-     "libgomp-plugin-nvptx.so.1", "gcc-12 gcc-12-offload-nvptx"},
-    {"Clang OpenMP", "clang-19", "-fopenmp --offload-arch=", "probe.c",
-     "../../libomptarget.so", "clang-19 clang-tools-19 libomp-19-dev"},
-    {"Clang CUDA", "clang++-22", "--offload-arch=", "probe.cu", "",
+    {"GCC for NVIDIA", "gcc-12", "-fopenmp -foffload=nvptx-none", "sm_80",
+     "probe.c", "libgomp-plugin-nvptx.so.1", "gcc-12 gcc-12-offload-nvptx"},
+    {"Clang for NVIDIA", "clang-19", "-fopenmp --offload-arch=", "sm_80",
+     "probe.c", "../../libomptarget.so",
+     "clang-19 clang-tools-19 libomp-19-dev"},
+    {"Clang CUDA", "clang++-22", "--offload-arch=", "sm_80", "probe.cu", "",
      "clang-22 clang-tools-22"},
+    {"GCC for AMD", "gcc-12",
+     "-fopenmp -foffload=amdgcn-amdhsa -foffload-options=-march=", "gfx906",
+     "probe.c", "libgomp-plugin-gcn.so.1", "gcc-12 gcc-12-offload-amdgcn"},
+    {"Clang for AMD", "clang-19", "-fopenmp --offload-arch=", "gfx90a",
+     "probe.c", "../../libomptarget.so",
+     "clang-19 clang-tools-19 libomp-19-dev lld-19 rocm-device-libs"},
 };
 
 void printRow(StringRef name, const Twine &text) {
-  outs() << "  " << left_justify(name, 14) << text << '\n';
+  outs() << "  " << left_justify(name, 18) << text << '\n';
   outs().flush();
 }
 
@@ -55,9 +66,11 @@ bool isInstalled(const Pair &pair) {
 
 void listTools() {
   outs() << "Compilers\n";
+  StringSet<> listed;
   for (const Pair &pair : Pairs)
-    printRow(pair.compiler,
-             isInstalled(pair) ? askCompiler(pair, "--version") : "not found");
+    if (listed.insert(pair.compiler).second)
+      printRow(pair.compiler, isInstalled(pair) ? askCompiler(pair, "--version")
+                                                : "not found");
 
   outs() << "Offload runtimes\n";
   for (const Pair &pair : Pairs) {
@@ -74,19 +87,20 @@ void listTools() {
   for (const CudaToolkit &toolkit : toolkits)
     printRow("CUDA " + std::to_string(toolkit.majorVersion), toolkit.root);
   if (toolkits.empty())
-    printRow("none", "only GCC, and Clang to PTX, work without them");
+    printRow("none", "Clang needs them for NVIDIA, except to PTX");
 }
 
-/// Returns the first device's architecture, if there is one.
-std::optional<std::string> listDevices() {
+/// Returns their processors, such as gfx90a, by number.
+std::vector<std::string> listDevices() {
   outs() << "Devices\n";
-  Result<int> count = cuda::countDevices();
+  Result<int> count = countDevices();
   if (!count)
     printRow("none", count.error().message);
-  std::optional<std::string> first;
+  std::vector<std::string> processors;
   for (int ordinal = 0; count && ordinal < *count; ++ordinal) {
     std::string name = "device " + std::to_string(ordinal);
-    auto device = cuda::openDevice(ordinal);
+    processors.emplace_back();
+    auto device = openDevice(ordinal);
     if (!device) {
       printRow(name, device.error().message);
       continue;
@@ -94,9 +108,9 @@ std::optional<std::string> listDevices() {
     const DeviceProperties &facts = (*device)->properties();
     printRow(name, facts.architecture + ", " + Twine(facts.multiprocessors) +
                        " multiprocessors");
-    first = first.value_or(facts.architecture);
+    processors.back() = StringRef(facts.architecture).split(':').first;
   }
-  return first;
+  return processors;
 }
 
 /// Runs a warpstack command. On failure, returns the first lines it printed.
@@ -116,7 +130,7 @@ std::optional<std::string> attempt(std::vector<StringRef> words,
   return lines.empty() ? problem : join(lines, "\n      ");
 }
 
-bool probe(const Pair &pair, const std::optional<std::string> &device,
+bool probe(const Pair &pair, ArrayRef<std::string> processors,
            StringRef folder) {
   auto fail = [&](const Twine &what, const Twine &remedy) {
     printRow(pair.name, what + "\n      " + remedy);
@@ -126,26 +140,39 @@ bool probe(const Pair &pair, const std::optional<std::string> &device,
   if (!isInstalled(pair))
     return fail("no " + pair.compiler, install);
 
-  std::string architecture = device.value_or("sm_80");
-  std::string flags = pair.flags.str();
-  if (pair.flags.ends_with("="))
-    flags += architecture;
   std::string source = installedPath("share/warpstack/probes/" + pair.probe);
   std::string program = (folder + "/probe").str();
   std::string log = (folder + "/log").str();
-  std::vector<StringRef> build = {"cc",   pair.compiler, "-O2",
-                                  source, "-o",          program};
-  append_range(build, split(flags, ' '));
-  if (std::optional<std::string> why = attempt(build, log))
+  auto build = [&](StringRef processor) {
+    std::string flags =
+        (pair.flags + (pair.flags.ends_with("=") ? processor : "")).str();
+    std::vector<StringRef> words = {"cc",   pair.compiler, "-O2",
+                                    source, "-o",          program};
+    append_range(words, split(flags, ' '));
+    return attempt(words, log);
+  };
+  if (std::optional<std::string> why = build(pair.simulated))
     return fail("does not compile", *why + "\n      " + install);
-
-  std::string simulator = "--sim=" + architecture;
+  std::string simulator = ("--sim=" + pair.simulated).str();
   if (auto why = attempt({"run", simulator, "--", program}, log))
     return fail("compiles, but fails on the simulator", *why);
-  if (auto why = device ? attempt({"run", "--", program}, log) : std::nullopt)
-    return fail("works on the simulator, but fails on device 0", *why);
-  printRow(pair.name, device ? "works, on the simulator and on device 0"
-                             : "works on the simulator");
+
+  const std::string *processor = find_if(processors, [&](StringRef name) {
+    return name.starts_with(pair.simulated.take_front(3));
+  });
+  if (processor == processors.end()) {
+    printRow(pair.name, "works on the simulator");
+    return true;
+  }
+  std::string device =
+      "device " + std::to_string(processor - processors.begin());
+  if (auto why =
+          *processor == pair.simulated ? std::nullopt : build(*processor))
+    return fail("works on the simulator, but does not compile for " + device,
+                *why);
+  if (auto why = attempt({"run", "--", program}, log))
+    return fail("works on the simulator, but fails on " + device, *why);
+  printRow(pair.name, "works, on the simulator and on " + device);
   return true;
 }
 
@@ -158,11 +185,11 @@ Expected<int> doctor(ArrayRef<const char *>) {
       make_scope_exit([&] { (void)sys::fs::remove_directories(folder); });
 
   listTools();
-  std::optional<std::string> device = listDevices();
+  std::vector<std::string> processors = listDevices();
   outs() << "Probes\n";
   bool anyWorks = false;
   for (const Pair &pair : Pairs)
-    anyWorks |= probe(pair, device, folder);
+    anyWorks |= probe(pair, processors, folder);
   return anyWorks ? 0 : 1;
 }
 
