@@ -116,6 +116,8 @@ Error useSimulator() {
   if (const char *rest = std::getenv("LD_LIBRARY_PATH"); rest && *rest)
     libraryPath += std::string(":") + rest;
   setVariable("LD_LIBRARY_PATH", libraryPath);
+  // libgomp would open this in place of the simulator.
+  unsetenv("HSA_RUNTIME_LIB");
   setVariable("GPUSIM_DEVICES", devices);
   setVariable("OMP_TARGET_OFFLOAD", "mandatory");
   return Error::success();

@@ -4,10 +4,26 @@
 #include "runtime-stubs/adapters/OwnFolder.h"
 
 #include <cstdlib>
+#include <unistd.h>
 
 namespace {
 
 constexpr char RuntimeVariable[] = "HSA_RUNTIME_LIB";
+
+/// libgomp prints "GCN fatal error" and carries on if the HSA runtime does not
+/// start, which a program built for every target should not be noisy about. It
+/// says nothing if it cannot find the runtime.
+bool failsToStart(const std::string &shim) {
+  // Starting is slow, and likely to work if the kernel's driver is there.
+  if (access("/dev/kfd", R_OK | W_OK) == 0)
+    return false;
+  void *library = dlopen(shim.c_str(), RTLD_LAZY);
+  auto call = [&](const char *name) {
+    auto *function = reinterpret_cast<int (*)()>(dlsym(library, name));
+    return function && function() == 0;
+  };
+  return !call("hsa_init") || !call("hsa_shut_down");
+}
 
 [[gnu::constructor]] void nameShim() {
   // The user's choice, once loaded, is the library that the shim depends on. If
@@ -17,7 +33,9 @@ constexpr char RuntimeVariable[] = "HSA_RUNTIME_LIB";
       return;
   if (auto path = warpstack::loadShimBeside(nameShim, WARPSTACK_HSA_SHIM,
                                             "libhsa-runtime64.so.1"))
-    setenv(RuntimeVariable, path->c_str(), /*overwrite=*/1);
+    setenv(RuntimeVariable,
+           failsToStart(*path) ? "/dev/null/no-amd-gpu" : path->c_str(),
+           /*overwrite=*/1);
 }
 
 } // namespace

@@ -14,11 +14,11 @@ namespace {
 
 /// Never destroyed, and neither is a device: libgomp calls in while the process
 /// exits, and other threads may still be waiting for their kernels then.
-class Registry {
+class Devices {
 public:
-  static Registry &get() {
-    static Registry &registry = *new Registry;
-    return registry;
+  static Devices &get() {
+    static Devices &instance = *new Devices;
+    return instance;
   }
 
   void add(int ordinal, std::unique_ptr<OffloadDevice> device) {
@@ -80,12 +80,12 @@ bool GOMP_OFFLOAD_init_device(int ordinal) {
     printError(device.error());
     return false;
   }
-  Registry::get().add(ordinal, std::move(*device));
+  Devices::get().add(ordinal, std::move(*device));
   return true;
 }
 
 bool GOMP_OFFLOAD_fini_device(int ordinal) {
-  OffloadDevice &device = Registry::get().device(ordinal);
+  OffloadDevice &device = Devices::get().device(ordinal);
   printFault(device);
   device.closeFiles();
   device.releaseStacks();
@@ -99,12 +99,12 @@ int GOMP_OFFLOAD_load_image(int ordinal, unsigned version,
     printError(known.error());
     return -1;
   }
-  const Image &image = Registry::get().image(ordinal, original);
+  const Image &image = Devices::get().image(ordinal, original);
   int count =
       WARPSTACK_STOCK(load_image)(ordinal, version, image.descriptor(), ranges);
   if (count < 0)
     return count;
-  Status added = Registry::get().device(ordinal).addKernels(image, *ranges);
+  Status added = Devices::get().device(ordinal).addKernels(image, *ranges);
   if (added)
     return count;
   printError(added.error());
@@ -115,13 +115,13 @@ bool GOMP_OFFLOAD_unload_image(int ordinal, unsigned version,
                                const ImageDescriptor *original) {
   if (!checkImageVersion(version))
     return true;
-  OffloadDevice &device = Registry::get().device(ordinal);
-  const Image &image = Registry::get().image(ordinal, original);
+  OffloadDevice &device = Devices::get().device(ordinal);
+  const Image &image = Devices::get().image(ordinal, original);
   printFault(device);
   device.removeKernels(image);
   bool unloaded =
       WARPSTACK_STOCK(unload_image)(ordinal, version, image.descriptor());
-  Registry::get().forgetImage(ordinal, original);
+  Devices::get().forgetImage(ordinal, original);
   return unloaded;
 }
 
@@ -129,7 +129,7 @@ bool GOMP_OFFLOAD_unload_image(int ordinal, unsigned version,
 // once the stacks are gone. It must see OpenACC's allocations, though: it
 // reports them to profilers, and does its deferred frees there.
 void *GOMP_OFFLOAD_alloc(int ordinal, size_t bytes) {
-  OffloadDevice &device = Registry::get().device(ordinal);
+  OffloadDevice &device = Devices::get().device(ordinal);
   if (!GOMP_PLUGIN_acc_thread())
     if (Result<DeviceAddress> address = device.allocate(bytes))
       return reinterpret_cast<void *>(*address);
@@ -141,7 +141,7 @@ void *GOMP_OFFLOAD_alloc(int ordinal, size_t bytes) {
 
 void GOMP_OFFLOAD_run(int ordinal, const StockKernel *kernel, void *arguments,
                       void **requests) {
-  Status ran = Registry::get().device(ordinal).run(kernel, arguments, requests);
+  Status ran = Devices::get().device(ordinal).run(kernel, arguments, requests);
   if (!ran)
     fail(ran.error());
 }
