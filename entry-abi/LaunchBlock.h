@@ -64,4 +64,13 @@ struct FaultRecord {
 };
 static_assert(sizeof(FaultRecord) == 512 && offsetof(FaultRecord, site) == 48);
 
+/// On AMDGCN, a variable in which code that has no fault record says why it
+/// traps. Device memory outlives a trap there, and no driver prints assertions.
+constexpr char LastWordsSymbol[] = "__warpstack_last_words";
+/// The addresses of two strings, or zero.
+struct LastWords {
+  uint64_t message;
+  uint64_t site;
+};
+
 } // namespace warpstack::abi

@@ -96,6 +96,9 @@ public:
   virtual Result<std::optional<DeviceRange>>
   findVariable(ModuleHandle module, const std::string &name) = 0;
 
+  /// Why a kernel with no fault record trapped, unless the driver prints that.
+  virtual std::optional<Failure> lastWords() { return std::nullopt; }
+
   /// Bytes a thread. The driver reserves them for all that can be resident.
   virtual Result<uint64_t> hardwareStackLimit() = 0;
   virtual Status setHardwareStackLimit(uint64_t bytes) = 0;

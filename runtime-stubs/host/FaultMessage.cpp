@@ -23,13 +23,12 @@ std::string demangle(const std::string &symbol) {
   return name ? name.get() : symbol;
 }
 
-namespace {
-
-std::string describeSite(const abi::FaultRecord &record) {
-  std::string site(record.site, strnlen(record.site, sizeof record.site));
+std::string describeSite(const std::string &site) {
   size_t symbolEnd = std::min(site.find(' '), site.size());
   return demangle(site.substr(0, symbolEnd)) + site.substr(symbolEnd);
 }
+
+namespace {
 
 std::string coordinates(const uint32_t (&index)[3]) {
   return "(" + std::to_string(index[0]) + ", " + std::to_string(index[1]) +
@@ -65,12 +64,14 @@ Failure describeFault(const abi::FaultRecord &record,
   switch (record.kind) {
   case abi::StackOverflow:
   case abi::HardwareStackOverflow:
-    return {
-        FailureKind::StackOverflow,
-        "stack overflow in kernel " + name + "\n  in function " +
-            describeSite(record) + "\n  block " + coordinates(record.block) +
-            ", thread " + coordinates(record.thread) + ": at least " + needed +
-            " bytes needed, " + available + " available\n  " + remedy(record)};
+    return {FailureKind::StackOverflow,
+            "stack overflow in kernel " + name + "\n  in function " +
+                describeSite(
+                    {record.site, strnlen(record.site, sizeof record.site)}) +
+                "\n  block " + coordinates(record.block) + ", thread " +
+                coordinates(record.thread) + ": at least " + needed +
+                " bytes needed, " + available + " available\n  " +
+                remedy(record)};
   case abi::SlotTooSmall:
     return {FailureKind::Incompatible,
             "kernel " + name + " was launched with " + needed +

@@ -12,6 +12,9 @@ namespace warpstack {
 /// A C++ symbol as its source has it. Any other is unchanged.
 std::string demangle(const std::string &symbol);
 
+/// The same for a site: a symbol, and perhaps " at FILE:LINE".
+std::string describeSite(const std::string &site);
+
 Failure describeFault(const abi::FaultRecord &record,
                       const std::string &kernel);
 

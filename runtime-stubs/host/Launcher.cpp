@@ -237,7 +237,7 @@ std::optional<Failure> Launcher::fault() {
   if (deviceFiles)
     deviceFiles->flush();
   if (!record)
-    return std::nullopt;
+    return backEnd->lastWords();
   return describeFault(*record, record->kernelId < kernelNames.size()
                                     ? kernelNames[record->kernelId]
                                     : "(unknown)");

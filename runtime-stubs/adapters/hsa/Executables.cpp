@@ -2,7 +2,7 @@
 // The shim's part in loading: the handshake, and the reading of tags.
 #include "runtime-stubs/adapters/hsa/Shim.h"
 #include "runtime-stubs/host/FaultMessage.h"
-#include "runtime-stubs/host/hsa/Modules.h"
+#include "runtime-stubs/host/hsa/HsaDevice.h"
 
 namespace warpstack::hsa {
 namespace {
@@ -86,6 +86,10 @@ Code hsa_executable_freeze(Executable executable, const char *options) {
 
 Code hsa_executable_destroy(Executable executable) {
   Registry::get().removeModule(moduleOf(executable));
+  if (std::optional<AgentHandle> agent = Agents::get().find(executable))
+    if (Launcher *launcher = Registry::get().findLauncher(contextOf(*agent)))
+      static_cast<HsaDevice &>(launcher->device())
+          .forgetModule(moduleOf(executable));
   Agents::get().forget(executable);
   return realDriver().executableDestroy(executable);
 }

@@ -4,6 +4,7 @@
 #pragma once
 
 #include "entry-abi/BlockContext.h"
+#include "entry-abi/LaunchBlock.h"
 
 #define WARPSTACK_SHARED __attribute__((address_space(3)))
 #define WARPSTACK_GLOBAL __attribute__((address_space(1)))
@@ -13,6 +14,8 @@ extern "C" {
 /// memory.
 [[gnu::weak]] volatile warpstack::abi::BlockContext
     __warpstack_constructor_block;
+/// abi::LastWordsSymbol.
+[[gnu::weak]] volatile warpstack::abi::LastWords __warpstack_last_words;
 /// Clang has no builtin for it.
 uint64_t __warpstack_dispatch_id() asm("llvm.amdgcn.dispatch.id");
 }
@@ -119,7 +122,12 @@ inline void synchronizeBlock() {
 
 [[noreturn]] inline void trap() { __builtin_trap(); }
 
-/// For when there is no fault record. HSA has no way to print the message.
-[[noreturn]] inline void fail(const char *, const char *) { trap(); }
+/// For when there is no fault record. The runtime prints the message.
+[[noreturn]] inline void fail(const char *message, const char *site) {
+  __warpstack_last_words.site = reinterpret_cast<uint64_t>(site);
+  __warpstack_last_words.message = reinterpret_cast<uint64_t>(message);
+  fenceSystem();
+  trap();
+}
 
 } // namespace warpstack::device

@@ -14,42 +14,37 @@ constexpr uint64_t MaxPrivateBytesPerWave = (8 << 20) - 1024;
 using Event = std::shared_ptr<Dispatch>;
 Event &eventOf(EventHandle event) { return *reinterpret_cast<Event *>(event); }
 
-/// The HSA runtime is never shut down: kernels may be launched during exit.
-const Result<std::vector<AgentHandle>> &allGpus() {
-  static const auto &gpus = *new auto([]() -> Result<std::vector<AgentHandle>> {
-    Result<const Driver *> driver = loadDriver();
-    WARPSTACK_TRY(driver);
-    const Driver &hsa = **driver;
-    // It says "out of resources" when there is no GPU.
-    if (Status ready = hsa.check(hsa.init(), "hsa_init"); !ready)
-      return Failure{FailureKind::NoDevice, ready.error().message};
-    return findGpus(hsa);
-  }());
-  return gpus;
-}
-
 } // namespace
 
 Result<int> countDevices() {
-  WARPSTACK_TRY(allGpus());
-  return static_cast<int>(allGpus()->size());
+  Result<DriverUse> use = useDriver();
+  WARPSTACK_TRY(use);
+  auto gpus = findGpus(**use);
+  WARPSTACK_TRY(gpus);
+  return static_cast<int>(gpus->size());
 }
 
 Result<std::unique_ptr<Device>> openDevice(int ordinal) {
-  WARPSTACK_TRY(allGpus());
-  return HsaDevice::create(allGpus()->at(ordinal));
+  Result<DriverUse> use = useDriver();
+  WARPSTACK_TRY(use);
+  auto gpus = findGpus(**use);
+  WARPSTACK_TRY(gpus);
+  if (static_cast<size_t>(ordinal) >= gpus->size())
+    return Failure{FailureKind::NoDevice, "the device has gone"};
+  return HsaDevice::create((*gpus)[ordinal], *use);
 }
 
-Result<std::unique_ptr<Device>> HsaDevice::create(AgentHandle handle) {
+Result<std::unique_ptr<Device>> HsaDevice::create(AgentHandle handle,
+                                                  DriverUse use) {
   Result<const Driver *> driver = loadDriver();
   WARPSTACK_TRY(driver);
   Result<Agent> agent = Agent::describe(**driver, handle);
   WARPSTACK_TRY(agent);
-  return std::unique_ptr<Device>(new HsaDevice(*agent));
+  return std::unique_ptr<Device>(new HsaDevice(*agent, std::move(use)));
 }
 
-HsaDevice::HsaDevice(const Agent &agent)
-    : agent(agent), modules(this->agent),
+HsaDevice::HsaDevice(const Agent &agent, DriverUse use)
+    : use(std::move(use)), agent(agent), modules(this->agent),
       inFlight(std::make_unique<Dispatches>(agent)) {}
 
 HsaDevice::~HsaDevice() {
@@ -107,6 +102,10 @@ Status HsaDevice::writeInOrder(DeviceAddress to, const void *from,
 Status HsaDevice::writeAhead(DeviceAddress to, const void *from, uint64_t bytes,
                              StreamHandle) {
   return copy(reinterpret_cast<void *>(to), from, bytes);
+}
+
+std::optional<Failure> HsaDevice::lastWords() {
+  return inFlight->health() ? std::nullopt : modules.findLastWords();
 }
 
 Status HsaDevice::setHardwareStackLimit(uint64_t bytes) {

@@ -14,8 +14,9 @@ Result<std::unique_ptr<Device>> openDevice(int ordinal);
 /// HSA has no contexts: any thread may use any agent.
 class HsaDevice final : public Device {
 public:
-  /// The HSA runtime must stay initialized for as long as the device lives.
-  static Result<std::unique_ptr<Device>> create(AgentHandle handle);
+  /// Without `use`, another library must keep the HSA runtime initialized.
+  static Result<std::unique_ptr<Device>> create(AgentHandle handle,
+                                                DriverUse use = nullptr);
   HsaDevice(const HsaDevice &) = delete;
   ~HsaDevice() override;
 
@@ -23,6 +24,8 @@ public:
   Result<KernelCode> codeOf(FunctionHandle function) {
     return modules.codeOf(function, stackBytes);
   }
+  /// For a module that another library is about to unload.
+  void forgetModule(ModuleHandle module) { modules.unload(module); }
   /// Makes `stream`'s handle valid, until `destroyStream`.
   void addStream(std::shared_ptr<Stream> stream);
 
@@ -58,6 +61,8 @@ public:
     return modules.findVariable(module, name);
   }
 
+  std::optional<Failure> lastWords() override;
+
   Result<uint64_t> hardwareStackLimit() override { return stackBytes.load(); }
   Status setHardwareStackLimit(uint64_t bytes) override;
 
@@ -84,12 +89,13 @@ private:
   /// What libomptarget gives a kernel whose use of the stack is not static.
   static constexpr uint32_t DefaultStackBytes = 16 * 1024;
 
-  explicit HsaDevice(const Agent &agent);
+  HsaDevice(const Agent &agent, DriverUse use);
   Result<Stream *> findStream(StreamHandle stream);
   Status waitForDefaultStream();
   Status waitForOwnStreams();
   Status copy(void *to, const void *from, uint64_t bytes);
 
+  const DriverUse use;
   const Agent agent;
   Modules modules;
   std::unique_ptr<Dispatches> inFlight;

@@ -47,4 +47,14 @@ Result<const Driver *> loadDriver() {
   return &*driver;
 }
 
+Result<DriverUse> useDriver() {
+  Result<const Driver *> driver = loadDriver();
+  WARPSTACK_TRY(driver);
+  const Driver &hsa = **driver;
+  // It says "out of resources" when there is no GPU.
+  if (Status ready = hsa.check(hsa.init(), "hsa_init"); !ready)
+    return Failure{FailureKind::NoDevice, ready.error().message};
+  return DriverUse(&hsa, [](const Driver *used) { used->shutDown(); });
+}
+
 } // namespace warpstack::hsa

@@ -7,6 +7,7 @@
 #include <array>
 #include <cstddef>
 #include <cstdint>
+#include <memory>
 #include <type_traits>
 
 namespace warpstack::hsa {
@@ -90,6 +91,7 @@ using Visitor = Code (*)(Item, void *);
 
 #define WARPSTACK_HSA_FUNCTIONS(X)                                             \
   X(init, hsa_init, Code())                                                    \
+  X(shutDown, hsa_shut_down, Code())                                           \
   X(statusString, hsa_status_string, Code(Code, const char **))                \
   X(systemInfo, hsa_system_get_info, Code(int, void *))                        \
   X(iterateAgents, hsa_iterate_agents, Code(Visitor<AgentHandle>, void *))     \
@@ -151,5 +153,9 @@ struct Driver {
 
 /// Opens libhsa-runtime64.so.1 on the first call, but does not initialize it.
 Result<const Driver *> loadDriver();
+
+/// Keeps the HSA runtime initialized. Only its shutting down clears a trap.
+using DriverUse = std::shared_ptr<const Driver>;
+Result<DriverUse> useDriver();
 
 } // namespace warpstack::hsa

@@ -1,13 +1,17 @@
 // SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
 #include "runtime-stubs/host/hsa/Modules.h"
 
+#include "entry-abi/LaunchBlock.h"
+#include "runtime-stubs/host/FaultMessage.h"
+
 #include <cstring>
 #include <elf.h>
+#include <set>
 
 namespace warpstack::hsa {
 namespace {
 
-constexpr int DefaultRounding = 0;
+constexpr int RoundToNearest = 2;
 /// The ELF header's ABI version is the code object's, less this.
 constexpr unsigned FirstCodeObjectVersion = 2;
 
@@ -42,7 +46,7 @@ Status Modules::prepare(Loaded &loaded) const {
   WARPSTACK_TRY(hsa.check(
       hsa.readerCreate(loaded.file.data(), loaded.file.size(), &loaded.reader),
       "hsa_code_object_reader_create_from_memory"));
-  WARPSTACK_TRY(hsa.check(hsa.executableCreate(agent.profile, DefaultRounding,
+  WARPSTACK_TRY(hsa.check(hsa.executableCreate(agent.profile, RoundToNearest,
                                                nullptr, &loaded.executable),
                           "hsa_executable_create_alt"));
   WARPSTACK_TRY(hsa.check(hsa.executableLoad(loaded.executable, agent.handle,
@@ -74,6 +78,9 @@ Result<ModuleHandle> Modules::load(std::span<const std::byte> image) {
 
 void Modules::unload(ModuleHandle module) {
   std::lock_guard lock(mutex);
+  std::erase_if(functions, [&](const auto &entry) {
+    return entry.second.module == module;
+  });
   if (auto loaded = modules.extract(module))
     destroy(loaded.mapped());
 }
@@ -102,6 +109,7 @@ Result<FunctionHandle> Modules::findFunction(ModuleHandle module,
   Result<Symbol> symbol = findSymbol(module, name + KernelSuffix);
   WARPSTACK_TRY(symbol);
   Function function;
+  function.module = module;
   KernelCode &code = function.code;
   WARPSTACK_TRY(
       ask(*symbol,
@@ -143,6 +151,37 @@ Result<KernelCode> Modules::codeOf(FunctionHandle function,
   if (known->second.hasDynamicStack)
     code.privateBytes += stackBytes;
   return code;
+}
+
+/// A byte at a time, since the text may end where the image does.
+std::string Modules::readText(DeviceAddress address) const {
+  std::string text;
+  char letter = 0;
+  while (address && text.size() < abi::FaultSiteBytes &&
+         agent.hsa.copy(&letter, reinterpret_cast<void *>(address++), 1) ==
+             Success &&
+         letter)
+    text += letter;
+  return text;
+}
+
+std::optional<Failure> Modules::findLastWords() {
+  std::lock_guard lock(mutex);
+  std::set<ModuleHandle> all;
+  for (const auto &[handle, function] : functions)
+    all.insert(function.module);
+  for (ModuleHandle module : all) {
+    auto variable = findVariable(module, abi::LastWordsSymbol);
+    abi::LastWords words = {};
+    if (variable && *variable && (*variable)->bytes >= sizeof words &&
+        agent.hsa.copy(&words, reinterpret_cast<void *>((*variable)->address),
+                       sizeof words) == Success &&
+        words.message)
+      return Failure{FailureKind::Incompatible,
+                     "in function " + describeSite(readText(words.site)) +
+                         ": " + readText(words.message)};
+  }
+  return std::nullopt;
 }
 
 } // namespace warpstack::hsa

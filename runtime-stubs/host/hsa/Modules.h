@@ -31,6 +31,8 @@ public:
                                                   const std::string &name);
   /// `stackBytes` go to a kernel whose own use of the stack is not static.
   Result<KernelCode> codeOf(FunctionHandle function, uint32_t stackBytes);
+  /// What a kernel left in abi::LastWordsSymbol, in any module.
+  std::optional<Failure> findLastWords();
 
 private:
   /// The HSA runtime reads the file for as long as the executable lives.
@@ -40,6 +42,7 @@ private:
     Executable executable = {};
   };
   struct Function {
+    ModuleHandle module = nullptr;
     KernelCode code;
     bool hasDynamicStack = false;
   };
@@ -50,6 +53,8 @@ private:
   Status
   ask(Symbol symbol,
       std::initializer_list<std::pair<SymbolInfo, void *>> questions) const;
+
+  std::string readText(DeviceAddress address) const;
 
   const Agent &agent;
   std::mutex mutex;

@@ -5,6 +5,7 @@
 #include "tools/warpstack/package/split/Partition.h"
 
 #include "entry-abi/Entry.h"
+#include "entry-abi/LaunchBlock.h"
 
 #include "llvm/ADT/IntEqClasses.h"
 #include "llvm/ADT/SmallPtrSet.h"
@@ -26,11 +27,12 @@ constexpr unsigned SharedAddressSpace = 3;
 
 bool isMutable(const Constant &value) {
   const auto *variable = dyn_cast<GlobalVariable>(&value);
-  // The runtime writes the handshake in each module that it loads.
+  // The runtime writes the handshake, and looks for last words, in each module.
   return variable &&
          (!variable->isConstant() || variable->isExternallyInitialized()) &&
          variable->getAddressSpace() != SharedAddressSpace &&
-         variable->getName() != abi::HandshakeSymbol;
+         variable->getName() != abi::HandshakeSymbol &&
+         variable->getName() != abi::LastWordsSymbol;
 }
 
 /// One kernel may leave a function's address in memory, as a constructor does
