@@ -1,27 +1,34 @@
 # The kernels go through the plugin, as a user's would.
-add_custom_command(OUTPUT kernels.ptx
-  COMMAND warpstack cc ${LLVM_19_BIN}/clang -O2 --target=nvptx64-nvidia-cuda
-    -march=sm_80 -nogpulib -S ${CMAKE_CURRENT_SOURCE_DIR}/kernels.c
-    -o kernels.ptx
-  DEPENDS kernels.c warpstack warpstack-passes-19 warpstack-clang-19)
+function(compile_kernels output)
+  add_custom_command(OUTPUT ${output}
+    COMMAND warpstack cc ${LLVM_19_BIN}/clang -O2 ${ARGN} -nogpulib
+      ${CMAKE_CURRENT_SOURCE_DIR}/kernels.c -o ${output}
+    DEPENDS kernels.c warpstack warpstack-passes-19 warpstack-clang-19)
+endfunction()
+compile_kernels(kernels.ptx --target=nvptx64-nvidia-cuda -march=sm_80 -S)
+compile_kernels(kernels.hsaco --target=amdgcn-amd-amdhsa -mcpu=gfx90a)
 
-add_unit_test(runtime-tests
+add_executable(runtime-tests
   EntryTest.cpp
   LaunchApiTest.cpp
   SizingTest.cpp
-  ${CMAKE_CURRENT_BINARY_DIR}/kernels.ptx)
-target_link_libraries(runtime-tests PRIVATE warpstack-runtime)
+  ${CMAKE_CURRENT_BINARY_DIR}/kernels.ptx
+  ${CMAKE_CURRENT_BINARY_DIR}/kernels.hsaco)
+target_link_libraries(runtime-tests PRIVATE warpstack-runtime GTest::gtest_main)
 target_compile_definitions(runtime-tests PRIVATE
-  KERNELS_PTX="${CMAKE_CURRENT_BINARY_DIR}/kernels.ptx")
+  KERNELS_PTX="${CMAKE_CURRENT_BINARY_DIR}/kernels.ptx"
+  KERNELS_GCN="${CMAKE_CURRENT_BINARY_DIR}/kernels.hsaco")
 
-set(small_device LD_LIBRARY_PATH=${GPUSIM_OUTPUT_DIR}
-  GPUSIM_MULTIPROCESSORS=4 GPUSIM_MEMORY=256M)
-set_tests_properties(runtime-tests PROPERTIES ENVIRONMENT "${small_device}")
-
-# Slots under other orders of warps, and with stores delayed until a fence.
-add_test(NAME runtime-slots COMMAND bash -c [[
-  for seed in {1..20}; do
-    GPUSIM_SEED=$seed GPUSIM_WEAK_MEMORY=$((seed % 5 == 0)) \
-      "$0" --gtest_brief=1 '--gtest_filter=*LargeGrid*' || exit
-  done]] $<TARGET_FILE:runtime-tests>)
-set_tests_properties(runtime-slots PROPERTIES ENVIRONMENT "${small_device}")
+foreach(arch sm_80 gfx90a)
+  add_test(NAME runtime-${arch} COMMAND runtime-tests)
+  # Slots under other orders of warps, and with stores delayed until a fence.
+  add_test(NAME runtime-slots-${arch} COMMAND bash -c [[
+    for seed in {1..20}; do
+      GPUSIM_SEED=$seed GPUSIM_WEAK_MEMORY=$((seed % 5 == 0)) \
+        "$0" --gtest_brief=1 '--gtest_filter=*LargeGrid*' || exit
+    done]] $<TARGET_FILE:runtime-tests>)
+  set(small_device LD_LIBRARY_PATH=${GPUSIM_OUTPUT_DIR} GPUSIM_DEVICES=${arch}
+    GPUSIM_MULTIPROCESSORS=4 GPUSIM_MEMORY=256M)
+  set_tests_properties(runtime-${arch} runtime-slots-${arch} PROPERTIES
+    ENVIRONMENT "${small_device}")
+endforeach()

@@ -1,7 +1,7 @@
 // SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
 // Launches an entry as another runtime would, from docs/ABI.md alone. All that
 // can be is in host memory, which can still be read after a trap.
-#include "runtime-stubs/host/cuda/CudaDevice.h"
+#include "runtime-stubs/host/BackEnds.h"
 #include "test/runtime/Kernels.h"
 
 #include <gtest/gtest.h>
@@ -13,7 +13,6 @@ namespace warpstack {
 namespace {
 
 constexpr uint64_t SliceBytes = 16 + 256;
-constexpr uint64_t StackBytes = 32 * SliceBytes;
 constexpr uint64_t Margin = 4096;
 constexpr uint8_t Paint = 0xa5;
 
@@ -31,12 +30,14 @@ protected:
   };
 
   void SetUp() override {
-    device = std::move(*cuda::openDevice(0));
+    device = std::move(*openDevice(0));
     ASSERT_TRUE(device->activate());
-    std::string ptx = kernelsPtx();
-    module = *device->loadModule(std::as_bytes(std::span(ptx)));
-    stacks = *device->allocateMapped(Margin + StackBytes + Margin);
-    std::memset(stacks.host, Paint, Margin + StackBytes + Margin);
+    lanes = device->properties().warpSize;
+    stackBytes = lanes * SliceBytes;
+    std::string image = kernelsFor(device->properties().architecture);
+    module = *device->loadModule(std::as_bytes(std::span(image)));
+    stacks = *device->allocateMapped(Margin + stackBytes + Margin);
+    std::memset(stacks.host, Paint, Margin + stackBytes + Margin);
     record = *device->allocateMapped(sizeof(Fault));
     std::memset(record.host, 0, sizeof(Fault));
     block.faultRecord = record.device;
@@ -61,10 +62,11 @@ protected:
   }
 
   void expectTrap(uint32_t threads) {
-    uint64_t arguments[] = {stacks.device + Margin, StackBytes, upload(block)};
-    ASSERT_TRUE(device->launch(*device->findFunction(module, "growForever"),
-                               {{1, 1, 1}, {threads, 1, 1}},
-                               std::as_bytes(std::span(arguments)), nullptr));
+    uint64_t arguments[] = {stacks.device + Margin, stackBytes, upload(block)};
+    ASSERT_TRUE(device->launch(
+        *device->findFunction(module, "growForever"),
+        {{1, 1, 1}, {threads, 1, 1}, 0, /*hasGroupContext=*/true},
+        std::as_bytes(std::span(arguments)), nullptr));
     EXPECT_FALSE(device->waitForStream(nullptr));
   }
 
@@ -73,22 +75,24 @@ protected:
     return std::all_of(bytes + from, bytes + to,
                        [](uint8_t byte) { return byte == Paint; });
   }
-  bool isUntouched() const { return isPainted(0, StackBytes + 2 * Margin); }
+  bool isUntouched() const { return isPainted(0, stackBytes + 2 * Margin); }
   const Fault &fault() const { return *static_cast<Fault *>(record.host); }
 
   std::unique_ptr<Device> device;
   ModuleHandle module = nullptr;
+  uint32_t lanes = 0;
+  uint64_t stackBytes = 0;
   MappedMemory stacks, record;
   LaunchBlock block;
 };
 
 TEST_F(Entry, AnOverflowWritesNothingOutsideItsStack) {
   shakeHands();
-  expectTrap(32);
+  expectTrap(lanes);
   uint64_t limit = Margin + 5 * SliceBytes + 16;
   EXPECT_TRUE(isPainted(0, limit));
   EXPECT_FALSE(isPainted(limit, limit + 1));
-  EXPECT_TRUE(isPainted(limit + 256, StackBytes + 2 * Margin));
+  EXPECT_TRUE(isPainted(limit + 256, stackBytes + 2 * Margin));
 
   EXPECT_EQ(fault().kind, 1U);
   EXPECT_EQ(fault().kernelId, 77U);
@@ -100,7 +104,7 @@ TEST_F(Entry, AnOverflowWritesNothingOutsideItsStack) {
 
 TEST_F(Entry, RefusesABlockLargerThanItsSlot) {
   shakeHands();
-  expectTrap(33);
+  expectTrap(lanes + 1);
   EXPECT_EQ(fault().kind, 2U);
   EXPECT_EQ(fault().needed, 2U);
   EXPECT_TRUE(isUntouched());
@@ -109,7 +113,7 @@ TEST_F(Entry, RefusesABlockLargerThanItsSlot) {
 TEST_F(Entry, RefusesNoSlots) {
   shakeHands();
   block.slotCount = 0;
-  expectTrap(32);
+  expectTrap(lanes);
   EXPECT_EQ(fault().kind, 3U);
   EXPECT_TRUE(isUntouched());
 }
@@ -117,12 +121,12 @@ TEST_F(Entry, RefusesNoSlots) {
 TEST_F(Entry, RefusesAShortLaunchBlock) {
   shakeHands();
   block.size = 48;
-  expectTrap(32);
+  expectTrap(lanes);
   EXPECT_TRUE(isUntouched());
 }
 
 TEST_F(Entry, RefusesARuntimeThatDidNotShakeHands) {
-  expectTrap(32);
+  expectTrap(lanes);
   EXPECT_TRUE(isUntouched());
 }
 

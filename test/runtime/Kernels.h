@@ -5,8 +5,11 @@
 #include <sstream>
 #include <string>
 
-inline std::string kernelsPtx() {
-  std::ostringstream text;
-  text << std::ifstream(KERNELS_PTX).rdbuf();
-  return text.str();
+/// kernels.c, compiled for a device's vendor.
+inline std::string kernelsFor(const std::string &architecture) {
+  std::ostringstream bytes;
+  bytes << std::ifstream(architecture.starts_with("gfx") ? KERNELS_GCN
+                                                         : KERNELS_PTX)
+               .rdbuf();
+  return bytes.str();
 }

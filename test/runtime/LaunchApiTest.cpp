@@ -1,5 +1,6 @@
 // SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
-// The C API, on a simulated device with 4 multiprocessors and 256 MiB.
+// The C API, on a simulated device of either vendor with 4 multiprocessors and
+// 256 MiB.
 #include "runtime-stubs/host/ApiSupport.h"
 #include "runtime-stubs/host/Statistics.h"
 #include "test/runtime/Kernels.h"
@@ -27,9 +28,10 @@ protected:
   }
 
   void open() {
-    std::string ptx = kernelsPtx();
     ASSERT_OK(warpstack_open_device(0, &device));
-    ASSERT_OK(warpstack_load_module(device, ptx.data(), ptx.size(), &module));
+    std::string image = kernelsFor(warpstack_device_architecture(device));
+    ASSERT_OK(
+        warpstack_load_module(device, image.data(), image.size(), &module));
     int zero = 0;
     ASSERT_OK(warpstack_allocate(device, sizeof zero, &word));
     ASSERT_OK(warpstack_copy_to_device(device, word, &zero, sizeof zero));
@@ -38,6 +40,8 @@ protected:
 
   void close() {
     warpstack_free(device, word);
+    for (warpstack_module *other : std::exchange(others, {}))
+      warpstack_unload_module(other);
     warpstack_unload_module(module);
     warpstack_close_device(device);
   }
@@ -74,6 +78,9 @@ protected:
   uint64_t allocations() const {
     return Statistics::get().value("stack_allocations") - allocationsBefore;
   }
+  uint32_t warpSize() const {
+    return device->launcher->device().properties().warpSize;
+  }
   static uint64_t stackBytes() {
     return Statistics::get().value("stack_bytes");
   }
@@ -83,6 +90,7 @@ protected:
 
   warpstack_device *device = nullptr;
   warpstack_module *module = nullptr;
+  std::vector<warpstack_module *> others;
   void *word = nullptr;
   uint64_t allocationsBefore = 0;
 };
@@ -114,10 +122,33 @@ TEST_F(LaunchApi, EveryThreadOfAnUnevenBlockHasItsOwnStack) {
   EXPECT_EQ(readWord(), 0);
 }
 
+TEST_F(LaunchApi, AKernelWithAStackStillKnowsItsGrid) {
+  ASSERT_OK(launch("tellShape", {{3, 2}, {5, 4, 7}, 0, nullptr},
+                   {reinterpret_cast<uintptr_t>(word), 5}));
+  EXPECT_EQ(readWord(), 32547);
+}
+
+// More shapes than an arena keeps launch blocks for, with none waited for.
+TEST_F(LaunchApi, QueuedLaunchesKeepTheirOwnLaunchBlocks) {
+  reopenWith(StackSizeVariable, "64B");
+  for (uint32_t round = 0; round < 3; ++round) {
+    ASSERT_OK(findClashes(1, 1024, 16));
+    for (int copy = 0; copy < 30; ++copy) {
+      warpstack_module *first = module;
+      std::string image = kernelsFor(warpstack_device_architecture(device));
+      ASSERT_OK(
+          warpstack_load_module(device, image.data(), image.size(), &module));
+      ASSERT_OK(findClashes(2, 1 + 33 * copy, 16));
+      others.push_back(std::exchange(module, first));
+    }
+  }
+  EXPECT_EQ(readWord(), 0);
+}
+
 TEST_F(LaunchApi, ALargeGridRunsInAFixedPool) {
   ASSERT_OK(findClashes(100000, 4, 2));
   EXPECT_EQ(readWord(), 0);
-  EXPECT_LE(stackBytes(), 4 * 32 * 32 * 1040U);
+  EXPECT_LE(stackBytes(), 4 * 32 * warpSize() * 1040U);
 }
 
 TEST_F(LaunchApi, ALargeGridRunsInFewerSlotsThanAreResident) {
@@ -156,13 +187,12 @@ TEST_F(LaunchApi, ManyThreadsShareOneArenaUnderALimit) {
   std::vector<std::jthread> threads(4);
   for (std::jthread &thread : threads)
     thread = std::jthread([&] {
-      Device &driver = device->launcher->device();
-      ASSERT_TRUE(driver.activate());
-      StreamHandle stream = *driver.createStream();
+      void *stream = nullptr;
+      ASSERT_OK(warpstack_create_stream(device, &stream));
       for (uint32_t count = 0; count < 20; ++count)
         ASSERT_OK(findClashes(1 + count % 2, 32, 50, stream));
       ASSERT_OK(warpstack_synchronize(device, stream));
-      driver.deactivate();
+      warpstack_destroy_stream(device, stream);
     });
   threads.clear();
   EXPECT_EQ(readWord(), 0);

@@ -78,6 +78,36 @@ TEST(StackPlan, MemoryFollowsTheLaunch) {
   EXPECT_EQ(plan(tag, 1, 1024, MaxStackBytes).bytesFor(1ULL << 40), UINT64_MAX);
 }
 
+TEST(StackPlan, AWideWarpHas64Slices) {
+  StackPlan sizes =
+      plan({.requirements = abi::WideWarps, .knownStackBytes = 48}, 1, 65);
+  EXPECT_EQ(sizes.bytesPerWarp, 64 * 64U);
+  EXPECT_EQ(sizes.warpsPerSlot, 2U);
+}
+
+TEST(StackPlan, NoStackThatGrowsUpCrossesASegmentsEnd) {
+  abi::Tag tag = {.requirements = abi::WarpOwnsStack | abi::SlotPerBlock |
+                                  abi::WideWarps | abi::StacksGrowUp,
+                  .traits = abi::Unbounded};
+  constexpr uint64_t Segment = 1ULL << 32;
+  for (uint64_t setting : {KiB, 100 * KiB, 3000 * KiB, MaxStackBytes})
+    for (uint32_t blocks : {1, 7, 300})
+      for (uint64_t before : {uint64_t{0}, uint64_t{256}, 3 * setting / 2}) {
+        StackPlan sizes = plan(tag, blocks, 16 * 64, setting);
+        DeviceAddress start = 5 * Segment - before / 256 * 256;
+        DeviceAddress stack = sizes.baseIn(start);
+        EXPECT_EQ(stack % 16, 0U);
+        EXPECT_GE(sizes.bytesPerWarp, setting + 16);
+        EXPECT_EQ(sizes.slotsIn(sizes.bytesFor(blocks)), blocks);
+        for (uint32_t warp = 0; warp < 16 * blocks; ++warp) {
+          ASSERT_EQ(stack / Segment,
+                    (stack + sizes.bytesPerWarp - 1) / Segment);
+          stack += sizes.bytesPerWarp;
+        }
+        EXPECT_LE(stack, start + sizes.bytesFor(blocks));
+      }
+}
+
 TEST(StackPlan, PadsAPowerOfTwoStride) {
   EXPECT_EQ(plan({.knownStackBytes = 1008}, 1, 32).bytesPerWarp, 32 * 1040U);
 }

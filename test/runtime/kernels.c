@@ -1,15 +1,22 @@
+#ifdef __AMDGPU__
+#define KERNEL __attribute__((amdgpu_kernel)) void
+#define BLOCK(axis) __builtin_amdgcn_workgroup_id_##axis()
+#define THREAD(axis) __builtin_amdgcn_workitem_id_##axis()
+// This comes from the hidden arguments.
+#define THREADS(axis) __builtin_amdgcn_workgroup_size_##axis()
+#define BLOCKS(axis) (__builtin_amdgcn_grid_size_##axis() / THREADS(axis))
+#else
 #define KERNEL __attribute__((nvptx_kernel)) void
+#define BLOCK(axis) __nvvm_read_ptx_sreg_ctaid_##axis()
+#define THREAD(axis) __nvvm_read_ptx_sreg_tid_##axis()
+#define THREADS(axis) __nvvm_read_ptx_sreg_ntid_##axis()
+#define BLOCKS(axis) __nvvm_read_ptx_sreg_nctaid_##axis()
+#endif
 
-static unsigned blockNumber(void) {
-  return __nvvm_read_ptx_sreg_ctaid_x() +
-         __nvvm_read_ptx_sreg_nctaid_x() * __nvvm_read_ptx_sreg_ctaid_y();
-}
+static unsigned blockNumber(void) { return BLOCK(x) + BLOCKS(x) * BLOCK(y); }
 
 static unsigned threadNumber(void) {
-  return __nvvm_read_ptx_sreg_tid_x() +
-         __nvvm_read_ptx_sreg_ntid_x() *
-             (__nvvm_read_ptx_sreg_tid_y() +
-              __nvvm_read_ptx_sreg_ntid_y() * __nvvm_read_ptx_sreg_tid_z());
+  return THREAD(x) + THREADS(x) * (THREAD(y) + THREADS(y) * THREAD(z));
 }
 
 // Counts the threads whose array changed under them. Odd threads return early.
@@ -22,7 +29,7 @@ KERNEL findClashes(int *clashes, int words) {
     array[i] = mark;
   for (int i = 0; i < words; i++)
     if (array[i] != mark)
-      __nvvm_atom_add_gen_i(clashes, 1);
+      __atomic_fetch_add(clashes, 1, __ATOMIC_RELAXED);
 }
 
 // Thread 5 fills ever larger arrays, until one does not fit.
@@ -40,6 +47,20 @@ KERNEL holdStack(volatile char **where, volatile int *release, int bytes) {
   *where = array;
   while (!*release) {
   }
+}
+
+// Stores the launch's shape as decimal digits, by way of the soft stack.
+KERNEL tellShape(int *out, int digits) {
+  volatile int shape[digits];
+  shape[0] = BLOCKS(x);
+  shape[1] = BLOCKS(y);
+  shape[2] = THREADS(x);
+  shape[3] = THREADS(y);
+  shape[4] = THREADS(z);
+  int number = 0;
+  for (int i = 0; i < digits; i++)
+    number = 10 * number + shape[i];
+  *out = number;
 }
 
 KERNEL plain(int *out, int value) { *out = value; }
