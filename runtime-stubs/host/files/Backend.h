@@ -23,6 +23,22 @@ public:
   virtual int64_t perform(const FileRequest &request, std::span<char> data) = 0;
 };
 
+/// How many paths the operation sends. With none, it acts on a handle.
+inline size_t pathCount(FileOperation operation) {
+  switch (operation) {
+  case FileOperation::Open:
+  case FileOperation::PathStatus:
+  case FileOperation::Unlink:
+  case FileOperation::MakeDirectory:
+  case FileOperation::RemoveDirectory:
+    return 1;
+  case FileOperation::Rename:
+    return 2;
+  default:
+    return 0;
+  }
+}
+
 /// Whether the request's sizes suit its operation and `capacity` bytes.
 inline bool fits(const FileRequest &request, size_t capacity) {
   bool describes = request.operation == FileOperation::Status ||

@@ -73,7 +73,7 @@ int64_t LocalFiles::open(const Root &from, const std::string &path,
 
 int64_t LocalFiles::onPaths(const FileRequest &request, std::span<char> data) {
   std::vector<std::string> paths = takePaths(data.first(request.sendBytes));
-  if (paths.size() != (request.operation == FileOperation::Rename ? 2 : 1))
+  if (paths.size() != pathCount(request.operation))
     return -EINVAL;
   const std::string &path = paths[0];
   switch (request.operation) {
@@ -141,14 +141,9 @@ int64_t LocalFiles::onHandle(const FileRequest &request, std::span<char> data) {
 int64_t LocalFiles::perform(const FileRequest &request, std::span<char> data) {
   if (!fits(request, data.size()))
     return -EINVAL;
-  switch (request.operation) {
-  case FileOperation::Open:
-  case FileOperation::PathStatus:
-  case FileOperation::Unlink:
-  case FileOperation::MakeDirectory:
-  case FileOperation::RemoveDirectory:
-  case FileOperation::Rename:
+  if (pathCount(request.operation) != 0)
     return onPaths(request, data);
+  switch (request.operation) {
   case FileOperation::Reopen:
   case FileOperation::Close:
   case FileOperation::Read:

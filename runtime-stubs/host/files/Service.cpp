@@ -38,20 +38,6 @@ void blockSignals() {
   pthread_sigmask(SIG_SETMASK, &signals, nullptr);
 }
 
-bool namesHandle(FileOperation operation) {
-  switch (operation) {
-  case FileOperation::Open:
-  case FileOperation::PathStatus:
-  case FileOperation::Unlink:
-  case FileOperation::MakeDirectory:
-  case FileOperation::RemoveDirectory:
-  case FileOperation::Rename:
-    return false;
-  default:
-    return true;
-  }
-}
-
 } // namespace
 
 Status Service::kernelStarts() {
@@ -180,7 +166,7 @@ int64_t Service::answer(const FileRequest &request, std::span<char> data) {
 }
 
 int64_t Service::dispatch(const FileRequest &request, std::span<char> data) {
-  if (namesHandle(request.operation) && request.handle >= 0 &&
+  if (pathCount(request.operation) == 0 && request.handle >= 0 &&
       request.handle < abi::FirstFileHandle)
     return performOnStandardStream(request, data);
   return backend->perform(request, data);
