@@ -1,5 +1,5 @@
 # Also linked into programs that need nothing else of the runtime.
-add_library(warpstack-settings OBJECT Settings.cpp)
+add_library(warpstack-settings OBJECT SettingNames.cpp Settings.cpp)
 target_link_libraries(warpstack-settings PUBLIC warpstack-abi)
 
 add_library(warpstack-runtime SHARED

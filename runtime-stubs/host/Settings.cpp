@@ -1,6 +1,8 @@
 // SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
 #include "runtime-stubs/host/Settings.h"
 
+#include "runtime-stubs/host/SettingNames.h"
+
 #include <cctype>
 #include <charconv>
 #include <cstdlib>
@@ -80,6 +82,7 @@ Result<uint64_t> parseStackSize(std::string_view text) {
 }
 
 Result<Settings> readSettings() {
+  WARPSTACK_TRY(checkSettingNames());
   Settings settings;
   WARPSTACK_TRY(
       readSize(StackSizeVariable, parseStackSize, settings.stackSize));

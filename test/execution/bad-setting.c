@@ -2,6 +2,10 @@
 // RUN: %fails %run -- env WARPSTACK_STACK_SIZE=64KB %t 2>&1 | FileCheck %s
 // CHECK: warpstack: {{.*}}WARPSTACK_STACK_SIZE: '64KB' is not a size
 //
+// RUN: %fails %run -- env WARPSTACK_STACK_SIEZ=64K %t 2>&1 \
+// RUN:   | FileCheck %s --check-prefix=NAME
+// NAME: warpstack: {{.*}}WARPSTACK_STACK_SIEZ is not a setting
+//
 // RUN: %fails %run --stack-size 1G --memory-limit 1M -- %t 2>&1 \
 // RUN:   | FileCheck %s --check-prefix=MEMORY
 // MEMORY: warpstack: {{.*}}its stacks need at least {{[0-9]+}} bytes

@@ -1,4 +1,5 @@
 // SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
+#include "runtime-stubs/host/SettingNames.h"
 #include "tools/warpstack/Command.h"
 
 #include "llvm/ADT/STLExtras.h"
@@ -57,7 +58,9 @@ int main(int argc, const char **argv) {
   if (command.options == Command::Options::Declared &&
       !cl::ParseCommandLineOptions(argc, argv, "", &errs()))
     return UsageStatus;
-  Expected<int> status = command.action({argv + 2, argv + argc});
+  warpstack::Status names = warpstack::checkSettingNames();
+  Expected<int> status = names ? command.action({argv + 2, argv + argc})
+                               : createStringError(names.error().message);
   if (status)
     return *status;
   WithColor::error(errs(), "warpstack") << toString(status.takeError()) << '\n';

@@ -8,7 +8,6 @@
 #include <charconv>
 #include <cstdlib>
 #include <filesystem>
-#include <sstream>
 
 namespace warpstack::files {
 namespace {
@@ -111,10 +110,10 @@ Result<FileSettings> readFileSettings() {
         return refuse(variable, std::string("is for the memory store: set ") +
                                     StoreVariable + "=memory as well");
 
-  // Other parts of the runtime may have topics of their own.
-  std::istringstream topics(valueOf(TraceVariable));
-  for (std::string topic; std::getline(topics, topic, ',');)
-    settings.trace |= topic == "files";
+  std::string topic = valueOf(TraceVariable);
+  settings.trace = topic == "files";
+  if (!settings.trace && !topic.empty())
+    return refuse(TraceVariable, "is not a topic: write files");
   return settings;
 }
 

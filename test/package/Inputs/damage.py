@@ -14,7 +14,7 @@ command = sys.argv[sys.argv.index("--") + 1:]
 with open(path, "rb") as file:
     whole = file.read()
 chance = random.Random(1)
-trials = int(os.environ.get("WARPSTACK_DAMAGE_TRIALS", 6))
+trials = int(os.environ.get("WARPSTACK_TEST_DAMAGE_TRIALS", 6))
 
 
 def expect(what, data, must_fail):

@@ -54,7 +54,7 @@ foreach(major ${WARPSTACK_LLVM_RELEASES})
     target_compile_definitions(${tool} PRIVATE
       WARPSTACK_VERSION="${PROJECT_VERSION}")
     target_link_libraries(${tool} PRIVATE
-      warpstack-abi llvm-${major}::library Threads::Threads)
+      warpstack-settings llvm-${major}::library Threads::Threads)
     set_target_properties(${tool} PROPERTIES
       RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/libexec)
   endif()

@@ -1,0 +1,78 @@
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
+#include "runtime-stubs/host/SettingNames.h"
+
+#include "runtime-stubs/host/Settings.h"
+#include "runtime-stubs/host/files/FileSettings.h"
+
+#include <algorithm>
+#include <numeric>
+#include <unistd.h>
+#include <vector>
+
+namespace warpstack {
+namespace {
+
+constexpr std::string_view Prefix = "WARPSTACK_";
+
+/// The settings of the runtime, the adapters and the tools. A program passes
+/// its environment on, so each of them accepts those of the others.
+constexpr std::string_view KnownNames[] = {
+    StackSizeVariable,        HardwareStackSizeVariable,
+    MemoryLimitVariable,      ProfileVariable,
+    StatisticsVariable,       files::StoreVariable,
+    files::RootVariable,      files::SocketVariable,
+    files::TimeoutVariable,   files::SizeVariable,
+    files::PreloadVariable,   files::ExportVariable,
+    files::OpenFilesVariable, files::TraceVariable,
+    "WARPSTACK_CUDA_ROOT",    "WARPSTACK_LIBGOMP_PLUGIN"};
+
+/// Module systems and build scripts describe any package with such words.
+constexpr std::string_view ReservedWords[] = {
+    "BIN",  "BUILD",  "DIR",  "HOME",   "INC", "INCLUDE", "LIB",
+    "PATH", "PREFIX", "ROOT", "SOURCE", "SRC", "TEST",    "VERSION"};
+
+bool isAccepted(std::string_view name) {
+  std::string_view rest = name.substr(Prefix.size());
+  return std::ranges::count(KnownNames, name) ||
+         std::ranges::count(ReservedWords, rest.substr(0, rest.find('_')));
+}
+
+size_t editDistance(std::string_view from, std::string_view to) {
+  std::vector<size_t> row(to.size() + 1);
+  std::iota(row.begin(), row.end(), 0);
+  for (char character : from) {
+    size_t diagonal = row[0]++;
+    for (size_t i = 1; i < row.size(); ++i) {
+      size_t replaced = diagonal + (character != to[i - 1]);
+      diagonal = row[i];
+      row[i] = std::min({replaced, row[i] + 1, row[i - 1] + 1});
+    }
+  }
+  return row.back();
+}
+
+Failure unknown(std::string_view name) {
+  auto distance = [&](std::string_view known) {
+    return editDistance(name, known);
+  };
+  std::string_view nearest = std::ranges::min(KnownNames, {}, distance);
+  std::string advice = distance(nearest) <= (nearest.size() - Prefix.size()) / 2
+                           ? "did you mean " + std::string(nearest) + "?"
+                           : "unset it";
+  return {FailureKind::InvalidArgument,
+          std::string(name) + " is not a setting; " + advice};
+}
+
+} // namespace
+
+Status checkSettingNames() {
+  for (char **entry = environ; entry && *entry; ++entry) {
+    std::string_view text = *entry;
+    std::string_view name = text.substr(0, text.find('='));
+    if (name.starts_with(Prefix) && !isAccepted(name))
+      return unknown(name);
+  }
+  return {};
+}
+
+} // namespace warpstack
