@@ -49,6 +49,15 @@ std::vector<std::string> splitCells(StringRef line) {
   return cells;
 }
 
+/// Quotes only the cells that would otherwise read back differently.
+std::string joinCells(std::vector<std::string> cells) {
+  for (std::string &cell : cells)
+    if (StringRef text = cell;
+        text != text.trim() || text.starts_with("\"") || text.starts_with("["))
+      cell = '"' + cell + '"';
+  return join(cells, "|");
+}
+
 Error readTitles(StringRef line, FileTable &table) {
   if (!line.consume_back("]"))
     return createStringError("the line of titles has no closing ']'");
@@ -131,13 +140,13 @@ Expected<FileTable> parseTable(StringRef path, StringRef bytes) {
 }
 
 Expected<std::string> formatTable(const FileTable &table) {
-  std::string text = "[" + join(table.titles, "|") + "]\n";
+  std::string text = "[" + joinCells(table.titles) + "]\n";
   for (const FileTable::Row &row : table.rows) {
     for (const std::string &cell : row.cells)
       if (cell.find_first_of("|\n\r") != std::string::npos)
         return createStringError("a table cannot hold the path '" + cell +
                                  "', which has a '|' or a line break");
-    text += join(row.cells, "|") + "\n";
+    text += joinCells(row.cells) + "\n";
   }
   return text;
 }
