@@ -63,11 +63,13 @@ void Registry::removeAllContexts() {
 Status Registry::addKernel(Launcher &launcher, ModuleHandle module,
                            FunctionHandle function, const std::string &name) {
   Result<Kernel> kernel = launcher.describe(module, function, name);
-  WARPSTACK_TRY(kernel);
-  if (kernel->needsStack()) {
-    std::lock_guard lock(mutex);
-    kernels.insert({function, {&launcher, module, *kernel}});
+  std::lock_guard lock(mutex);
+  if (!kernel) {
+    kernels.insert({function, {&launcher, module, {}, kernel.error()}});
+    return kernel.error();
   }
+  if (kernel->needsStack())
+    kernels.insert_or_assign(function, BoundKernel{&launcher, module, *kernel});
   return {};
 }
 

@@ -17,6 +17,8 @@ public:
     Launcher *launcher;
     ModuleHandle module;
     Kernel kernel;
+    /// Why it cannot be launched, if addKernel failed.
+    Status readiness{};
   };
   using DeviceFactory = std::function<Result<std::unique_ptr<Device>>()>;
 
@@ -34,7 +36,7 @@ public:
 
   Status addKernel(Launcher &launcher, ModuleHandle module,
                    FunctionHandle function, const std::string &name);
-  /// Null unless the kernel needs a stack.
+  /// Null unless the kernel needs a stack, or was refused.
   const BoundKernel *findKernel(FunctionHandle function);
   void removeModule(ModuleHandle module);
 

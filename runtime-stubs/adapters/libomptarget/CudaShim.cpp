@@ -73,7 +73,11 @@ CUresult cuModuleGetFunction(FunctionHandle *function, ModuleHandle module,
                              const char *name) {
   if (CUresult code = cu().moduleGetFunction(function, module, name))
     return code;
-  return toDriverStatus(addKernel(module, *function, name), ErrorInvalidImage);
+  // libomptarget crashes if this call fails, so the launch fails instead.
+  Status added = addKernel(module, *function, name);
+  return Registry::get().findKernel(*function)
+             ? Success
+             : toDriverStatus(added, ErrorInvalidImage);
 }
 
 CUresult cuLaunchKernel(FunctionHandle function, unsigned gridX, unsigned gridY,
@@ -84,6 +88,8 @@ CUresult cuLaunchKernel(FunctionHandle function, unsigned gridX, unsigned gridY,
   if (!bound)
     return cu().launchKernel(function, gridX, gridY, gridZ, blockX, blockY,
                              blockZ, sharedBytes, stream, parameters, extra);
+  if (!bound->readiness)
+    return toDriverStatus(bound->readiness, ErrorInvalidImage);
   Geometry geometry = {
       {gridX, gridY, gridZ}, {blockX, blockY, blockZ}, sharedBytes};
   return toDriverStatus(bound->launcher->launch(bound->kernel, geometry,
