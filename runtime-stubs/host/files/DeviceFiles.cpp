@@ -6,6 +6,21 @@
 #include <cstdio>
 
 namespace warpstack::files {
+namespace {
+
+void flushService(Service &service) {
+  service.emptyLog();
+  Statistics::get().add("rpc_round_trips",
+                        static_cast<int64_t>(service.takeRoundTrips()));
+}
+
+/// Takes the service alone, which outlives the files of a lost device.
+void kernelEnded(void *service) {
+  flushService(*static_cast<Service *>(service));
+  static_cast<Service *>(service)->kernelEnded();
+}
+
+} // namespace
 
 Result<std::unique_ptr<DeviceFiles>> DeviceFiles::create(Device &device) {
   Result<FileSettings> settings = readFileSettings();
@@ -37,7 +52,8 @@ Status DeviceFiles::start() {
 
   std::vector<char> head = layout.head(memory, mapped.device);
   WARPSTACK_TRY(device.write(memory, head.data(), head.size()));
-  WARPSTACK_TRY(upload(*image));
+  unsent = std::move(*image);
+  WARPSTACK_TRY(upload());
   service = std::make_unique<Service>(*new (mapped.host) SharedMemory(),
                                       std::move(*backend));
   return {};
@@ -61,31 +77,22 @@ DeviceFiles::~DeviceFiles() {
   device.deactivate();
 }
 
-void DeviceFiles::flush() {
-  service->emptyLog();
-  Statistics::get().add("rpc_round_trips",
-                        static_cast<int64_t>(service->takeRoundTrips()));
-}
-
-void DeviceFiles::kernelEnded(void *files) {
-  auto &self = *static_cast<DeviceFiles *>(files);
-  self.flush();
-  self.service->kernelEnded();
-}
+void DeviceFiles::flush() { flushService(*service); }
 
 Status DeviceFiles::serve(StreamHandle stream,
                           const std::function<Status()> &launch) {
   {
     std::lock_guard lock(mutex);
+    WARPSTACK_TRY(upload());
     WARPSTACK_TRY(service->kernelStarts());
   }
   Status status = launch();
-  if (status && device.callAfter(stream, kernelEnded, this))
+  if (status && device.callAfter(stream, kernelEnded, service.get()))
     return {};
   // A kernel that has started must be served until it ends.
   if (status)
     status = device.waitForStream(stream);
-  kernelEnded(this);
+  kernelEnded(service.get());
   return status;
 }
 
@@ -96,11 +103,15 @@ Status DeviceFiles::useStore(abi::FileStore store) {
                       sizeof store);
 }
 
-Status DeviceFiles::upload(ArenaImage &image) {
-  return image.forEachPart([&](uint64_t offset, std::span<char> part) {
+Status DeviceFiles::upload() {
+  if (!unsent)
+    return {};
+  WARPSTACK_TRY(unsent->forEachPart([&](uint64_t offset, std::span<char> part) {
     return device.write(memory + layout.arenaOffset() + offset, part.data(),
                         part.size());
-  });
+  }));
+  unsent.reset();
+  return {};
 }
 
 Status
@@ -108,6 +119,7 @@ DeviceFiles::withArena(bool changes,
                        const std::function<Status(ArenaImage &)> &action) {
   std::lock_guard lock(mutex);
   service->waitForKernels();
+  WARPSTACK_TRY(upload());
   Result<ArenaImage> image = ArenaImage::create(settings.memoryBytes);
   WARPSTACK_TRY(image);
   WARPSTACK_TRY(image->forEachPart([&](uint64_t offset, std::span<char> part) {
@@ -115,7 +127,9 @@ DeviceFiles::withArena(bool changes,
                        part.size());
   }));
   WARPSTACK_TRY(action(*image));
-  return changes ? upload(*image) : Status();
+  if (changes)
+    unsent = std::move(*image);
+  return upload();
 }
 
 void DeviceFiles::exportIfAsked() {

@@ -38,9 +38,8 @@ private:
   DeviceFiles(Device &device, FileSettings settings)
       : device(device), settings(std::move(settings)), layout(this->settings) {}
   Status start();
-  Status upload(ArenaImage &image);
+  Status upload();
   void exportIfAsked();
-  static void kernelEnded(void *files);
 
   Device &device;
   const FileSettings settings;
@@ -50,6 +49,9 @@ private:
   std::unique_ptr<Service> service;
   /// Keeps kernels from starting while the host has the memory store.
   std::mutex mutex;
+  /// A copy that fails part of the way leaves the device's store in pieces, so
+  /// the store is kept here until one succeeds.
+  std::optional<ArenaImage> unsent;
 };
 
 } // namespace warpstack::files

@@ -24,7 +24,8 @@ warpstack_status warpstack_use_file_store(warpstack_device *device,
                                           warpstack_file_store store);
 
 /// Makes or replaces a file, and makes the directories on its path. If it
-/// fails, the store is as it was.
+/// fails, the store is as it was; but after a failure of the driver the change
+/// may be completed before the store's next use.
 warpstack_status warpstack_put_file(warpstack_device *device, const char *path,
                                     const void *bytes, size_t size);
 /// Copies up to `capacity` bytes of a file, and gives its whole size.
