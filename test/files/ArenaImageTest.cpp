@@ -26,6 +26,18 @@ TEST(ArenaImage, ExportsWhatWasPreloaded) {
   EXPECT_EQ(*image->get("x/y/z"), "put");
 }
 
+TEST(ArenaImage, RefusesToPreloadEndlessNesting) {
+  Sandbox sandbox;
+  sandbox.directory("in");
+  std::filesystem::create_symlink("missing", "in/broken");
+  Result<ArenaImage> image = ArenaImage::create(4096);
+  EXPECT_TRUE(image->preload("in"));
+  std::filesystem::create_symlink(".", "in/loop");
+  Status status = image->preload("in");
+  ASSERT_FALSE(status);
+  EXPECT_TRUE(status.error().message.ends_with(strerror(ELOOP)));
+}
+
 TEST(ArenaImage, ErrorsNameTheCause) {
   Sandbox sandbox;
   Result<ArenaImage> image = ArenaImage::create(4096);

@@ -209,6 +209,17 @@ TEST_F(ServerTest, FreesTheDescriptorsOfADeadClient) {
   EXPECT_EQ(setup->server->openDescriptors(), before);
 }
 
+TEST_F(ServerTest, OneClientCannotTakeEveryDescriptor) {
+  rlimit few = {64, 64};
+  setup->server.emplace(setup->root, socket, &few);
+  RawClient client(socket);
+  client.greet();
+  for (int i = 0; i < 16; ++i)
+    ASSERT_GT(client.open("a"), 0);
+  EXPECT_EQ(client.open("a"), -EMFILE);
+  expectStillServing();
+}
+
 TEST_F(ServerTest, StopsCleanlyWithClientsConnected) {
   RawClient silent(socket);
   expectStillServing();

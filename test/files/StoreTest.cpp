@@ -47,6 +47,20 @@ TEST_P(StoreTest, RunsOutOfDescriptors) {
   EXPECT_EQ(gpu_open("a", O_RDONLY), 7);
 }
 
+TEST_P(StoreTest, LimitsNamesAndPaths) {
+  std::string name(abi::MaxNameBytes, 'n');
+  EXPECT_GE(gpu_creat(name.c_str(), 0600), 0);
+  EXPECT_ERROR(gpu_creat((name + 'n').c_str(), 0600), -1, ENAMETOOLONG);
+
+  std::string longest =
+      '.' + std::string(abi::MaxPathBytes - 2 - name.size(), '/') + name;
+  EXPECT_EQ(gpu_rename(longest.c_str(), longest.c_str()), 0);
+  std::string tooLong = "./" + longest.substr(1);
+  EXPECT_ERROR(gpu_fopen(tooLong.c_str(), "r"), nullptr, ENAMETOOLONG);
+  EXPECT_ERROR(gpu_rename(name.c_str(), tooLong.c_str()), -1, ENAMETOOLONG);
+  EXPECT_EQ(gpu_unlink(longest.c_str()), 0);
+}
+
 TEST_P(StoreTest, PushesBackOtherCharacters) {
   Stream *stream = gpu_fopen("a", "w+");
   gpu_fputs("abcdef", stream);
@@ -127,6 +141,16 @@ TEST(MemoryStore, KeepsWhatFitsAndReusesSpace) {
     EXPECT_EQ(readDeviceFile("a"), data.substr(0, 56 << 10));
     EXPECT_EQ(gpu_remove("a"), 0);
   }
+}
+
+TEST(MemoryStore, NestsUntilItsNamesRunOut) {
+  FileSettings settings = Fixture::smallStore();
+  settings.memoryBytes = 64 << 10;
+  Fixture setup(Route::Memory, settings);
+  std::string path = "d";
+  for (int depth = 1; depth < 1024; ++depth, path += "/d")
+    ASSERT_EQ(gpu_mkdir(path.c_str(), 0700), 0);
+  EXPECT_ERROR(gpu_mkdir(path.c_str(), 0700), -1, ENOSPC);
 }
 
 TEST(MemoryStore, HolesAreZerosAndTakeNoSpace) {

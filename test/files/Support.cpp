@@ -31,13 +31,15 @@ std::string Sandbox::directory(const std::string &name) const {
   return top / name;
 }
 
-ServerProcess::ServerProcess(const std::string &root,
-                             const std::string &socket) {
+ServerProcess::ServerProcess(const std::string &root, const std::string &socket,
+                             const rlimit *descriptors) {
   int output[2];
   if (pipe(output) != 0 || (process = fork()) < 0)
     throw std::system_error(errno, std::generic_category());
   if (process == 0) {
     prctl(PR_SET_PDEATHSIG, SIGKILL);
+    if (descriptors)
+      setrlimit(RLIMIT_NOFILE, descriptors);
     dup2(output[1], STDOUT_FILENO);
     execl(WARPSTACK_SERVER, "gpu_fs_server", "--root", root.c_str(), "--socket",
           socket.c_str(), nullptr);

@@ -10,6 +10,7 @@
 #include <optional>
 #include <random>
 #include <string>
+#include <sys/resource.h>
 
 namespace warpstack::test {
 
@@ -34,7 +35,8 @@ private:
 /// A gpu_fs_server of the test's own, ready once this is constructed.
 class ServerProcess {
 public:
-  ServerProcess(const std::string &root, const std::string &socket);
+  ServerProcess(const std::string &root, const std::string &socket,
+                const rlimit *descriptors = nullptr);
   ~ServerProcess();
 
   /// Gives the status from waitpid, once the server has stopped or ended.

@@ -141,11 +141,14 @@ Status ArenaImage::preload(const std::string &directory) {
        !problem && entry != end; entry.increment(problem)) {
     std::string path = entry->path().lexically_relative(directory);
     // Pipes, devices and broken links have no contents to copy.
-    std::error_code ignored;
-    if (entry->is_directory(ignored)) {
+    std::error_code unreadable;
+    fs::file_type type = entry->status(unreadable).type();
+    if (unreadable && type != fs::file_type::not_found)
+      return hostFailure("read", entry->path(), unreadable);
+    if (type == fs::file_type::directory) {
       WARPSTACK_TRY(makeDirectories(path));
-    } else if (entry->is_regular_file(ignored)) {
-      uint64_t size = entry->file_size(ignored);
+    } else if (type == fs::file_type::regular) {
+      uint64_t size = entry->file_size(unreadable);
       if (size / abi::ArenaBlockBytes > arena->blocks.count)
         return storeFailure(path, -abi::NoSpace);
       std::string contents(size, '\0');
