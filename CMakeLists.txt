@@ -5,6 +5,7 @@ project(warpstack VERSION 0.1.0 LANGUAGES C CXX
 list(APPEND CMAKE_MODULE_PATH ${PROJECT_SOURCE_DIR}/cmake)
 include(CompilerOptions)
 include(FindLlvmReleases)
+include(Sanitizers)
 find_package(Threads REQUIRED)
 
 option(BUILD_TESTING "Build the tests" ON)
@@ -32,3 +33,5 @@ if(BUILD_TESTING)
   enable_testing()
   add_subdirectory(test)
 endif()
+
+sanitize_project()

@@ -8,7 +8,8 @@ function(add_lit_suite name folder)
   cmake_parse_arguments(PARSE_ARGV 2 suite "" "" PARAMS)
   list(APPEND suite_PARAMS
     suite=${name} build=${PROJECT_BINARY_DIR} tools=${tools_bin}
-    cuda=${WARPSTACK_CUDA_ROOT} cuda13=${WARPSTACK_CUDA_13_ROOT})
+    cuda=${WARPSTACK_CUDA_ROOT} cuda13=${WARPSTACK_CUDA_13_ROOT}
+    preload=${WARPSTACK_SANITIZER_LIBRARY})
   foreach(major ${WARPSTACK_LLVM_RELEASES})
     list(APPEND suite_PARAMS llvm${major}=${LLVM_${major}_BIN})
   endforeach()
@@ -36,7 +37,10 @@ add_lit_suite(simulator-amdgcn simulator/amdgcn)
 add_lit_suite(cuda cuda)
 add_lit_suite(tools tools)
 
+add_subdirectory(differential)
+add_subdirectory(faults)
 add_subdirectory(files)
+add_subdirectory(fuzz)
 add_subdirectory(gcc)
 add_subdirectory(package)
 add_subdirectory(runtime)

@@ -105,5 +105,8 @@ if "pair" in params:
         substitute(name, "warpstack cc", command)
         substitute(f"stock-{name}", "warpstack cc --no-plugin", command)
 substitute("arch", arch)
-substitute("run", f"timeout 300 warpstack run --sim={arch}")
+# A sanitizer's library must be the first that a program loads.
+config.environment["SANITIZER_LIBRARY"] = preload = params["preload"]
+substitute("run", f"timeout 300 env LD_PRELOAD={preload}",
+           f"warpstack run --sim={arch}")
 config.environment["SIMULATED_ARCH"] = arch
