@@ -104,6 +104,7 @@ if(TARGET llvm-19::headers)
     gcn/Dispatch.cpp
     gcn/FloatOperations.cpp
     gcn/HalfOperations.cpp
+    gcn/Hazards.cpp
     gcn/IntegerOperations.cpp
     gcn/LaneOperations.cpp
     gcn/Lanes.cpp

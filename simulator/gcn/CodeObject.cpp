@@ -2,6 +2,8 @@
 #include "gcn/CodeObject.h"
 
 #include "core/Text.h"
+#include "gcn/Hazards.h"
+#include "gcn/Wave.h"
 
 #include <elf.h>
 
@@ -175,6 +177,21 @@ const Instruction *CodeObject::decode(uint64_t index) {
   Bytes::ofHost(bytes.data()).copyFrom(image->at(codeBegin + 4 * index), size);
   instructions[index] =
       std::make_unique<Instruction>(decoder.decode({bytes.data(), size}));
+
+  // Those that have run are enough, since the others lead nowhere.
+  std::vector<const Instruction *> earlier;
+  for (uint64_t end = index, at = index;
+       at-- != 0 && end - at <= 2 && earlier.size() < longestHazard;) {
+    if (instructions[at] && instructions[at]->size == 4 * (end - at)) {
+      earlier.push_back(instructions[at].get());
+      end = at;
+    }
+  }
+  if (lacksWaitStates(*instructions[index], earlier))
+    instructions[index]->execute = [](Wave &wave, const Instruction &) {
+      wave.refuse("too few wait states after the vector instruction that wrote "
+                  "an operand; add s_nop");
+    };
   return instructions[index].get();
 }
 

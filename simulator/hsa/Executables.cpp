@@ -75,6 +75,14 @@ void describeKernel(const gcn::CodeObject &code, const Symbol &symbol,
 
 } // namespace
 
+void Runtime::destroy(Executable *executable) {
+  for (const Executable::Loaded &object : checked(*this, executable).objects)
+    object.code->unloaded = true;
+  completeStores();
+  executables.erase(executable);
+  delete executable;
+}
+
 std::shared_ptr<gcn::CodeObject> Runtime::codeAt(uint64_t address,
                                                  const Agent &agent) const {
   for (const Executable *executable : executables)
@@ -122,14 +130,7 @@ GPUSIM_HSA_API Status hsa_executable_create(int profile, int,
 }
 
 GPUSIM_HSA_API Status hsa_executable_destroy(Executable *executable) {
-  return enter([&](Runtime &runtime) {
-    for (const Executable::Loaded &object :
-         checked(runtime, executable).objects)
-      object.code->unloaded = true;
-    runtime.completeStores();
-    runtime.executables.erase(executable);
-    delete executable;
-  });
+  return enter([&](Runtime &runtime) { runtime.destroy(executable); });
 }
 
 GPUSIM_HSA_API Status hsa_executable_load_code_object(Executable *executable,

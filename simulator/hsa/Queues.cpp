@@ -14,6 +14,12 @@ PacketQueue &checked(Runtime &runtime, QueueHeader *header) {
 
 } // namespace
 
+void Runtime::destroy(QueueHeader *header) {
+  std::unique_ptr<PacketQueue> queue(&checked(*this, header));
+  queues.erase(header);
+  queue->stop();
+}
+
 GPUSIM_HSA_API Status hsa_queue_create(Agent *agent, uint32_t size,
                                        uint32_t type, ErrorCallback onError,
                                        void *data, uint32_t, uint32_t,
@@ -35,11 +41,7 @@ GPUSIM_HSA_API Status hsa_queue_inactivate(QueueHeader *header) {
 }
 
 GPUSIM_HSA_API Status hsa_queue_destroy(QueueHeader *header) {
-  return enter([&](Runtime &runtime) {
-    std::unique_ptr<PacketQueue> queue(&checked(runtime, header));
-    runtime.queues.erase(header);
-    queue->stop();
-  });
+  return enter([&](Runtime &runtime) { runtime.destroy(header); });
 }
 
 #define LOAD(name, order)                                                      \

@@ -3,6 +3,7 @@
 #include "hsa/Runtime.h"
 
 #include "core/Text.h"
+#include "hsa/PacketQueue.h"
 
 #include <chrono>
 #include <unistd.h>
@@ -33,7 +34,6 @@ void configure(Runtime &runtime) {
     refuse(InvalidArgument, error.what());
   }
   runtime.agents.clear();
-  runtime.eventHandlers.clear();
   runtime.agents.emplace_back(0, nullptr, 0);
   for (const std::string &name : runtime.settings.devices) {
     if (!name.starts_with("gfx"))
@@ -50,6 +50,18 @@ void configure(Runtime &runtime) {
     runtime.agents.emplace_back(runtime.agents.size(), processor,
                                 runtime.settings.multiprocessors);
   }
+}
+
+/// Signals stay, since a thread may still be waiting for one.
+void releaseEverything(Runtime &runtime) {
+  while (!runtime.queues.empty())
+    runtime.destroy(*runtime.queues.begin());
+  while (!runtime.executables.empty())
+    runtime.destroy(*runtime.executables.begin());
+  for (const Agent &agent : runtime.agents)
+    runtime.memory.releaseContext(agent.owner().context);
+  runtime.locks.clear();
+  runtime.eventHandlers.clear();
 }
 
 void answerName(void *result, const std::string &name) {
@@ -165,7 +177,10 @@ GPUSIM_HSA_API Status hsa_init() {
 }
 
 GPUSIM_HSA_API Status hsa_shut_down() {
-  return enter([](Runtime &runtime) { --runtime.users; });
+  return enter([](Runtime &runtime) {
+    if (--runtime.users == 0)
+      releaseEverything(runtime);
+  });
 }
 
 GPUSIM_HSA_API Status hsa_system_get_info(int attribute, void *result) {

@@ -102,6 +102,9 @@ struct Runtime {
   Agent &agent(Agent *handle);
   std::shared_ptr<Signal> signal(Signal *handle) const;
 
+  void destroy(QueueHeader *header);
+  void destroy(Executable *executable);
+
   Signal &createSignal(int64_t value);
   /// Null unless a frozen executable has the address, for that agent.
   std::shared_ptr<gcn::CodeObject> codeAt(uint64_t address,

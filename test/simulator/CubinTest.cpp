@@ -66,6 +66,27 @@ TEST_F(Cubins, GiveTheFrameSizes) {
   expectFault(CUDA_ERROR_HARDWARE_STACK_ERROR, {"countDown"}, cubin);
 }
 
+TEST_F(Cubins, GiveTheSavesOfACall) {
+  std::string cubin = assemble(
+      kernel("ld.u32 r0, [out]; call (r0), countDown, (r0); st.u32 [mine], r0; trap;", countDown), "-lineinfo");
+  auto count = [&](const char *name, unsigned depth) {
+    restart({{"GPUSIM_STATS", scratchFile("stats")}});
+    EXPECT_OK(cuMemsetD32_v2(buffer, depth, 1));
+    expectFault(CUDA_ERROR_LAUNCH_FAILED, {}, cubin, {1, 9});
+    return readCounter(scratchFile("stats"), name);
+  };
+  auto added = [&](const char *name, unsigned depth) {
+    uint64_t before = count(name, 0);
+    return count(name, depth) - before;
+  };
+  uint64_t perCall = added("call_save_instructions", 0);
+  // At least the return address and `n` are saved and restored.
+  EXPECT_GE(perCall, 2 * 3U);
+  EXPECT_EQ(added("call_save_instructions", 4), 5 * perCall);
+  // Nine lanes of a word reach into a second sector.
+  EXPECT_EQ(added("call_save_sectors", 4), 2 * 5 * perCall);
+}
+
 TEST_F(Cubins, InFatBinaries) {
   assemble(storesSeven, "");
   std::string command = "fatbinary -64 --create=test.fatbin --compress=false "

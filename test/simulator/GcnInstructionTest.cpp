@@ -283,8 +283,8 @@ TEST_F(GcnInstructions, CarriesAndMasksAreForEachLane) {
 }
 
 TEST_F(GcnInstructions, MovesBetweenLanes) {
-  check("v_mov_b32 v2, 50\n v_subrev_u32_dpp v2, v0, v2 row_shr:3", 64,
-        [](uint32_t t) { return t % 16 < 3 ? 50 : 50 - (t - 3); });
+  check("v_mov_b32 v2, 50\n s_nop 1\n v_subrev_u32_dpp v2, v0, v2 row_shr:3",
+        64, [](uint32_t t) { return t % 16 < 3 ? 50 : 50 - (t - 3); });
   check("ds_bpermute_b32 v2, v1, v0 offset:8\n s_waitcnt lgkmcnt(0)", 64,
         [](uint32_t t) { return (t + 2) % 64; });
 }

@@ -22,6 +22,25 @@ TEST_F(GcnRefusals, LoadedRegisterBeforeItsWait) {
           "s_waitcnt lgkmcnt(1)\n v_mov_b32 v2, s8");
 }
 
+TEST_F(GcnRefusals, ResultUsedWithoutItsWaitStates) {
+  struct Rule {
+    std::string write;
+    unsigned states;
+    const char *use;
+  };
+  for (const Rule &rule : {Rule{"v_readfirstlane_b32 s9, v0", 5, "buffer_store_dword v0, off, s[0:3], s9"},
+        Rule{"v_readfirstlane_b32 s9, v0", 4, "v_readlane_b32 s10, v0, s9"},
+        Rule{"v_mov_b32 v3, v0", 2, "v_mov_b32_dpp v2, v3 row_shr:1"}}) {
+    auto after = [&](unsigned states) {
+      return rule.write + "\n s_nop " + std::to_string(states - 1) + "\n" + rule.use;
+    };
+    refuses(IllegalInstruction, {"too few wait states"}, after(rule.states - 1));
+    start();
+    submit({load(after(rule.states))});
+    EXPECT_EQ(finish(), 0) << rule.use;
+  }
+}
+
 TEST_F(GcnRefusals, RegistersThatTheKernelDoesNotDeclare) {
   for (const char *body :
        {"v_mov_b32 v56, 0", "v_accvgpr_write_b32 a8, 0", "s_mov_b32 s32, 0"})

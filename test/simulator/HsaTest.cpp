@@ -201,6 +201,25 @@ TEST_F(Hsa, FreeingDoesNotWaitForAKernel) {
   EXPECT_EQ(finish(), MemoryFault);
 }
 
+TEST_F(Hsa, DestroyingTheExecutableStopsItsKernel) {
+  submit({load(waiter)});
+  EXPECT_EQ(stillPending(), 1);
+  EXPECT_EQ(hsa_executable_destroy(executable), 0);
+  EXPECT_NE(finish(), 0);
+}
+
+TEST_F(Hsa, LastShutdownReleasesEverything) {
+  submit({load(waiter)});
+  EXPECT_EQ(hsa_init(), 0);
+  EXPECT_EQ(hsa_shut_down(), 0);
+  EXPECT_EQ(stillPending(), 1);
+  EXPECT_EQ(hsa_shut_down(), 0);
+  EXPECT_EQ(hsa_init(), 0);
+  EXPECT_NE(hsa_queue_destroy(queue), 0);
+  EXPECT_NE(hsa_executable_destroy(executable), 0);
+  EXPECT_EQ(hsa_amd_memory_pool_free(data), InvalidAllocation);
+}
+
 TEST_F(Hsa, SmallDeviceReportsWhatItHas) {
   start({{"GPUSIM_DEVICES", "gfx906"},
          {"GPUSIM_MULTIPROCESSORS", "3"},
