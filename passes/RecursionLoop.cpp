@@ -3,15 +3,15 @@
 //
 //     check(sp, sizeof(Saved) + callee's frame);
 //     sp -= sizeof(Saved);
-//     *(Saved *)sp = {number of this call, live values};
+//     *place(sp) = {number of this call, live values};
 //     callee_arguments = ...; goto enter_callee;
 //   resume:
-//     live values = *(Saved *)returnedFrom;
+//     live values = *place(returnedFrom);
 //
 // and each member's return:
 //
 //     if (returnedFrom == sp of the outermost call) return result;
-//     switch (((Saved *)returnedFrom)->number) { case N: goto resume_N; }
+//     switch (place(returnedFrom)->number) { case N: goto resume_N; }
 #include "passes/RecursionLoop.h"
 
 #include "entry-abi/Entry.h"
@@ -29,6 +29,9 @@ using namespace llvm;
 namespace warpstack {
 namespace {
 
+/// Enough for the depth of a balanced tree, at the usual 16 bytes a call.
+constexpr uint64_t WindowBytes = 256;
+
 struct InnerCall {
   CallInst *call;
   const MergedMember *callee;
@@ -43,10 +46,10 @@ struct InnerCall {
 
 class LoopBuilder {
 public:
-  LoopBuilder(MergedCycle cycle, EntrySupport &support)
+  LoopBuilder(MergedCycle cycle, uint64_t windowBytes, EntrySupport &support)
       : cycle(std::move(cycle)), function(*this->cycle.function),
         layout(function.getParent()->getDataLayout()), support(support),
-        builder(function.getContext()) {}
+        builder(function.getContext()), windowBytes(windowBytes) {}
 
   void run() {
     for (const MergedMember &member : cycle.members)
@@ -58,6 +61,7 @@ public:
         if (!variables.contains(value))
           variables[value] = DemoteRegToStack(*value);
 
+    addWindow();
     for (InnerCall &inner : calls)
       replaceWithJump(inner);
     for (const MergedMember &member : cycle.members) {
@@ -146,6 +150,39 @@ private:
     return builder.CreatePtrAdd(record, builder.getInt64(offset));
   }
 
+  AllocaInst *newVariable(Type *type) {
+    BasicBlock &entry = function.getEntryBlock();
+    return IRBuilder<>(&entry, entry.begin()).CreateAlloca(type);
+  }
+
+  void addWindow() {
+    returnedPlace = newVariable(windowBytes ? builder.getPtrTy()
+                                            : support.stackPointerType());
+    if (!windowBytes)
+      return;
+    AllocaInst *window =
+        newVariable(ArrayType::get(builder.getInt8Ty(), windowBytes));
+    window->setName("window");
+    window->setAlignment(Align(abi::StackAlignment));
+    builder.SetInsertPoint(function.getEntryBlock().getTerminator());
+    windowEnd = addressOf(
+        builder.CreateAddrSpaceCast(window, builder.getPtrTy()), windowBytes);
+  }
+
+  /// Where the record is kept whose address on the soft stack is given.
+  //   offset = record - sp of the outermost call;
+  //   place = offset >= -windowBytes ? windowEnd + offset : record;
+  Value *placeOf(Value *record) {
+    if (!windowBytes)
+      return record;
+    Value *offset =
+        builder.CreatePtrDiff(builder.getInt8Ty(), record, cycle.stack.pointer);
+    return builder.CreateSelect(
+        builder.CreateICmpSGE(offset, builder.getInt64(-windowBytes)),
+        builder.CreatePtrAdd(windowEnd, offset),
+        builder.CreateAddrSpaceCast(record, windowEnd->getType()), "place");
+  }
+
   void replaceWithJump(InnerCall &inner) {
     CallInst &call = *inner.call;
     const MergedMember &callee = *inner.callee;
@@ -158,13 +195,14 @@ private:
                       builder.getInt64(bytes + callee.source->frameBytes),
                       callee.source->site);
     Value *record = addressOf(passedPointer(call), -bytes);
+    Value *place = placeOf(record);
     if (inner.number)
-      builder.CreateAlignedStore(builder.getInt32(*inner.number), record,
+      builder.CreateAlignedStore(builder.getInt32(*inner.number), place,
                                  recordAlignment);
     for (auto [variable, offset] : fields)
       builder.CreateAlignedStore(
           builder.CreateLoad(variable->getAllocatedType(), variable),
-          addressOf(record, offset), commonAlignment(recordAlignment, offset));
+          addressOf(place, offset), commonAlignment(recordAlignment, offset));
     call.setArgOperand(call.arg_size() - 2, record);
     for (auto [value, variable] : zip(call.args(), callee.arguments))
       if (variable)
@@ -174,10 +212,11 @@ private:
 
     builder.SetInsertPoint(inner.resume, inner.resume->begin());
     record = builder.CreateLoad(support.stackPointerType(), cycle.returnedFrom);
+    place = builder.CreateLoad(place->getType(), returnedPlace);
     for (auto [variable, offset] : fields)
       builder.CreateStore(
           builder.CreateAlignedLoad(variable->getAllocatedType(),
-                                    addressOf(record, offset),
+                                    addressOf(place, offset),
                                     commonAlignment(recordAlignment, offset)),
           variable);
     if (AllocaInst *variable = variables.lookup(inner.callerPointer))
@@ -199,6 +238,8 @@ private:
       builder.SetInsertPoint(end);
     }
 
+    Value *place = placeOf(record);
+    builder.CreateStore(place, returnedPlace);
     SwitchInst *select = nullptr;
     for (const InnerCall &inner : calls) {
       if (inner.callee != &member)
@@ -207,7 +248,7 @@ private:
         select->addCase(builder.getInt32(*inner.number), inner.resume);
       else if (inner.number)
         select = builder.CreateSwitch(
-            builder.CreateLoad(builder.getInt32Ty(), record), inner.resume);
+            builder.CreateLoad(builder.getInt32Ty(), place), inner.resume);
       else
         builder.CreateBr(inner.resume);
     }
@@ -233,6 +274,11 @@ private:
   EntrySupport &support;
   IRBuilder<> builder;
 
+  const uint64_t windowBytes;
+  Value *windowEnd = nullptr;
+  /// The place of the record at MergedCycle::returnedFrom.
+  AllocaInst *returnedPlace = nullptr;
+
   std::vector<InnerCall> calls;
   LiveValues live;
   /// Where each value that is live across a call is kept until promotion.
@@ -241,9 +287,15 @@ private:
 
 } // namespace
 
-void turnRecursionIntoLoop(ArrayRef<LoopMember> members,
+void turnRecursionIntoLoop(ArrayRef<LoopMember> members, uint64_t hardwareBytes,
                            EntrySupport &support) {
-  LoopBuilder(mergeCycle(members, support), support).run();
+  // Frames lie between the records, and large ones would leave room for few.
+  bool paysOff = hardwareBytes >= WindowBytes &&
+                 all_of(members, [](const LoopMember &member) {
+                   return member.frameBytes <= WindowBytes / 4;
+                 });
+  LoopBuilder(mergeCycle(members, support), paysOff ? WindowBytes : 0, support)
+      .run();
 }
 
 } // namespace warpstack

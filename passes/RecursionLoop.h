@@ -4,7 +4,11 @@
 // Return addresses and spills live on the hardware stack, which is 1 KiB, so
 // moving locals does not cure recursion. Here a call saves what is live on the
 // soft stack and jumps; a return restores it and jumps back. The price is code
-// that the back end sees as one large loop, and saves that are not interleaved.
+// that the back end sees as one large loop.
+//
+// The hardware interleaves local memory by lane, and a slice is contiguous. So
+// the saves of the outermost calls go to a small window in the hardware frame,
+// which stands in for the top of the soft stack.
 #pragma once
 
 #include "passes/EntrySupport.h"
@@ -21,7 +25,8 @@ struct LoopMember {
   std::string site;
 };
 
+/// The window takes no more of the hardware stack than `hardwareBytes`.
 void turnRecursionIntoLoop(llvm::ArrayRef<LoopMember> members,
-                           EntrySupport &support);
+                           uint64_t hardwareBytes, EntrySupport &support);
 
 } // namespace warpstack

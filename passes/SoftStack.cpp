@@ -38,6 +38,10 @@ void dropInferredAttributes(Function &function, const Target &target) {
       call->removeFnAttrs(stale);
 }
 
+bool lacksGuard(const Function &function, const StackNeed &need) {
+  return need.guardBytes && !function.hasFnAttribute(GuardedAttribute);
+}
+
 class ModuleLowering {
 public:
   ModuleLowering(Module &module, const Target &target, Scope scope)
@@ -132,7 +136,7 @@ private:
         functions[node.index] = bodies[&function] =
             &moveBody(function, {{support.stackPointerType(), "sp"},
                                  {support.stackPointerType(), "limit"}});
-      else if (need.takesStack || need.guardBytes)
+      else if (need.takesStack || lacksGuard(function, need))
         functions[node.index] = &function;
     }
     tags.finish();
@@ -162,7 +166,7 @@ private:
     const StackNeed &need = needs[node.index];
     IRBuilder<> builder(module.getContext());
     moveToPrologue(builder, function);
-    if (need.guardBytes && !function.hasFnAttribute(GuardedAttribute)) {
+    if (lacksGuard(function, need)) {
       function.addFnAttr(GuardedAttribute);
       support.call(
           builder, "guard", builder.getVoidTy(),
@@ -209,7 +213,13 @@ private:
     for (const CallNode *node : cycle.nodes)
       members.push_back({functions[node->index], needs[node->index].frame.bytes,
                          needs[node->index].site});
-    turnRecursionIntoLoop(members, support);
+    // A guard has counted no window in the frames that it allows.
+    const CallNode &first = *cycle.nodes.front();
+    turnRecursionIntoLoop(members,
+                          needs[first.index].guardBytes
+                              ? 0
+                              : frameThreshold(*functions[first.index]),
+                          support);
   }
 
   Module &module;
