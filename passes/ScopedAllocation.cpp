@@ -5,6 +5,7 @@
 #include "passes/SizeArithmetic.h"
 
 #include "llvm/ADT/MapVector.h"
+#include "llvm/IR/InstIterator.h"
 #include "llvm/IR/Module.h"
 
 using namespace llvm;
@@ -106,6 +107,19 @@ std::vector<CallInst *> findMishandled(Function &allocate) {
   return mishandled;
 }
 
+/// The mark `tail` says that a call touches no alloca. The optimizer leaves it
+/// on the calls that use an allocation when it turns that into one.
+void forbidTailCalls(Function &allocate) {
+  SmallPtrSet<Function *, 8> callers;
+  for (User *user : allocate.users())
+    if (CallInst *allocation = asScopedAllocation(user);
+        allocation && callers.insert(allocation->getFunction()).second)
+      for (Instruction &instruction : instructions(allocation->getFunction()))
+        if (auto *call = dyn_cast<CallInst>(&instruction);
+            call && !call->isMustTailCall())
+          call->setTailCallKind(CallInst::TCK_NoTail);
+}
+
 } // namespace
 
 CallInst *asScopedAllocation(Value *value) {
@@ -132,6 +146,7 @@ void protectScopedAllocations(Module &module) {
     if (!function || function->isDeclaration())
       continue;
     function->deleteBody();
+    forbidTailCalls(*function);
     function->setComdat(nullptr);
     // What was inferred from the body, such as an unused pointer, is now false.
     function->setAttributes({});
