@@ -120,7 +120,8 @@ inline void synchronizeBlock() {
   __builtin_amdgcn_fence(__ATOMIC_ACQUIRE, "workgroup");
 }
 
-[[noreturn]] inline void trap() { __builtin_trap(); }
+/// On GFX11, LLVM 22 loses the calls in the blocks that follow a trap.
+[[noreturn, gnu::noinline]] inline void trap() { __builtin_trap(); }
 
 /// For when there is no fault record. The runtime prints the message.
 [[noreturn]] inline void fail(const char *message, const char *site) {

@@ -7,7 +7,7 @@
 
 namespace warpstack::device {
 
-inline uint32_t linearThread() {
+[[gnu::always_inline]] inline uint32_t linearThread() {
   Index index = threadIndex();
   Index size = blockSize();
   return index.x + size.x * (index.y + size.y * index.z);
@@ -21,7 +21,7 @@ inline bool hasEntry() {
 }
 
 /// The address of the thread's slice, if there is an entry.
-inline uint64_t ownSlice() {
+[[gnu::always_inline]] inline uint64_t ownSlice() {
   return blockContext().slotBase +
          uint64_t{linearThread()} * blockContext().sliceBytes;
 }

@@ -124,9 +124,11 @@ void addAmdgcnToolchain(const Invocation &invocation, AddedFlags &flags) {
   if (invocation.values("--rocm-").empty() && sys::fs::exists(DebianBitcode))
     flags.compile.push_back(std::string("--rocm-device-lib-path=") +
                             DebianBitcode);
-  // At -O0 the back end crashes on any unused internal function. The flags for
-  // NVPTX, which allows no optimization here, remove those too.
-  if (invocation.lastValue("-O") == "0" && !offloadsToNvidia(invocation))
+  // The back end crashes on any unused internal function, and a link below -O2
+  // leaves some. Where NVPTX allows no optimization, its flags remove them.
+  StringRef level = invocation.lastValue("-O").value_or("2");
+  if (is_contained({"", "1", "g"}, level) ||
+      (level == "0" && !offloadsToNvidia(invocation)))
     flags.link.emplace_back("-Wl,--opt-level=O2");
 }
 
