@@ -4,8 +4,10 @@
 // RUN: %cc -O2 %s -o %t
 // RUN: %run --stats %t.json -- %t 3 | grep -x ok
 // RUN: %expect-stats %t.json 'launches == 1'
-// RUN: %fails %run -- %t 100 2>&1 | FileCheck %s
-// RUN: env WARPSTACK_HARDWARE_STACK_SIZE=32K %run -- %t 100 | grep -x ok
+// RUN: %fails %run -- %t %if amdgcn %{ 1500 %} %else %{ 100 %} 2>&1 \
+// RUN:   | FileCheck %s
+// RUN: env WARPSTACK_HARDWARE_STACK_SIZE=64K %run -- \
+// RUN:   %t %if amdgcn %{ 1500 %} %else %{ 100 %} | grep -x ok
 // CHECK: warpstack: stack overflow in kernel
 // CHECK-NEXT: in function descend
 // CHECK: WARPSTACK_HARDWARE_STACK_SIZE

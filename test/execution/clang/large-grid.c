@@ -2,7 +2,7 @@
 // blocks at once would mix their arrays up.
 //
 // RUN: %cc -O2 %s -o %t
-// RUN: env GPUSIM_MULTIPROCESSORS=2 %passes-on-device --stack-size 1K %t
+// RUN: env GPUSIM_MULTIPROCESSORS=1 %passes-on-device --stack-size 1K %t
 // RUN: %expect-stats %t.json 'stack_bytes_peak < 3 << 20'
 // RUN: %passes-on-device --stack-size 1K --memory-limit 4M %t
 

@@ -9,7 +9,8 @@
 //
 // RUN: %{link} -Wl,--defsym=__warpstack_omptarget_adapter_v2=0
 // RUN: env GPUSIM_CHECK_ARGUMENTS=0 %fails %run -- %t 2>&1 | FileCheck %s
-// CHECK: this kernel needs the warpstack runtime
+// On AMD devices libomptarget notices first.
+// CHECK: {{this kernel needs the warpstack runtime|Mismatch of kernel arguments}}
 //
 // A device link without the plugin says so too.
 // RUN: not %stock-cc -O2 %t.o -o %t 2>&1 | FileCheck %s --check-prefix=PLUGIN

@@ -2,6 +2,9 @@
 // A program that only calls printf, and has a `read` of its own, gets no file
 // library, no memory for files and no thread.
 //
+// With Clang on AMDGCN, printf itself needs the file library.
+// UNSUPPORTED: clang && amdgcn
+//
 // RUN: %cc -O2 %s -o %t && not grep -a gpu_ %t
 // RUN: %run --stats %t.json -- %t | FileCheck %s
 // RUN: %expect-stats %t.json 'launches == 1' 'device_bytes_peak < 64 << 20'

@@ -12,8 +12,9 @@
 // RUN: %{check} --check-prefixes=CHECK,ASSERT
 // RUN: %fails env GPUSIM_WEAK_MEMORY=1 %run -- %t trap > %t.out 2>&1
 // RUN: %{check}
-// RUN: %fails %run -- %t fortify > %t.out 2>&1
-// RUN: %{check} --check-prefixes=CHECK,FORTIFY
+// Clang leaves out glibc's fortified functions for AMDGCN.
+// RUN: %if !clang || !amdgcn %{ %fails %run -- %t fortify > %t.out 2>&1 && \
+// RUN:   %{check} --check-prefixes=CHECK,FORTIFY %}
 //
 // CHECK-DAG: device speaking, on the host 0
 // OVERFLOW-DAG: stack overflow
