@@ -51,8 +51,13 @@ Code symbolWasFound(Executable executable, std::string name) {
   return withLauncher(executable, [&](Launcher &launcher) -> Status {
     auto function = launcher.device().findFunction(moduleOf(executable), name);
     WARPSTACK_TRY(function);
-    return Registry::get().addKernel(launcher, moduleOf(executable), *function,
-                                     name);
+    // libomptarget crashes if a look-up fails, so the launch fails instead. It
+    // may refuse that itself, for the size of the arguments.
+    if (Status added = Registry::get().addKernel(launcher, moduleOf(executable),
+                                                 *function, name);
+        !added)
+      printError(added.error());
+    return {};
   });
 }
 

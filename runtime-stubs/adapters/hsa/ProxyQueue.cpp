@@ -84,7 +84,8 @@ Status ProxyQueue::forward(const Packet &packet) {
   if ((packet.header & PacketTypeMask) == KernelPacket)
     if (const Registry::BoundKernel *bound =
             Registry::get().findKernel(functionOf(packet.kernelObject)))
-      return launchWithStacks(bound->kernel, packet);
+      return bound->readiness ? launchWithStacks(bound->kernel, packet)
+                              : bound->readiness;
   return device().dispatches().submit(*real, packet);
 }
 
