@@ -25,6 +25,7 @@ set(pass_sources
   SmallTeams.cpp
   SoftStack.cpp
   StackNeeds.cpp
+  StringLibrary.cpp
   Tags.cpp
   Target.cpp
   files/FileLibrary.cpp)
@@ -53,7 +54,8 @@ endfunction()
 
 function(add_file_library output major target)
   set(parts)
-  foreach(source ${WARPSTACK_DEVICE_FILE_SOURCES} ${file_sources_${target}})
+  foreach(source ${WARPSTACK_DEVICE_FILE_SOURCES} ${file_sources_${target}}
+      ${device_folder}/clang/Strings.cpp)
     get_filename_component(name ${source} NAME_WE)
     add_device_bitcode(${output}.${name}.bc ${source} ${major} ${target}
       -fno-unroll-loops)
@@ -82,7 +84,7 @@ foreach(major ${WARPSTACK_LLVM_RELEASES})
     file(RELATIVE_PATH folder ${CMAKE_BINARY_DIR} ${folder})
   endif()
   target_compile_options(warpstack-passes-${major} PRIVATE -Wa,-I${folder})
-  add_library(warpstack-clang-${major} MODULE FrontEnd.cpp)
+  add_library(warpstack-clang-${major} MODULE FrontEnd.cpp ReductionCheck.cpp)
   set_target_properties(warpstack-passes-${major} PROPERTIES
     OUTPUT_NAME WarpstackPasses)
   set_target_properties(warpstack-clang-${major} PROPERTIES

@@ -3,6 +3,7 @@
 // It is a library of its own because the device link has no Clang symbols.
 #include "entry-abi/Entry.h"
 #include "passes/AlignmentAnnotation.h"
+#include "passes/ReductionCheck.h"
 
 #include "clang/AST/ASTConsumer.h"
 #include "clang/AST/ASTContext.h"
@@ -10,6 +11,7 @@
 #include "clang/Basic/TargetInfo.h"
 #include "clang/Frontend/CompilerInstance.h"
 #include "clang/Frontend/FrontendPluginRegistry.h"
+#include "clang/Frontend/MultiplexConsumer.h"
 
 using namespace clang;
 
@@ -67,9 +69,12 @@ class FrontEndAction : public PluginASTAction {
     if (!triple.isNVPTX() && !triple.isAMDGCN())
       return std::make_unique<ASTConsumer>();
     TargetAccess::allowVariableLengthArrays(compiler.getTarget());
-    if (compiler.getLangOpts().OpenMPIsTargetDevice)
-      return std::make_unique<GlobalizedLocals>();
-    return std::make_unique<ASTConsumer>();
+    if (!compiler.getLangOpts().OpenMPIsTargetDevice)
+      return std::make_unique<ASTConsumer>();
+    std::vector<std::unique_ptr<ASTConsumer>> consumers;
+    consumers.push_back(createReductionCheck());
+    consumers.push_back(std::make_unique<GlobalizedLocals>());
+    return std::make_unique<MultiplexConsumer>(std::move(consumers));
   }
 
   bool ParseArgs(const CompilerInstance &compiler,

@@ -5,6 +5,7 @@
 #include "passes/PassPlugin.h"
 #include "passes/Prepare.h"
 #include "passes/SoftStack.h"
+#include "passes/StringLibrary.h"
 #include "passes/Target.h"
 #include "passes/files/FileLibrary.h"
 
@@ -39,15 +40,18 @@ struct WarpstackPass : PassInfoMixin<WarpstackPass> {
 
 void prepareUnit(Module &module, const Target &target) {
   prepareFileCalls(module, target);
+  useMemoryIntrinsics(module);
   prepareModule(module);
 }
 
 void lowerUnit(Module &module, const Target &target) {
+  linkStringLibrary(module, target);
   linkFileLibrary(module, target, Scope::OneUnit);
   lowerSoftStacks(module, target, Scope::OneUnit);
 }
 
 void lowerProgram(Module &module, const Target &target) {
+  linkStringLibrary(module, target);
   linkFileLibrary(module, target, Scope::LinkedProgram);
   lowerSoftStacks(module, target, Scope::LinkedProgram);
 }
