@@ -7,7 +7,7 @@
 enum { Items = 1024, Window = 40 };
 
 #pragma omp declare target
-unsigned data[Items];
+unsigned data[Items], out[Items];
 
 static unsigned arithmetic(unsigned item, int round) {
   float real = item;
@@ -39,13 +39,16 @@ static unsigned calls(unsigned item, int round) {
 }
 #pragma omp end declare target
 
+#define SPREAD_OVER_TEAMS                                                      \
+  _Pragma("omp target teams distribute parallel for num_teams(4)")
+
 #define DEFINE_KERNEL(work)                                                    \
-  static void work##Kernel(int repeats, unsigned *out) {                       \
-    _Pragma("omp target teams distribute parallel for num_teams(4) \
-        map(from : out[:Items])") for (unsigned item = 0; item < Items; item++) {                     \
+  static void work##Kernel(int repeats) {                                      \
+    SPREAD_OVER_TEAMS                                                          \
+    for (unsigned item = 0; item < Items; item++) {                            \
       unsigned sum = 0;                                                        \
       for (int round = 0; round < repeats; round++)                            \
-        sum += work(item ^ (sum & 1), round);                                              \
+        sum += work(item ^ (sum & 1), round);                                  \
       out[item] = sum;                                                         \
     }                                                                          \
   }
@@ -53,9 +56,9 @@ DEFINE_KERNEL(arithmetic)
 DEFINE_KERNEL(memory)
 DEFINE_KERNEL(calls)
 
-static void blocksKernel(int repeats, unsigned *out) {
+static void blocksKernel(int repeats) {
 #pragma omp target teams distribute parallel for num_teams(repeats)            \
-    thread_limit(64) map(from : out[ : Items])
+    thread_limit(64)
   for (int item = 0; item < 64 * repeats; item++)
     out[item % Items] = item % Items;
 }
@@ -63,15 +66,14 @@ static void blocksKernel(int repeats, unsigned *out) {
 int main(int argc, char **argv) {
   static const struct {
     const char *name;
-    void (*run)(int, unsigned *);
+    void (*run)(int);
   } workloads[] = {{"arithmetic", arithmeticKernel},
                    {"memory", memoryKernel},
                    {"calls", callsKernel},
                    {"blocks", blocksKernel}};
-  static unsigned out[Items];
   for (size_t i = 0; argc == 3 && i < sizeof workloads / sizeof *workloads; i++)
     if (strcmp(argv[1], workloads[i].name) == 0) {
-      workloads[i].run(atoi(argv[2]), out);
+      workloads[i].run(atoi(argv[2]));
       return 0;
     }
   fprintf(stderr, "usage: %s NAME REPEATS\n", argv[0]);

@@ -171,23 +171,28 @@ CodeObject::descriptorAt(uint64_t address) const {
   return descriptor;
 }
 
+/// Only those that have run are known, and only those matter.
+std::vector<const Instruction *>
+CodeObject::predecessors(uint64_t index) const {
+  auto fills = [&](unsigned words) {
+    return index >= words && instructions[index - words] &&
+           instructions[index - words]->size == 4 * words;
+  };
+  std::vector<const Instruction *> earlier;
+  while (earlier.size() < longestHazard && (fills(1) || fills(2))) {
+    index -= fills(1) ? 1 : 2;
+    earlier.push_back(instructions[index].get());
+  }
+  return earlier;
+}
+
 const Instruction *CodeObject::decode(uint64_t index) {
   std::array<uint8_t, 8> bytes{};
   size_t size = std::min(bytes.size(), 4 * (instructions.size() - index));
   Bytes::ofHost(bytes.data()).copyFrom(image->at(codeBegin + 4 * index), size);
   instructions[index] =
       std::make_unique<Instruction>(decoder.decode({bytes.data(), size}));
-
-  // Those that have run are enough, since the others lead nowhere.
-  std::vector<const Instruction *> earlier;
-  for (uint64_t end = index, at = index;
-       at-- != 0 && end - at <= 2 && earlier.size() < longestHazard;) {
-    if (instructions[at] && instructions[at]->size == 4 * (end - at)) {
-      earlier.push_back(instructions[at].get());
-      end = at;
-    }
-  }
-  if (lacksWaitStates(*instructions[index], earlier))
+  if (lacksWaitStates(*instructions[index], predecessors(index)))
     instructions[index]->execute = [](Wave &wave, const Instruction &) {
       wave.refuse("too few wait states after the vector instruction that wrote "
                   "an operand; add s_nop");

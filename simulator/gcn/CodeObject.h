@@ -84,6 +84,7 @@ public:
 
 private:
   void load(std::string_view file);
+  std::vector<const Instruction *> predecessors(uint64_t index) const;
   const Instruction *decode(uint64_t index);
 
   AddressSpace &memory;

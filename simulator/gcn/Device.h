@@ -4,6 +4,7 @@
 #include "core/AddressSpace.h"
 #include "core/Residency.h"
 #include "core/StoreBuffer.h"
+#include "gcn/Instruction.h"
 
 #include <set>
 
@@ -23,6 +24,12 @@ struct Processor {
 
   Resources computeUnit() const {
     return {wavesPerUnit, wavesPerUnit, wavesPerUnit, groupBytes};
+  }
+
+  /// The work-items whose vector registers a compute unit's four SIMD units
+  /// can hold at once.
+  unsigned itemsThatFit(unsigned registersEach) const {
+    return 4 * waveSize * ((isCdna2 ? 512 : 256) / registersEach);
   }
 
   static constexpr unsigned groupBytes = 64 << 10;

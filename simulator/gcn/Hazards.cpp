@@ -29,8 +29,8 @@ bool isTooFresh(unsigned number, unsigned needed,
   for (const Instruction *other : earlier) {
     // A branch counts as enough, as it does in code that GCC 12 ships.
     if (passed >= needed ||
-        startsWithAny(
-            *other, {"s_branch", "s_cbranch", "s_setpc", "s_swappc", "s_call", "s_endpgm"}))
+        startsWithAny(*other, {"s_branch", "s_cbranch", "s_setpc", "s_swappc",
+                               "s_call", "s_endpgm"}))
       break;
     if (writes(*other, number))
       return other->text.starts_with("v_");

@@ -53,7 +53,8 @@ Signal &signalOfPacket(Signal *handle) {
 
 /// The statuses are those that AMD's runtime gives the hardware's complaints.
 gcn::KernelDescriptor validate(const gcn::DispatchPacket &packet,
-                               const gcn::CodeObject *code, Owner owner) {
+                               const gcn::CodeObject *code,
+                               const gcn::Device &device) {
   auto check = [](bool condition, Status status, const auto &...problem) {
     if (!condition)
       refuse(status, concat("invalid dispatch packet: ", problem...));
@@ -77,6 +78,11 @@ gcn::KernelDescriptor validate(const gcn::DispatchPacket &packet,
   }
   check(items <= gcn::Processor::maxGroupSize, InvalidArgument,
         "the workgroup is too large");
+  gcn::RegisterCounts registers = descriptor->registers(device.processor);
+  unsigned taken = registers.vectors + registers.accumulators;
+  check(items <= device.processor.itemsThatFit(taken), InvalidIsa,
+        "a compute unit has no room for ", items, " threads of ", taken,
+        " vector registers");
   check(packet.groupBytes >= descriptor->groupBytes &&
             packet.groupBytes <= gcn::Processor::groupBytes,
         InvalidAllocation,
@@ -90,7 +96,7 @@ gcn::KernelDescriptor validate(const gcn::DispatchPacket &packet,
   Runtime &runtime = Runtime::get();
   if (descriptor->argumentBytes != 0 && runtime.settings.checkArguments) {
     const Allocation *block = runtime.memory.find(packet.arguments);
-    check(block && block->admits(owner), InvalidArgument,
+    check(block && block->admits(device.owner), InvalidArgument,
           "the arguments are not in memory that the agent can reach");
     check(packet.arguments % 16 == 0, InvalidArgument,
           "the arguments are not aligned to 16 bytes");
@@ -233,7 +239,7 @@ void PacketQueue::start(Packet &packet) {
   std::shared_ptr<gcn::CodeObject> code =
       runtime.codeAt(fields.kernelObject, agent);
   packet.dispatch = std::make_unique<gcn::Dispatch>(gcn::Launch{
-      fields, validate(fields, code.get(), agent.owner()),
+      fields, validate(fields, code.get(), *agent.gpu),
       reinterpret_cast<uint64_t>(&slotOf(packet.index)),
       reinterpret_cast<uint64_t>(&header), packet.index, code, runtime.settings,
       runtime.counters, runtime.memory, *agent.gpu});

@@ -28,6 +28,7 @@ GPUSIM_HSA_API Status hsa_status_string(Status status, const char **text) {
       {InvalidPacket, "the packet is malformed"},
       {NotInitialized, "the runtime is not initialized"},
       {IncompatibleArguments, "the arguments do not fit together"},
+      {InvalidIsa, "the code does not suit the agent"},
       {InvalidCodeObject, "the code object is invalid"},
       {InvalidExecutable, "the executable is invalid"},
       {FrozenExecutable, "the executable is frozen"},

@@ -26,6 +26,7 @@ enum Status : int {
   InvalidPacket = 0x1009,
   NotInitialized = 0x100b,
   IncompatibleArguments = 0x100d,
+  InvalidIsa = 0x100f,
   InvalidCodeObject = 0x1010,
   InvalidExecutable = 0x1011,
   FrozenExecutable = 0x1012,

@@ -67,8 +67,10 @@ TEST_F(Cubins, GiveTheFrameSizes) {
 }
 
 TEST_F(Cubins, GiveTheSavesOfACall) {
-  std::string cubin = assemble(
-      kernel("ld.u32 r0, [out]; call (r0), countDown, (r0); st.u32 [mine], r0; trap;", countDown), "-lineinfo");
+  std::string cubin = assemble(kernel("ld.u32 r0, [out]; call (r0), countDown, "
+                                      "(r0); st.u32 [mine], r0; trap;",
+                                      countDown),
+                               "-lineinfo");
   auto count = [&](const char *name, unsigned depth) {
     restart({{"GPUSIM_STATS", scratchFile("stats")}});
     EXPECT_OK(cuMemsetD32_v2(buffer, depth, 1));

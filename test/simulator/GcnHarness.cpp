@@ -141,7 +141,7 @@ uint64_t Gcn::kernelObject() {
   return object;
 }
 
-uint64_t Gcn::load(const std::string &body) {
+uint64_t Gcn::loadKernel(const std::string &body) {
   EXPECT_EQ(loadFile(assemble(body)), 0);
   EXPECT_EQ(hsa_executable_freeze(executable, ""), 0);
   return kernelObject();
@@ -178,7 +178,7 @@ int Gcn::finish() {
       hsa_signal_wait_scacquire(pending, Less, 1, UINT64_MAX, 0) / errorUnit);
 }
 
-Words Gcn::read(size_t count) {
+Words Gcn::readBuffer(size_t count) {
   Words words(count);
   EXPECT_EQ(hsa_memory_copy(words.data(), data, 4 * count), 0);
   return words;
@@ -186,9 +186,9 @@ Words Gcn::read(size_t count) {
 
 void Gcn::check(const std::string &body, unsigned threads,
                 const std::function<uint32_t(uint32_t)> &expected) {
-  submit({load(body), threads});
+  submit({loadKernel(body), threads});
   ASSERT_EQ(finish(), 0) << body;
-  Words output = read(threads);
+  Words output = readBuffer(threads);
   for (uint32_t thread = 0; thread < threads; ++thread)
     ASSERT_EQ(output[thread], expected(thread))
         << body << ", thread " << thread;
@@ -209,7 +209,7 @@ void Gcn::refuses(int expected, const std::vector<std::string> &parts,
                   const std::string &body, Pool pool) {
   SCOPED_TRACE(body);
   start({}, pool);
-  expectRefusal(expected, parts, {load(body)});
+  expectRefusal(expected, parts, {loadKernel(body)});
 }
 
 } // namespace gpusim::test

@@ -71,6 +71,7 @@ enum HsaStatus : int {
   InvalidSignal = 0x1006,
   OutOfResources = 0x1008,
   IncompatibleArguments = 0x100d,
+  InvalidIsa = 0x100f,
   InvalidCodeObject = 0x1010,
   FrozenExecutable = 0x1012,
   InvalidSymbolName = 0x1013,
@@ -122,14 +123,14 @@ protected:
   int loadFile(const std::string &file);
   uint64_t kernelObject();
   /// Assembles, loads and freezes.
-  uint64_t load(const std::string &body);
+  uint64_t loadKernel(const std::string &body);
 
   /// Without a `target`, these use the test's own queue.
   void submit(const Packet &packet, HsaQueue *target = nullptr);
   void submitBarrier(uint16_t header, const std::vector<Handle> &dependencies);
   /// Waits for every packet, and returns the first error.
   int finish();
-  Words read(size_t count);
+  Words readBuffer(size_t count);
 
   /// Expects each thread of one group to leave `expected(thread)`.
   void check(const std::string &body, unsigned threads,

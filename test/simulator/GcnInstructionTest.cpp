@@ -46,7 +46,7 @@ protected:
                 "v20\n";
       }
     }
-    submit({load(body.str())});
+    submit({loadKernel(body.str())});
     ASSERT_EQ(finish(), 0);
 
     Words words(3 * cases.size() * 64);
@@ -307,7 +307,7 @@ TEST_F(GcnInstructions, PrivateMemoryIsEachThreadsOwnAndStartsAsPoison) {
 TEST_F(GcnInstructions, PrivateMemoryIsPoisonAgainForEachWave) {
   start({{"GPUSIM_MULTIPROCESSORS", "1"}});
   hsa_amd_memory_fill(data, 0, 64);
-  submit({load(R"(
+  submit({loadKernel(R"(
     v_and_b32 v3, 12, v1
     buffer_load_dword v2, v3, s[0:3], 0 offen
     buffer_store_dword v0, v3, s[0:3], 0 offen
@@ -317,7 +317,7 @@ TEST_F(GcnInstructions, PrivateMemoryIsPoisonAgainForEachWave) {
     s_endpgm)"),
           64, 100});
   ASSERT_EQ(finish(), 0);
-  EXPECT_EQ(read(64), Words(64, 0));
+  EXPECT_EQ(readBuffer(64), Words(64, 0));
 }
 
 } // namespace

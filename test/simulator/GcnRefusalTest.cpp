@@ -28,15 +28,19 @@ TEST_F(GcnRefusals, ResultUsedWithoutItsWaitStates) {
     unsigned states;
     const char *use;
   };
-  for (const Rule &rule : {Rule{"v_readfirstlane_b32 s9, v0", 5, "buffer_store_dword v0, off, s[0:3], s9"},
+  for (const Rule &rule :
+       {Rule{"v_readfirstlane_b32 s9, v0", 5,
+             "buffer_store_dword v0, off, s[0:3], s9"},
         Rule{"v_readfirstlane_b32 s9, v0", 4, "v_readlane_b32 s10, v0, s9"},
         Rule{"v_mov_b32 v3, v0", 2, "v_mov_b32_dpp v2, v3 row_shr:1"}}) {
     auto after = [&](unsigned states) {
-      return rule.write + "\n s_nop " + std::to_string(states - 1) + "\n" + rule.use;
+      return rule.write + "\n s_nop " + std::to_string(states - 1) + "\n" +
+             rule.use;
     };
-    refuses(IllegalInstruction, {"too few wait states"}, after(rule.states - 1));
+    refuses(IllegalInstruction, {"too few wait states"},
+            after(rule.states - 1));
     start();
-    submit({load(after(rule.states))});
+    submit({loadKernel(after(rule.states))});
     EXPECT_EQ(finish(), 0) << rule.use;
   }
 }
@@ -72,7 +76,7 @@ TEST_F(GcnRefusals, PointersIntoTheSegmentsOfOthers) {
     hsa_amd_memory_fill(data, 0, 1);
     // The second group to arrive uses the pointer of the first.
     uint64_t kernel =
-        load(std::string("s_mov_b64 s[10:11], src_") + aperture + R"(_base
+        loadKernel(std::string("s_mov_b64 s[10:11], src_") + aperture + R"(_base
       v_mov_b32 v4, 0
       v_mov_b32 v3, s11
       global_atomic_swap v5, v4, v3, s[6:7] glc
@@ -86,10 +90,10 @@ TEST_F(GcnRefusals, PointersIntoTheSegmentsOfOthers) {
 
 TEST_F(GcnRefusals, AtomicsThatHardwareLacks) {
   std::string bitwise = "global_atomic_or v1, v0, s[6:7]";
-  submit({load(bitwise)});
+  submit({loadKernel(bitwise)});
   EXPECT_EQ(finish(), 0);
   start({}, FineGrained);
-  submit({load("global_atomic_add v1, v0, s[6:7]")});
+  submit({loadKernel("global_atomic_add v1, v0, s[6:7]")});
   EXPECT_EQ(finish(), 0);
   refuses(ApertureViolation, {"host-mapped"}, bitwise, FineGrained);
   refuses(ApertureViolation, {"misaligned"}, bitwise + " offset:2");
@@ -108,7 +112,7 @@ TEST_F(GcnRefusals, UnknownInstructionsAndTraps) {
 
 TEST_F(GcnRefusals, LaneThatWaitsForAnotherOfItsWave) {
   hsa_amd_memory_fill(data, 0, 1);
-  uint64_t kernel = load(R"(
+  uint64_t kernel = loadKernel(R"(
     v_mov_b32 v3, 0
     v_mov_b32 v4, 1
   acquire:

@@ -36,9 +36,9 @@ protected:
                                const std::string &acquire) {
     start({{"GPUSIM_WEAK_MEMORY", "1"}});
     // The reader looks at the message early too, which caches it.
-    uint64_t kernel =
-        load("s_cmp_eq_u32 s8, 0\n s_cbranch_scc0 reader\n" +
-             await("ready", 6) + send(release) + R"(
+    uint64_t kernel = loadKernel(
+        "s_cmp_eq_u32 s8, 0\n s_cbranch_scc0 reader\n" + await("ready", 6) +
+        send(release) + R"(
       s_sleep 1
       s_sleep 1
       s_endpgm
@@ -46,15 +46,15 @@ protected:
       global_load_dword v2, v1, s[6:7] offset:8
       v_mov_b32 v3, 1
       global_atomic_add v1, v3, s[6:7] offset:24
-      )" + await("flag", 0) +
-             acquire +
-             "\n global_load_dword v2, v1, s[6:7] offset:8\n s_waitcnt 0");
+      )" +
+        await("flag", 0) + acquire +
+        "\n global_load_dword v2, v1, s[6:7] offset:8\n s_waitcnt 0");
     unsigned misses = 0;
     for (unsigned launch = 0; launch < 60; ++launch) {
       hsa_amd_memory_fill(data, 0, 8);
       submit({kernel, 1, 2});
       EXPECT_EQ(finish(), 0);
-      misses += read(1)[0] != message;
+      misses += readBuffer(1)[0] != message;
     }
     return misses;
   }
@@ -77,7 +77,7 @@ protected:
       hsa_amd_memory_fill(data, 0, 8);
       submit({kernelObject(), 1});
       EXPECT_EQ(finish(), HardwareException);
-      Words seen = read(5);
+      Words seen = readBuffer(5);
       misses += seen[0] != 0 && (seen[2] != message || seen[4] != message);
     }
     testing::internal::GetCapturedStderr();
@@ -114,8 +114,8 @@ TEST_F(GcnWeakMemory, WavesOfOneGroupNeedOnlyABarrier) {
 TEST_F(GcnWeakMemory, PollThatDoesNotBypassTheCacheNeverEnds) {
   start({{"GPUSIM_WEAK_MEMORY", "1"}});
   hsa_amd_memory_fill(data, 0, 8);
-  uint64_t kernel = load("s_cmp_eq_u32 s8, 0\n s_cbranch_scc0 reader\n" +
-                         await("ready", 6) + send(wait) + R"(
+  uint64_t kernel = loadKernel("s_cmp_eq_u32 s8, 0\n s_cbranch_scc0 reader\n" +
+                               await("ready", 6) + send(wait) + R"(
       s_endpgm
     reader:
       global_load_dword v2, v1, s[6:7]

@@ -33,21 +33,21 @@ protected:
 };
 
 TEST_F(Hsa, KernelsOverlapWithinAQueueAndAcrossQueues) {
-  uint64_t first = load(waiter);
-  uint64_t second = load(releaser);
+  uint64_t first = loadKernel(waiter);
+  uint64_t second = loadKernel(releaser);
   for (HsaQueue *other : {queue, createQueue()}) {
     hsa_amd_memory_fill(data, 0, bufferWords);
     submit({first});
     submit({second}, other);
     EXPECT_EQ(finish(), 0);
-    EXPECT_EQ(read(64), Words(64, 1));
+    EXPECT_EQ(readBuffer(64), Words(64, 1));
   }
   EXPECT_EQ(hsa_queue_load_read_index_relaxed(queue), 3U);
 }
 
 TEST_F(Hsa, BarrierBitWaitsForEarlierPacketsAndCopiesDoNot) {
-  uint64_t second = load(releaser);
-  submit({load(waiter)});
+  uint64_t second = loadKernel(releaser);
+  submit({loadKernel(waiter)});
   submit({.kernel = second, .header = Packet::Kernel | Packet::BarrierBit});
   EXPECT_EQ(stillPending(), 2);
   releaseFromHost();
@@ -55,7 +55,7 @@ TEST_F(Hsa, BarrierBitWaitsForEarlierPacketsAndCopiesDoNot) {
 }
 
 TEST_F(Hsa, BarrierPacketsHoldUpLaterOnes) {
-  uint64_t kernel = load("");
+  uint64_t kernel = loadKernel("");
   Handle a = createSignal(1);
   Handle b = createSignal(1);
   submitBarrier(Packet::BarrierAnd, {a, 0, b});
@@ -74,15 +74,15 @@ TEST_F(Hsa, BarrierPacketsHoldUpLaterOnes) {
 }
 
 TEST_F(Hsa, RingIsReused) {
-  uint64_t kernel =
-      load("v_mov_b32 v2, 1\n global_atomic_add v1, v2, s[6:7]\n s_endpgm");
+  uint64_t kernel = loadKernel(
+      "v_mov_b32 v2, 1\n global_atomic_add v1, v2, s[6:7]\n s_endpgm");
   hsa_amd_memory_fill(data, 0, 1);
   for (unsigned round = 0; round < 4; ++round) {
     for (unsigned packet = 0; packet < 50; ++packet)
       submit({kernel, 1});
     ASSERT_EQ(finish(), 0);
   }
-  EXPECT_EQ(read(1), Words{200});
+  EXPECT_EQ(readBuffer(1), Words{200});
   EXPECT_EQ(hsa_queue_cas_write_index_relaxed(queue, 7, 9), 200U);
   EXPECT_EQ(hsa_queue_load_write_index_scacquire(queue), 200U);
 }
@@ -108,6 +108,15 @@ TEST_F(Hsa, InvalidPacketsAreRefused) {
           [&](Packet &packet) { packet.arguments = &data; });
   refused(InvalidArgument, "workgroup is too large",
           [](Packet &packet) { packet.threads = 1025; });
+  refused(InvalidIsa, "no room for 513 threads of 256 vector registers",
+          [](Packet &packet) {
+            constexpr unsigned registerCountOffset = 48;
+            uint8_t blocksOfEight = 256 / 8 - 1;
+            hsa_memory_copy(reinterpret_cast<char *>(packet.kernel) +
+                                registerCountOffset,
+                            &blocksOfEight, 1);
+            packet.threads = 513;
+          });
   refused(IncompatibleArguments, "dimension is zero",
           [](Packet &packet) { packet.groups = 0; });
   refused(OutOfResources, "at most 131056 bytes",
@@ -157,7 +166,8 @@ TEST_F(Hsa, MemoryOfOthersNeedsItsAccessAllowed) {
     start({{"GPUSIM_DEVICES", "gfx90a,gfx90a"}});
     void *block = nullptr;
     ASSERT_EQ(hsa_amd_memory_pool_allocate(pools[pool], 256, 0, &block), 0);
-    Packet packet{.kernel = load(""), .arguments = allocate(Arguments, 8)};
+    Packet packet{.kernel = loadKernel(""),
+                  .arguments = allocate(Arguments, 8)};
     std::memcpy(packet.arguments, &block, 8);
     hsa_amd_agents_allow_access(1, &gpu, nullptr, block);
     submit(packet);
@@ -186,14 +196,15 @@ TEST_F(Hsa, CopyEngineNeedsLockedMemoryAndWaitsForSignals) {
   EXPECT_EQ(stillPending(), 1);
   hsa_signal_store_screlease(ready, 0);
   EXPECT_EQ(finish(), 0);
-  EXPECT_EQ(read(1), Words{7});
+  EXPECT_EQ(readBuffer(1), Words{7});
   EXPECT_EQ(hsa_amd_memory_unlock(&word), 0);
 }
 
 TEST_F(Hsa, FreeingDoesNotWaitForAKernel) {
   void *block = nullptr;
   hsa_amd_memory_pool_allocate(pools[CoarseGrained], 512, 0, &block);
-  Packet packet{.kernel = load(waiter), .arguments = allocate(Arguments, 8)};
+  Packet packet{.kernel = loadKernel(waiter),
+                .arguments = allocate(Arguments, 8)};
   std::memcpy(packet.arguments, &block, 8);
   submit(packet);
   EXPECT_EQ(stillPending(), 1);
@@ -202,14 +213,14 @@ TEST_F(Hsa, FreeingDoesNotWaitForAKernel) {
 }
 
 TEST_F(Hsa, DestroyingTheExecutableStopsItsKernel) {
-  submit({load(waiter)});
+  submit({loadKernel(waiter)});
   EXPECT_EQ(stillPending(), 1);
   EXPECT_EQ(hsa_executable_destroy(executable), 0);
   EXPECT_NE(finish(), 0);
 }
 
 TEST_F(Hsa, LastShutdownReleasesEverything) {
-  submit({load(waiter)});
+  submit({loadKernel(waiter)});
   EXPECT_EQ(hsa_init(), 0);
   EXPECT_EQ(hsa_shut_down(), 0);
   EXPECT_EQ(stillPending(), 1);
@@ -242,7 +253,7 @@ TEST_F(Hsa, SmallDeviceReportsWhatItHas) {
 
   // Each group counts those that are resident with it.
   hsa_amd_memory_fill(data, 0, 2);
-  submit({load(R"(
+  submit({loadKernel(R"(
     v_mov_b32 v3, 1
     global_atomic_add v2, v1, v3, s[6:7] glc
     s_waitcnt 0
@@ -254,7 +265,7 @@ TEST_F(Hsa, SmallDeviceReportsWhatItHas) {
     s_endpgm)"),
           1, 1000});
   ASSERT_EQ(finish(), 0);
-  EXPECT_EQ(read(2), (Words{0, 3 * 40 - 1}));
+  EXPECT_EQ(readBuffer(2), (Words{0, 3 * 40 - 1}));
 }
 
 TEST_F(Hsa, SymbolsBelongToAnAgentAndHaveAddressesOnceFrozen) {
@@ -284,7 +295,7 @@ protected:
   /// Has the counters written, by ending the kernel in a trap.
   uint64_t after(const std::string &name, const std::string &body) {
     start({{"GPUSIM_STATS", scratchFile("stats")}});
-    expectRefusal(HardwareException, {}, {load(body + "\n s_trap 2")});
+    expectRefusal(HardwareException, {}, {loadKernel(body + "\n s_trap 2")});
     return readCounter(scratchFile("stats"), name);
   }
   /// How much more than an empty one a kernel adds to a counter.
