@@ -32,6 +32,9 @@ uint64_t usableBytes(const StackRequest &request, uint64_t threads) {
     return *request.stackSize;
 
   uint64_t share = SharedHeadroom / threads / KiB * KiB;
+  // GCC's amdgcn frames also hold saved vector registers, up to 2 KiB of them.
+  if (tag.requirements & abi::StacksGrowUp && tag.traits & abi::Recursive)
+    share = MaxHeadroom;
   uint64_t bytes = known + std::clamp(share, MinHeadroom, MaxHeadroom);
   if (tag.requirements & abi::WarpOwnsStack)
     bytes = std::max(bytes, MinWarpBytes);
