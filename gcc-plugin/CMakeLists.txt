@@ -1,11 +1,12 @@
 include(${CMAKE_CURRENT_SOURCE_DIR}/FindOffloadGcc.cmake)
-if(NOT WARPSTACK_GCC_NVPTX)
+if(NOT WARPSTACK_GCC_NVPTX AND NOT WARPSTACK_GCC_AMDGCN)
   return()
 endif()
 
 # What works on text and numbers alone.
 add_library(warpstack-gcc-text OBJECT
   CallGraph.cpp
+  Text.cpp
   nvptx/Libraries.cpp
   nvptx/Ptx.cpp)
 target_link_libraries(warpstack-gcc-text PUBLIC warpstack-abi)
@@ -20,9 +21,20 @@ add_library(warpstack-gcc-plugin MODULE
   Options.cpp
   Plugin.cpp
   Records.cpp
+  SiteTable.cpp
   Symbols.cpp
+  UnitCalls.cpp
   files/FileNames.cpp
+  files/GcnFiles.cpp
   files/NvptxFiles.cpp
+  gcn/Assembly.cpp
+  gcn/Checks.cpp
+  gcn/Entry.cpp
+  gcn/Function.cpp
+  gcn/MarkAllocations.cpp
+  gcn/Reports.cpp
+  gcn/Rewrite.cpp
+  gcn/Support.cpp
   nvptx/Activation.cpp
   nvptx/Calls.cpp
   nvptx/Checks.cpp

@@ -53,34 +53,52 @@ unsigned describeFunction(function *body) {
   function.location = DECL_SOURCE_LOCATION(body->decl);
   function.addressTaken = cgraph_node::get(body->decl)->address_taken;
   function.outlined = function.symbol.find("._omp_") != std::string::npos;
+  function.mayUseRedZone = capture.unit.options.library &&
+                           hasAttribute(body->decl, "no_stack_protector");
 
-  for (gimple *statement : statementsOf(body))
-    if (is_gimple_call(statement))
-      if (tree callee = gimple_call_fndecl(statement);
-          callee && isForeign(callee))
-        capture.unit.foreignFunctions.insert(assemblerName(callee));
+  for (gimple *statement : statementsOf(body)) {
+    if (!is_gimple_call(statement) || gimple_call_internal_p(statement))
+      continue;
+    tree callee = gimple_call_fndecl(statement);
+    function.callsPointer |= !callee;
+    if (callee && isForeign(callee))
+      capture.unit.foreignFunctions.insert(assemblerName(callee));
+  }
   return 0;
 }
 
-unsigned divertOutput(function *) {
-  capture.output = asm_out_file;
-  asm_out_file = open_memstream(&capture.buffer, &capture.size);
+/// Gives what GCC has printed since the last call, and holds back what follows.
+std::string takeOutput() {
+  std::string text;
+  if (!capture.output) {
+    capture.output = asm_out_file;
+    asm_out_file = open_memstream(&capture.buffer, &capture.size);
+  } else if (fflush(asm_out_file) == 0) {
+    text.assign(capture.buffer, capture.size);
+    rewind(asm_out_file);
+  } else {
+    asm_out_file = nullptr;
+  }
   if (!asm_out_file)
     fatal_error(UNKNOWN_LOCATION, "warpstack: cannot buffer assembly: %m");
+  return text;
+}
+
+unsigned beginFunction(function *) {
+  capture.current.precedingText = takeOutput();
   return 0;
 }
 
-unsigned restoreOutput(function *) {
-  if (fclose(asm_out_file) != 0)
-    fatal_error(UNKNOWN_LOCATION, "warpstack: cannot buffer assembly: %m");
-  asm_out_file = capture.output;
-  capture.current.assembly.assign(capture.buffer, capture.size);
-  free(capture.buffer);
+unsigned endFunction(function *) {
+  capture.current.assembly = takeOutput();
   capture.unit.functions.push_back(std::move(capture.current));
   return 0;
 }
 
 void finishUnit(void *, void *) {
+  capture.unit.closingText = takeOutput();
+  fclose(std::exchange(asm_out_file, capture.output));
+  free(capture.buffer);
   if (!seen_error())
     fputs(capture.rewrite(capture.unit).c_str(), asm_out_file);
 }
@@ -96,9 +114,9 @@ void captureUnit(const char *plugin, const Options &options,
           new FunctionPass(GIMPLE_PASS, "*warpstack-facts", describeFunction));
   // `final` prints a whole function, and nothing else.
   addPass(plugin, PASS_POS_INSERT_BEFORE, "final",
-          new FunctionPass(RTL_PASS, "*warpstack-divert", divertOutput));
+          new FunctionPass(RTL_PASS, "*warpstack-begin", beginFunction));
   addPass(plugin, PASS_POS_INSERT_AFTER, "final",
-          new FunctionPass(RTL_PASS, "*warpstack-restore", restoreOutput));
+          new FunctionPass(RTL_PASS, "*warpstack-end", endFunction));
   register_callback(plugin, PLUGIN_FINISH_UNIT, finishUnit, nullptr);
 }
 

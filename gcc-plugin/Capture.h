@@ -1,5 +1,6 @@
 // SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
-// Holds back the assembly of each function until the whole unit is known.
+// Holds back the assembly, from the first function on, until the whole unit is
+// known.
 //
 // Frame sizes exist only in the emitted text, and a prologue may store before
 // the first statement runs, so checks cannot be added to GIMPLE. Bounds and
@@ -10,7 +11,7 @@
 
 namespace warpstack::gcc {
 
-/// Returns the assembly that replaces that of all the unit's functions.
+/// Returns the assembly that replaces all that was held back.
 using RewriteUnit = std::string (*)(const Unit &);
 
 void captureUnit(const char *plugin, const Options &options,

@@ -41,7 +41,9 @@ void readCommandLine(Options &options) {
       options.compilerFolder = text.substr(0, text.rfind('/'));
     if (text.starts_with("-mptx="))
       options.ptxVersion = text.substr(text.find('=') + 1);
-    options.softStack |= text == "-mgomp";
+    if (text.starts_with("-march="))
+      options.processor = text.substr(text.find('=') + 1);
+    options.openMp |= text == "-mgomp";
     options.remarks |= text.starts_with("-fopt-info");
   }
 }

@@ -15,14 +15,21 @@ struct Options {
   uint16_t abiVersion = abi::CurrentVersion;
   /// The unit is a member of a device archive, not the program's own code.
   bool library = false;
-  /// The unit is OpenMP code. OpenACC code has no soft stack.
-  bool softStack = false;
+  /// Otherwise it is OpenACC code, whose launches bring no stacks.
+  bool openMp = false;
   /// Some form of -fopt-info was given.
   bool remarks = false;
   /// The value of -mptx, if it was given.
   std::string ptxVersion;
+  /// The value of -march, if it was given.
+  std::string processor;
   /// Holds the offload compiler and its prebuilt libraries.
   std::string compilerFolder;
+
+  /// Whether kernels take the appended arguments of a tagged entry.
+  bool launchBringsStacks() const {
+    return openMp && abiVersion != abi::UntaggedVersion;
+  }
 };
 
 /// Reports an error for each argument that it does not understand.

@@ -1,5 +1,5 @@
 // SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
-// The plugin's work on the symbol table and on GIMPLE, which suits any target.
+// The plugin's work on the symbol table and on GIMPLE.
 #pragma once
 
 struct function;
@@ -29,5 +29,8 @@ unsigned separateLaneVariables(function *body);
 
 /// Keeps the rounding of an absurd alloca size from wrapping to a small one.
 unsigned limitAllocaSizes(function *body);
+
+/// For amdgcn: marks the place where each alloca is to be checked.
+unsigned markAllocations(function *body);
 
 } // namespace warpstack::gcc

@@ -3,6 +3,7 @@
 #include "gcc-plugin/Capture.h"
 #include "gcc-plugin/Passes.h"
 #include "gcc-plugin/files/FileNames.h"
+#include "gcc-plugin/gcn/Rewrite.h"
 #include "gcc-plugin/nvptx/Rewrite.h"
 
 #include "gcc-plugin/Gcc.h"
@@ -12,23 +13,27 @@
 namespace warpstack::gcc {
 namespace {
 
+enum class Target { Nvptx, Amdgcn };
+
 /// GCC's own test also compares the configure lines, which differ between the
 /// host compiler, whose headers we have, and an offload compiler.
-bool checkCompiler(const plugin_gcc_version &running) {
+std::optional<Target> checkCompiler(const plugin_gcc_version &running) {
   if (std::string_view(running.basever) != gcc_version.basever) {
     error("warpstack: this plugin was built for GCC %s and cannot run in GCC "
           "%s; rebuild it against the plugin headers of that release",
           gcc_version.basever, running.basever);
-    return false;
+    return std::nullopt;
   }
   std::string_view configuration = running.configuration_arguments;
-  if (configuration.find("--target=nvptx-none") == std::string_view::npos ||
-      std::string_view(lang_hooks.name) != "GNU GIMPLE") {
-    error("warpstack: this plugin runs in the offload compiler for nvptx; load "
-          "it with %<-foffload-options=nvptx-none=-fplugin=FILE%>");
-    return false;
+  if (std::string_view(lang_hooks.name) == "GNU GIMPLE") {
+    if (configuration.find("--target=nvptx-none") != configuration.npos)
+      return Target::Nvptx;
+    if (configuration.find("--target=amdgcn-amdhsa") != configuration.npos)
+      return Target::Amdgcn;
   }
-  return true;
+  error("warpstack: this plugin runs in the offload compiler for nvptx or "
+        "amdgcn; load it with %<-foffload-options=-fplugin=FILE%>");
+  return std::nullopt;
 }
 
 void addGimplePass(const char *plugin, pass_positioning_ops side,
@@ -44,14 +49,14 @@ void skipNamedReturnValues(void *runs, void *) {
     *static_cast<bool *>(runs) = false;
 }
 
-void registerPasses(const char *plugin, const Options &options) {
+void registerCommonPasses(const char *plugin, const Options &options) {
   register_callback(plugin, PLUGIN_OVERRIDE_GATE, skipNamedReturnValues,
                     nullptr);
   // Before anything decides by a symbol's name or visibility.
   register_callback(
       plugin, PLUGIN_ALL_IPA_PASSES_START,
       [](void *, void *) { resolveAliases(); }, nullptr);
-  if (options.softStack && !options.library)
+  if (options.openMp && !options.library)
     register_callback(
         plugin, PLUGIN_ALL_IPA_PASSES_START,
         [](void *, void *) { redirectFileNames(); }, nullptr);
@@ -64,19 +69,39 @@ void registerPasses(const char *plugin, const Options &options) {
   // After inlining, which brings in the paths of callees.
   addGimplePass(plugin, PASS_POS_INSERT_BEFORE, "ehdisp", "warpstack-unwind",
                 removeExceptionPaths);
-  if (options.softStack) {
-    keepAlignments();
-    // After inlining, and before jump threading can copy a malloc or its free.
+  // After inlining, and before jump threading can copy a malloc or its free.
+  if (options.openMp)
     addGimplePass(plugin, PASS_POS_INSERT_AFTER, "ompdevlow",
                   "warpstack-arrays", moveFortranArrays);
+}
+
+void prepareFrames(const char *plugin) {
+  keepAlignments();
+  // Late, so that allocas of a constant size have become plain arrays.
+  addGimplePass(plugin, PASS_POS_INSERT_BEFORE, "optimized", "*warpstack-sizes",
+                limitAllocaSizes);
+}
+
+void registerNvptxPasses(const char *plugin, const Options &options) {
+  // OpenACC code has no soft stack here.
+  if (options.openMp) {
+    prepareFrames(plugin);
     // `ompdevlow` lays out the variables of each lane.
     addGimplePass(plugin, PASS_POS_INSERT_BEFORE, "ompdevlow",
                   "warpstack-lanes", separateLaneVariables);
-    // Late, so that allocas of a constant size have become plain arrays.
-    addGimplePass(plugin, PASS_POS_INSERT_BEFORE, "optimized",
-                  "*warpstack-sizes", limitAllocaSizes);
   }
   captureUnit(plugin, options, nvptx::rewriteUnit);
+}
+
+void registerAmdgcnPasses(const char *plugin, const Options &options) {
+  if (options.launchBringsStacks() && !options.library)
+    register_callback(
+        plugin, PLUGIN_ALL_IPA_PASSES_START,
+        [](void *, void *) { redirectFortranStatements(); }, nullptr);
+  prepareFrames(plugin);
+  addGimplePass(plugin, PASS_POS_INSERT_BEFORE, "optimized", "*warpstack-marks",
+                markAllocations);
+  captureUnit(plugin, options, gcn::rewriteUnit);
 }
 
 } // namespace
@@ -89,7 +114,8 @@ int plugin_is_GPL_compatible;
 
 int plugin_init(plugin_name_args *plugin, plugin_gcc_version *version) {
   using namespace warpstack::gcc;
-  if (!checkCompiler(*version))
+  std::optional<Target> target = checkCompiler(*version);
+  if (!target)
     return 1;
   std::optional<Options> options = readOptions(*plugin);
   if (!options)
@@ -98,7 +124,11 @@ int plugin_init(plugin_name_args *plugin, plugin_gcc_version *version) {
       WARPSTACK_VERSION, "Checked and sized soft stacks. Options: abi=1 keeps "
                          "GCC's entry; library builds a device archive."};
   register_callback(plugin->base_name, PLUGIN_INFO, nullptr, &description);
-  registerPasses(plugin->base_name, *options);
+  registerCommonPasses(plugin->base_name, *options);
+  if (target == Target::Nvptx)
+    registerNvptxPasses(plugin->base_name, *options);
+  else
+    registerAmdgcnPasses(plugin->base_name, *options);
   return 0;
 }
 

@@ -22,7 +22,17 @@ struct EmittedFunction {
   bool addressTaken = false;
   /// The body of a parallel region or task, which only libgomp calls.
   bool outlined = false;
+  bool callsPointer = false;
+  /// A function of a device archive that has the attribute no_stack_protector.
+  bool mayUseRedZone = false;
+  /// What GCC printed between the previous function and this one.
+  std::string precedingText;
   std::string assembly;
+
+  /// It writes to what libgomp has just allocated, unchecked, on the stack.
+  bool copiesForTask() const {
+    return symbol.find("._omp_cpyfn.") != std::string::npos;
+  }
 };
 
 struct Unit {
@@ -32,6 +42,15 @@ struct Unit {
   /// to be leaves of the prebuilt libraries. They may need any amount of stack,
   /// and may call back.
   std::set<std::string> foreignFunctions;
+  /// What GCC printed after the last function.
+  std::string closingText;
+
+  std::string textOutsideFunctions() const {
+    std::string text;
+    for (const EmittedFunction &function : functions)
+      text += function.precedingText;
+    return text + closingText;
+  }
 };
 
 void reportError(const EmittedFunction &function, const std::string &message);

@@ -1,12 +1,9 @@
 // SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
 #include "gcc-plugin/files/NvptxFiles.h"
 
-#include "entry-abi/FileSymbols.h"
 #include "entry-abi/LaunchBlock.h"
 #include "gcc-plugin/nvptx/Layout.h"
 #include "gcc-plugin/nvptx/Ptx.h"
-
-#include <algorithm>
 
 namespace warpstack::gcc::nvptx {
 namespace {
@@ -77,12 +74,6 @@ std::string define(const char *name, const std::string &body) {
 }
 
 } // namespace
-
-bool callsFileLibrary(const std::set<std::string> &callees) {
-  return std::ranges::any_of(callees, [](const std::string &name) {
-    return abi::fileLibrarySymbol(name, /*isVariable=*/false) == name;
-  });
-}
 
 std::string writeFileSupport(const Options &options) {
   // GCC's own entry has no launch block.

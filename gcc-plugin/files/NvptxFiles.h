@@ -5,12 +5,9 @@
 
 #include "gcc-plugin/Options.h"
 
-#include <set>
 #include <string>
 
 namespace warpstack::gcc::nvptx {
-
-bool callsFileLibrary(const std::set<std::string> &callees);
 
 /// For a program that calls the library.
 std::string writeFileSupport(const Options &options);

@@ -2,22 +2,19 @@
 // Who calls whom in a unit, as its PTX shows it.
 #pragma once
 
-#include "gcc-plugin/CallGraph.h"
+#include "gcc-plugin/UnitCalls.h"
 #include "gcc-plugin/nvptx/Lanes.h"
 #include "gcc-plugin/nvptx/Libraries.h"
 
 namespace warpstack::gcc::nvptx {
 
-struct Calls {
-  /// A node for each function, in order. Then one for the callee of a pointer
-  /// or a foreign function, which may call whatever has its address taken.
-  CallGraph graph;
-  /// For each node, the functions of other units that it calls: all of them,
-  /// and those that it calls from a simd region.
-  std::vector<std::set<std::string>> external;
+struct Calls : UnitCalls {
+  explicit Calls(const Unit &unit)
+      : UnitCalls(unit), externalInLanes(graph.size()) {}
+
+  /// Those of each node's `external` that it calls from a simd region.
   std::vector<std::set<std::string>> externalInLanes;
 
-  size_t unknownCallee() const { return graph.size() - 1; }
   /// The functions that a simd region of `function` calls itself.
   std::vector<size_t> calleesInLanes(size_t function) const;
 };

@@ -87,35 +87,16 @@ void addLanePath(Function &function, const std::string &label,
 
 } // namespace
 
-Sites::Sites(const Unit &unit) {
-  constexpr std::string_view Directive = "\t.file ";
-  for (const EmittedFunction &function : unit.functions) {
-    std::string_view rest = function.assembly;
-    for (size_t at = 0; (at = rest.find(Directive)) != rest.npos;) {
-      rest.remove_prefix(at + Directive.size());
-      std::string_view line = rest.substr(0, rest.find('\n'));
-      size_t open = line.find(" \"");
-      if (open != line.npos)
-        files.emplace(line.substr(0, open),
-                      line.substr(open + 2, line.rfind('"') - open - 2));
-    }
-  }
+std::string Sites::at(const Function &function, size_t index) {
+  const Statement *location = findLocation(function.body, index);
+  return table.add(*function.source, location ? location->text : "");
 }
 
-std::string Sites::at(const Function &function, size_t index) {
-  std::string site = function.source->symbol;
-  if (const Statement *location = findLocation(function.body, index)) {
-    // "loc", the file's number, the line and the column.
-    std::vector<std::string_view> words = namesIn(location->text);
-    auto file = words.size() > 2 ? files.find(words[1]) : files.end();
-    if (file != files.end())
-      site += " at " + file->second + ":" + std::string(words[2]);
-  }
-  auto [variable, isNew] = variables.emplace(
-      site, "__warpstack_site_" + std::to_string(variables.size()));
-  if (isNew)
-    text += defineBytes(variable->second, site + '\0', /*visible=*/false);
-  return variable->second;
+std::string Sites::definitions() const {
+  std::string text;
+  for (const Record &site : table.records())
+    text += defineBytes(site.symbol, site.bytes, /*visible=*/false);
+  return text;
 }
 
 std::string Sites::newLabel(std::string_view purpose) {

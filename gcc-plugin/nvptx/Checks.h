@@ -2,17 +2,15 @@
 // The checks on frames and on dynamic allocations.
 #pragma once
 
+#include "gcc-plugin/SiteTable.h"
 #include "gcc-plugin/nvptx/Function.h"
-
-#include <map>
 
 namespace warpstack::gcc::nvptx {
 
 /// The strings that tell the user where a check failed.
 class Sites {
 public:
-  /// Learns the source files from the unit's .file directives.
-  explicit Sites(const Unit &unit);
+  explicit Sites(const Unit &unit) : table(unit) {}
 
   /// The variable that names the function and, with -g, the line of the
   /// statement at `index` in its body.
@@ -21,12 +19,10 @@ public:
   std::string newLabel(std::string_view purpose);
 
   /// Defines every variable that was asked for.
-  const std::string &definitions() const { return text; }
+  std::string definitions() const;
 
 private:
-  std::map<std::string, std::string, std::less<>> files;
-  std::map<std::string, std::string> variables;
-  std::string text;
+  SiteTable table;
   unsigned labels = 0;
 };
 

@@ -2,12 +2,7 @@
 // Reading and writing PTX as GCC prints it: one statement a line.
 #pragma once
 
-#include <cstdint>
-#include <initializer_list>
-#include <optional>
-#include <string>
-#include <string_view>
-#include <vector>
+#include "gcc-plugin/Text.h"
 
 namespace warpstack::gcc::nvptx {
 
@@ -56,21 +51,6 @@ std::string print(const Statements &statements);
 
 /// The registers, labels and symbols in `text`, as views of it.
 std::vector<std::string_view> namesIn(std::string_view text);
-
-std::optional<int64_t> toInteger(std::string_view text);
-
-struct Field {
-  Field(std::string_view name, std::string_view value)
-      : name(name), value(value) {}
-  Field(std::string_view name, uint64_t number)
-      : name(name), value(std::to_string(number)) {}
-
-  std::string_view name;
-  std::string value;
-};
-
-/// Replaces each <name> in `pattern`, and drops a line end at its start.
-std::string fill(std::string_view pattern, std::initializer_list<Field> fields);
 
 /// Parses the filled pattern onto the end of `statements`.
 void append(Statements &statements, std::string_view pattern,

@@ -43,9 +43,9 @@ class OpenMpRewriter {
 public:
   OpenMpRewriter(const Unit &unit, std::vector<Function> parsed)
       : unit(unit), functions(std::move(parsed)), sites(unit),
-        libraries(unit.options.compilerFolder), siteOf(functions.size()),
-        loopOf(functions.size() + 1), guarded(functions.size() + 1),
-        libraryBytes(functions.size() + 1) {}
+        libraries(unit.options.compilerFolder), calls(unit),
+        siteOf(functions.size()), loopOf(functions.size() + 1),
+        guarded(functions.size() + 1), libraryBytes(functions.size() + 1) {}
 
   std::string run() {
     regions.reserve(functions.size());
@@ -167,8 +167,7 @@ private:
     if (source.role != EmittedFunction::Ordinary || !source.addressTaken)
       return false;
     return !calls.graph[index].calls.empty() ||
-           !calls.external[index].empty() ||
-           source.symbol.find("._omp_cpyfn.") != std::string::npos;
+           !calls.external[index].empty() || source.copiesForTask();
   }
 
   void instrument(size_t index) {
@@ -199,12 +198,11 @@ private:
     abi::Tag tag = stackTag(need, ReservedBytes);
     tag.extraHardwareStackBytes = localNeed.knownBytes;
     std::vector<bool> reached = findReachable(calls.graph, {index});
-    for (size_t node = 0; node < reached.size(); ++node) {
+    for (size_t node = 0; node < reached.size(); ++node)
       if (reached[node] && guarded[node])
         tag.traits |= abi::GuardsHardwareStack;
-      if (reached[node] && callsFileLibrary(calls.external[node]))
-        tag.requirements |= abi::FileService;
-    }
+    if (callsFileLibrary(calls.externalReachedFrom({index})))
+      tag.requirements |= abi::FileService;
     const Function &kernel = functions[index];
     return (tagged() ? defineRecord(tagRecord(kernel.entryName, tag)) : "") +
            writeEntry(kernel, unit.options.abiVersion, tag);
@@ -273,9 +271,11 @@ std::string rewriteUnit(const Unit &unit) {
       return "";
     functions.push_back(std::move(*function));
   }
-  if (!unit.options.softStack)
-    return rewriteOpenAcc(unit, functions);
-  return OpenMpRewriter(unit, std::move(functions)).run();
+  // Functions go last, so that what they share is declared before them.
+  std::string text = unit.textOutsideFunctions();
+  if (!unit.options.openMp)
+    return text + rewriteOpenAcc(unit, functions);
+  return text + OpenMpRewriter(unit, std::move(functions)).run();
 }
 
 } // namespace warpstack::gcc::nvptx

@@ -1,7 +1,10 @@
 add_lit_suite(gcc gcc PARAMS pair=gcc-nvptx)
-add_lit_suite(execution-gcc-nvptx execution PARAMS pair=gcc-nvptx)
+add_lit_suite(gcc-amdgcn gcc/amdgcn PARAMS pair=gcc-amdgcn)
+foreach(pair gcc-nvptx gcc-amdgcn)
+  add_lit_suite(execution-${pair} execution PARAMS pair=${pair})
+endforeach()
 
-if(TARGET warpstack-gcc-text)
+if(TARGET warpstack-gcc-device-nvptx)
   execute_process(
     COMMAND ${WARPSTACK_GCC_NVPTX_DRIVER} -print-prog-name=lto1
     OUTPUT_VARIABLE compiler OUTPUT_STRIP_TRAILING_WHITESPACE)

@@ -16,9 +16,6 @@
 // RUN: warpstack flags --no-plugin gcc-12 -fopenmp \
 // RUN:   | not grep -e -fplugin -e -lwarpstack
 //
-// RUN: not warpstack flags gcc-12 -fopenmp -foffload=amdgcn-amdhsa 2>&1 \
-// RUN:   | grep 'amdgcn-amdhsa is not supported'
-//
 // With or without the plugin, a recursive program links as a PIE with no word
 // and no text relocation, whatever ptxas is on the path.
 // RUN: mkdir -p %t.bin && ln -sf /bin/false %t.bin/ptxas

@@ -1,5 +1,5 @@
 include(${PROJECT_SOURCE_DIR}/gcc-plugin/FindOffloadGcc.cmake)
-if(NOT WARPSTACK_GCC_NVPTX)
+if(NOT WARPSTACK_GCC_NVPTX AND NOT WARPSTACK_GCC_AMDGCN)
   return()
 endif()
 

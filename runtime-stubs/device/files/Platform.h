@@ -24,6 +24,8 @@
 #include "runtime-stubs/device/files/platform/ClangAmdgcn.h"
 #elif defined(__clang__)
 #include "runtime-stubs/device/files/platform/ClangNvptx.h"
+#elif defined(WARPSTACK_GCC_AMDGCN)
+#include "runtime-stubs/device/files/platform/GccAmdgcn.h"
 #else
 #include "runtime-stubs/device/files/platform/GccNvptx.h"
 #endif

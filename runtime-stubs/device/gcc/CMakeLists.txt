@@ -1,44 +1,95 @@
 # libwarpstack-device.a: device code for GCC's OpenMP images. Each source is a
 # member, and the linker takes only the members that a program refers to.
 #
-# The offload compiler has no front end. So the host's compiles what is under
+# An offload compiler has no front end. So the host's compiles what is under
 # `#pragma omp declare target`, and whatever that calls, to GIMPLE, and the
-# offload compiler turns that into PTX, with the plugin's checks.
+# offload compiler turns that into device code, with the plugin's checks.
 include(${PROJECT_SOURCE_DIR}/gcc-plugin/FindOffloadGcc.cmake)
-if(NOT WARPSTACK_GCC_NVPTX)
-  return()
+add_custom_target(warpstack-gcc-device ALL)
+
+# Sets `gimple` to the objects that the host's compiler makes for a target.
+function(compile_to_gimple triple)
+  cmake_parse_arguments(PARSE_ARGV 1 arg "" "" "SOURCES;FLAGS")
+  file(MAKE_DIRECTORY ${CMAKE_CURRENT_BINARY_DIR}/${triple})
+  set(objects)
+  foreach(source ${CMAKE_CURRENT_SOURCE_DIR}/Report.cpp
+      ${WARPSTACK_DEVICE_FILE_SOURCES_FOR_GCC} ${arg_SOURCES})
+    get_filename_component(name ${source} NAME_WE)
+    set(object ${triple}/${name}.gimple.o)
+    add_custom_command(OUTPUT ${object}
+      COMMAND ${WARPSTACK_GXX} -std=c++20 -O2 -Wall -Wextra
+        $<$<BOOL:${WARPSTACK_WERROR}>:-Werror>
+        -fopenmp -foffload=${triple} -flto -fno-exceptions -fno-rtti ${arg_FLAGS}
+        -I${PROJECT_SOURCE_DIR} -MD -MF ${object}.d -MT ${object}
+        -c ${source} -o ${object}
+      DEPENDS ${source}
+      DEPFILE ${object}.d
+      COMMAND_EXPAND_LISTS VERBATIM)
+    list(APPEND objects ${object})
+  endforeach()
+  set(gimple ${objects} PARENT_SCOPE)
+endfunction()
+
+# Makes the archive in `folder` from `gimple`. Sets `archive` to its path.
+function(build_archive folder)
+  cmake_parse_arguments(PARSE_ARGV 1 arg "" "" "COMPILE;ARCHIVE")
+  file(MAKE_DIRECTORY ${CMAKE_CURRENT_BINARY_DIR}/${folder})
+  set(members)
+  foreach(object ${gimple})
+    get_filename_component(name ${object} NAME_WE)
+    add_custom_command(OUTPUT ${folder}/${name}.o
+      COMMAND ${arg_COMPILE} -O2 -m64 -mgomp -fopenmp -foffload-abi=lp64
+        -fplugin=$<TARGET_FILE:warpstack-gcc-plugin>
+        -fplugin-arg-warpstack-library
+        -c -x lto ${object} -o ${folder}/${name}.o
+      DEPENDS ${object} warpstack-gcc-plugin
+      VERBATIM)
+    list(APPEND members ${folder}/${name}.o)
+  endforeach()
+  set(path ${WARPSTACK_GCC_OUTPUT_DIR}/${folder}/libwarpstack-device.a)
+  add_custom_command(OUTPUT ${path}
+    COMMAND ${CMAKE_COMMAND} -E rm -f ${path}
+    COMMAND ${arg_ARCHIVE} ${path} ${members}
+    DEPENDS ${members}
+    VERBATIM)
+  set(archive ${path} PARENT_SCOPE)
+endfunction()
+
+if(WARPSTACK_GCC_NVPTX)
+  compile_to_gimple(nvptx-none FLAGS -fno-pic)
+  # PTX has no symbols for an index; nvptx-none-ld reads every member.
+  build_archive(nvptx-none
+    COMPILE ${WARPSTACK_GCC_NVPTX_DRIVER} -fno-pic -Wa,--no-verify
+    ARCHIVE ${CMAKE_AR} rcSD)
+  add_custom_target(warpstack-gcc-device-nvptx DEPENDS ${archive})
+  add_dependencies(warpstack-gcc-device warpstack-gcc-device-nvptx)
 endif()
 
-set(sources
-  ${CMAKE_CURRENT_SOURCE_DIR}/Report.cpp
-  ${WARPSTACK_DEVICE_FILE_SOURCES_FOR_GCC})
+if(WARPSTACK_GCC_AMDGCN)
+  set(sources Console.cpp Fortran.cpp SystemCalls.cpp)
+  list(TRANSFORM sources PREPEND ${CMAKE_CURRENT_SOURCE_DIR}/amdgcn/)
+  # Vector registers would make every frame a few KiB larger.
+  compile_to_gimple(amdgcn-amdhsa SOURCES ${sources}
+    FLAGS -DWARPSTACK_GCC_AMDGCN -fPIC -fno-tree-vectorize)
+  execute_process(COMMAND ${WARPSTACK_GCC_AMDGCN_DRIVER} -print-prog-name=ar
+    OUTPUT_VARIABLE archiver OUTPUT_STRIP_TRAILING_WHITESPACE)
 
-set(members)
-foreach(source ${sources})
-  get_filename_component(name ${source} NAME_WE)
-  add_custom_command(OUTPUT ${name}.o
-    COMMAND ${WARPSTACK_GXX} -std=c++20 -O2 -Wall -Wextra
-      $<$<BOOL:${WARPSTACK_WERROR}>:-Werror>
-      -fopenmp -foffload=nvptx-none -flto -fno-exceptions -fno-rtti -fno-pic
-      -I${PROJECT_SOURCE_DIR} -MD -MF ${name}.d -MT ${name}.o
-      -c ${source} -o ${name}.gimple.o
-    COMMAND ${WARPSTACK_GCC_NVPTX_DRIVER} -O2 -m64 -mgomp -fopenmp -fno-pic
-      -foffload-abi=lp64 -Wa,--no-verify
-      -fplugin=$<TARGET_FILE:warpstack-gcc-plugin>
-      -fplugin-arg-warpstack-library
-      -c -x lto ${name}.gimple.o -o ${name}.o
-    DEPENDS ${source} warpstack-gcc-plugin
-    DEPFILE ${name}.d
-    BYPRODUCTS ${name}.gimple.o
-    COMMAND_EXPAND_LISTS VERBATIM)
-  list(APPEND members ${name}.o)
-endforeach()
-
-# PTX has no symbols for an index; nvptx-none-ld reads every member.
-set(archive ${WARPSTACK_GCC_OUTPUT_DIR}/nvptx-none/libwarpstack-device.a)
-add_custom_command(OUTPUT ${archive}
-  COMMAND ${CMAKE_COMMAND} -E rm -f ${archive}
-  COMMAND ${CMAKE_AR} rcSD ${archive} ${members}
-  DEPENDS ${members}
-  VERBATIM)
-add_custom_target(warpstack-gcc-device ALL DEPENDS ${archive})
+  # An object suits one processor. Take each for which GCC has its libraries.
+  set(archives)
+  foreach(processor fiji gfx900 gfx906 gfx908)
+    execute_process(
+      COMMAND ${WARPSTACK_GCC_AMDGCN_DRIVER} -march=${processor}
+        -print-file-name=crt0.o
+      OUTPUT_VARIABLE start OUTPUT_STRIP_TRAILING_WHITESPACE)
+    get_filename_component(libraries ${start} DIRECTORY)
+    if(EXISTS ${libraries}/libgomp.a)
+      build_archive(amdgcn-amdhsa/${processor}
+        COMPILE ${WARPSTACK_GCC_AMDGCN_DRIVER} -march=${processor} -fPIC
+          -fno-tree-vectorize
+        ARCHIVE ${archiver} rcsD)
+      list(APPEND archives ${archive})
+    endif()
+  endforeach()
+  add_custom_target(warpstack-gcc-device-amdgcn DEPENDS ${archives})
+  add_dependencies(warpstack-gcc-device warpstack-gcc-device-amdgcn)
+endif()

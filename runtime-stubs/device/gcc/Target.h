@@ -1,39 +1,10 @@
 // SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
-// Target.h for GCC on nvptx.
-//
-// The host compiler parses this and only the offload compiler emits code for
-// it, so the assembly is never seen by the host's assembler. Outside a simd
-// region all 32 lanes of a warp run the same code on the same values.
+// Target.h for GCC. The host compiler parses this, and only an offload compiler
+// emits code for it, so the build says which one that will be.
 #pragma once
 
-namespace warpstack::device {
-
-#define WARPSTACK_READ_INDEX(name)                                             \
-  Index index;                                                                 \
-  asm("mov.u32 %0, %%" #name ".x;" : "=r"(index.x));                           \
-  asm("mov.u32 %0, %%" #name ".y;" : "=r"(index.y));                           \
-  asm("mov.u32 %0, %%" #name ".z;" : "=r"(index.z));                           \
-  return index
-/// x is the lane, and y the OpenMP thread.
-inline Index threadIndex() { WARPSTACK_READ_INDEX(tid); }
-inline Index blockIndex() { WARPSTACK_READ_INDEX(ctaid); }
-#undef WARPSTACK_READ_INDEX
-
-/// Each lane makes its own attempt, as under Clang. With GCC's built-in, one
-/// lane would act for the warp, and all would see its result.
-inline uint32_t compareAndSwap(uint32_t *word, uint32_t expected,
-                               uint32_t desired) {
-  uint32_t found;
-  asm volatile("atom.cas.b32 %0, [%1], %2, %3;"
-               : "=r"(found)
-               : "r"(word), "r"(expected), "r"(desired)
-               : "memory");
-  return found;
-}
-
-inline void fenceDevice() { asm volatile("membar.gl;" ::: "memory"); }
-inline void fenceSystem() { asm volatile("membar.sys;" ::: "memory"); }
-
-[[noreturn]] inline void trap() { __builtin_trap(); }
-
-} // namespace warpstack::device
+#ifdef WARPSTACK_GCC_AMDGCN
+#include "runtime-stubs/device/gcc/Amdgcn.h"
+#else
+#include "runtime-stubs/device/gcc/Nvptx.h"
+#endif

@@ -3,6 +3,7 @@
 
 #include <gmock/gmock.h>
 
+using namespace warpstack::gcc;
 using namespace warpstack::gcc::nvptx;
 using testing::ElementsAre;
 

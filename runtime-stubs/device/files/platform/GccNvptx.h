@@ -6,8 +6,6 @@
 
 #include "runtime-stubs/device/Target.h"
 
-#include <stdarg.h>
-
 extern "C" {
 // The plugin writes these into each program that uses files.
 [[gnu::const]] warpstack::abi::FileServiceBlock *
@@ -15,9 +13,6 @@ __warpstack_file_service() noexcept;
 int *__warpstack_errno_location() noexcept;
 /// The lane's own bit in a simd region, and otherwise zero.
 uint64_t __warpstack_simd_lane() noexcept;
-/// The driver's.
-int __warpstack_console(const char *format, const void *arguments) noexcept
-    asm("vprintf");
 }
 
 namespace warpstack::device {
@@ -45,27 +40,12 @@ inline void endTurn(LaneMask) { asm volatile("" ::: "memory"); }
 /// GCC makes a volatile load a plain one, which only a fence keeps in its loop.
 inline void pause(uint32_t) { fenceSystem(); }
 
-/// The host's va_list is compiled for the device, which keeps in its first word
-/// the address of the next argument. The offload compiler fails on va_arg.
-class ArgumentCursor {
-public:
-  explicit ArgumentCursor(va_list list)
-      : address(*reinterpret_cast<Address *>(list)) {}
-
-  template <typename T>
-  T next() {
-    address = (address + 2 * sizeof(T) - 1) / sizeof(T) * sizeof(T);
-    return *at<T>(address - sizeof(T));
-  }
-
-  using Address [[gnu::may_alias]] = uint64_t;
-  uint64_t address;
-};
-
-inline int printToConsole(const char *format, va_list list) {
-  return __warpstack_console(format, at<void>(ArgumentCursor(list).address));
+/// Arguments lie in order, each at a multiple of its size.
+inline uint64_t takeArgument(uint64_t &next, uint64_t bytes) {
+  next = (next + 2 * bytes - 1) / bytes * bytes;
+  return next - bytes;
 }
 
-using LongDouble = double;
-
 } // namespace warpstack::device
+
+#include "runtime-stubs/device/files/platform/GccArguments.h"

@@ -7,8 +7,11 @@
 
 #include "llvm/ADT/STLExtras.h"
 #include "llvm/ADT/StringExtras.h"
+#include "llvm/Support/FileSystem.h"
 #include "llvm/Support/Path.h"
 #include "llvm/Support/Program.h"
+
+#include <set>
 
 using namespace llvm;
 
@@ -17,7 +20,8 @@ namespace {
 
 constexpr unsigned SupportedGcc = 12;
 constexpr char Folder[] = "lib/warpstack/gcc-12/";
-constexpr char OffloadDriver[] = "x86_64-linux-gnu-accel-nvptx-none-gcc-12";
+constexpr char Nvptx[] = "nvptx-none";
+constexpr char Amdgcn[] = "amdgcn-amdhsa";
 
 bool linksLibgomp(const Invocation &invocation) {
   return invocation.has("-fopenmp") || invocation.has("-fopenacc") ||
@@ -30,7 +34,23 @@ bool linksLibgomp(const Invocation &invocation) {
 struct Targets {
   bool nvptx = false;
   bool amdgcn = false;
+  /// The command names none.
+  bool byDefault = false;
+
+  SmallVector<StringRef> triples() const {
+    SmallVector<StringRef> all;
+    if (nvptx)
+      all.push_back(Nvptx);
+    if (amdgcn)
+      all.push_back(Amdgcn);
+    return all;
+  }
 };
+
+bool isInstalled(StringRef target) {
+  return bool(sys::findProgramByName(
+      ("x86_64-linux-gnu-accel-" + target + "-gcc-12").str()));
+}
 
 /// The targets of -foffload add up, until "disable" or "default". With none
 /// named, GCC uses every offload compiler that is installed.
@@ -50,43 +70,96 @@ Targets findTargets(const Invocation &invocation) {
     }
   }
   if (useDefault)
-    named.nvptx = bool(sys::findProgramByName(OffloadDriver));
+    return {isInstalled(Nvptx), isInstalled(Amdgcn), /*byDefault=*/true};
   return named;
 }
 
-void addForDevice(AddedFlags &flags, const Twine &options) {
-  flags.link.push_back(("-foffload-options=nvptx-none=" + options).str());
+/// The last -march among the options that reach the amdgcn compiler.
+StringRef findAmdProcessor(const Invocation &invocation) {
+  StringRef processor = "fiji";
+  for (StringRef value : invocation.values("-foffload")) {
+    StringRef options = value.split('=').second;
+    if (!options.starts_with("-")) {
+      auto [targets, rest] = options.split('=');
+      options = targets.contains("amdgcn") ? rest : "";
+    }
+    for (StringRef option : split(options, ' '))
+      if (option.consume_front("-march="))
+        processor = option;
+  }
+  return processor;
+}
+
+void addForDevice(AddedFlags &flags, StringRef target, const Twine &options) {
+  flags.link.push_back(("-foffload-options=" + target + "=" + options).str());
 }
 
 /// What GCC 12 needs to build an offload program that links, and quietly.
 Error addToolchain(const Invocation &invocation, Targets targets,
-                   AddedFlags &flags) {
+                   bool usePlugin, AddedFlags &flags) {
   Expected<std::string> startup =
       findInstalled(Twine(Folder) + "startup", "the start-up files for GCC 12");
   if (!startup)
     return startup.takeError();
   // GCC looks here first for crtoffloadtable.o.
   flags.link.push_back("-B" + *startup + "/");
-  if (!targets.amdgcn)
+  // With the plugin, the adapter sees to an image that was not asked for.
+  if (!targets.amdgcn || (targets.byDefault && !usePlugin))
     append_range(flags.link, std::array<std::string, 2>{
                                  "-Xlinker", *startup + "/quiet-gcn.o"});
-  if (!targets.nvptx)
-    return Error::success();
 
-  // The assembler would run ptxas for sm_35, which CUDA 12 and later refuse.
-  addForDevice(flags, "-Wa,--no-verify");
-  // Position-independent code calls itself through an alias, which PTX lacks.
-  addForDevice(flags, "-fno-pic");
   // The host's libraries are not the device's, whatever the command links.
-  if (sys::path::filename(invocation.compiler()).contains("fortran") ||
-      invocation.has("-lgfortran"))
-    addForDevice(flags, "-lgfortran");
-  addForDevice(flags, "-lm");
-  addForDevice(flags, "-latomic");
+  for (StringRef target : targets.triples()) {
+    if (sys::path::filename(invocation.compiler()).contains("fortran") ||
+        invocation.has("-lgfortran"))
+      addForDevice(flags, target, "-lgfortran");
+    addForDevice(flags, target, "-lm");
+  }
+  if (targets.nvptx) {
+    addForDevice(flags, Nvptx, "-latomic");
+    // The assembler would run ptxas for sm_35, which CUDA 12 and later refuse.
+    addForDevice(flags, Nvptx, "-Wa,--no-verify");
+    // Position-independent code calls itself through an alias, which PTX lacks.
+    addForDevice(flags, Nvptx, "-fno-pic");
+  }
   return Error::success();
 }
 
-Error addPlugin(const Invocation &invocation, AddedFlags &flags) {
+void addNvptxArchive(const Invocation &invocation, AddedFlags &flags) {
+  // It makes the checks cheaper, and any driver that the adapter needs has it.
+  if (none_of(invocation.values("-foffload"),
+              [](StringRef value) { return value.contains("-mptx="); }))
+    addForDevice(flags, Nvptx, "-mptx=7.0");
+  addForDevice(flags, Nvptx, "-L" + installedPath(Twine(Folder) + Nvptx));
+  addForDevice(flags, Nvptx, "-lwarpstack-device");
+}
+
+Error addAmdgcnArchive(const Invocation &invocation, AddedFlags &flags) {
+  std::string folder = installedPath(Twine(Folder) + Amdgcn);
+  StringRef processor = findAmdProcessor(invocation);
+  std::string archive =
+      (folder + "/" + processor + "/libwarpstack-device.a").str();
+  if (!sys::fs::exists(archive)) {
+    std::set<std::string> known;
+    std::error_code error;
+    for (sys::fs::directory_iterator entry(folder, error), end;
+         !error && entry != end; entry.increment(error))
+      known.insert(sys::path::filename(entry->path()).str());
+    return createStringError(
+        "cannot offload to the AMD processor '" + processor + "': " +
+        (known.empty() ? "warpstack was built without GCC 12 for amdgcn"
+                       : "GCC 12 has libraries only for " + join(known, ", ")));
+  }
+  // This target's link takes no -L.
+  addForDevice(flags, Amdgcn, "-Wl," + archive + ",--wrap=write");
+  // GCC compiles the image as a C array, and its libraries' debugging
+  // information is most of that.
+  addForDevice(flags, Amdgcn, "-Wl,--compress-debug-sections=zlib");
+  return Error::success();
+}
+
+Error addPlugin(const Invocation &invocation, Targets targets,
+                AddedFlags &flags) {
   Expected<std::string> plugin =
       findInstalled(Twine(Folder) + "warpstack.so", "the plugin for GCC 12");
   if (!plugin)
@@ -95,25 +168,27 @@ Error addPlugin(const Invocation &invocation, AddedFlags &flags) {
     return createStringError("GCC cannot pass '" + *plugin +
                              "' to its offload compiler; install warpstack "
                              "under a path without spaces");
-  addForDevice(flags, "-fplugin=" + *plugin);
-  // It makes the checks cheaper, and any driver that the adapter needs has it.
-  if (none_of(invocation.values("-foffload"),
-              [](StringRef value) { return value.contains("-mptx="); }))
-    addForDevice(flags, "-mptx=7.0");
-  addForDevice(flags, "-L" + installedPath(Twine(Folder) + "nvptx-none"));
-  addForDevice(flags, "-lwarpstack-device");
+  for (StringRef target : targets.triples())
+    addForDevice(flags, target, "-fplugin=" + *plugin);
+  if (targets.nvptx)
+    addNvptxArchive(invocation, flags);
+  if (targets.amdgcn)
+    if (Error error = addAmdgcnArchive(invocation, flags))
+      return error;
 
   append_range(flags.compile, std::array<std::string, 2>{
                                   "-isystem", installedPath("include")});
   flags.compile.push_back("-isystem" + installedPath("lib/warpstack/wrappers"));
-  // This library acts as it loads. It also defines GOMP_target_ext, which may
-  // be all that would have kept libgomp in the link.
-  append_range(
-      flags.link,
-      std::array<std::string, 3>{
-          "-L" + installedPath("lib"),
-          "-Wl,--push-state,--no-as-needed,-lwarpstack-gomp,-lgomp,--pop-state",
-          "-Wl,-rpath," + installedPath("lib")});
+  // These libraries act as they load. The first also defines GOMP_target_ext,
+  // which may be all that would have kept libgomp in the link.
+  std::string adapters = "-lwarpstack-gomp,";
+  if (targets.amdgcn)
+    adapters += "-lwarpstack-gomp-gcn,";
+  append_range(flags.link, std::array<std::string, 3>{
+                               "-L" + installedPath("lib"),
+                               "-Wl,--push-state,--no-as-needed," + adapters +
+                                   "-lgomp,--pop-state",
+                               "-Wl,-rpath," + installedPath("lib")});
   return Error::success();
 }
 
@@ -131,13 +206,11 @@ Expected<AddedFlags> gccFlags(const Invocation &invocation, unsigned version,
     return createStringError("offloading is supported with GCC " +
                              Twine(SupportedGcc) + ", and this is GCC " +
                              Twine(version));
-  if (targets.amdgcn && options.usePlugin)
-    return createStringError("the target amdgcn-amdhsa is not supported");
 
-  if (Error error = addToolchain(invocation, targets, flags))
+  if (Error error = addToolchain(invocation, targets, options.usePlugin, flags))
     return error;
   if (options.usePlugin)
-    if (Error error = addPlugin(invocation, flags))
+    if (Error error = addPlugin(invocation, targets, flags))
       return error;
   // A partial link leaves the device code as it is.
   if (invocation.has("-r"))

@@ -1,0 +1,39 @@
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
+// Reading and writing amdgcn assembly as GCC prints it: one statement a line.
+#pragma once
+
+#include "gcc-plugin/Records.h"
+#include "gcc-plugin/Text.h"
+
+namespace warpstack::gcc::gcn {
+
+struct Line {
+  /// With its line end.
+  std::string text;
+  /// An instruction's name, a directive, or a label with its colon. Empty for a
+  /// comment.
+  std::string word;
+  std::vector<std::string> operands;
+
+  bool isInstruction() const {
+    return !word.empty() && !word.starts_with('.') && !word.ends_with(':');
+  }
+  /// The symbol whose address the line starts to compute, or else "".
+  std::string_view addressedSymbol() const;
+};
+
+using Lines = std::vector<Line>;
+
+Lines parse(std::string_view text);
+std::string print(const Lines &lines);
+
+/// Puts the symbol's address in the scalar registers `first` and the next.
+std::string loadAddress(unsigned first, std::string_view symbol);
+/// These two change s2 and s3.
+std::string call(std::string_view symbol);
+std::string jump(std::string_view symbol);
+
+std::string defineFunction(std::string_view symbol, std::string_view body);
+std::string defineConstant(const Record &record, bool global);
+
+} // namespace warpstack::gcc::gcn

@@ -1,0 +1,142 @@
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
+#include "gcc-plugin/gcn/Rewrite.h"
+
+#include "gcc-plugin/UnitCalls.h"
+#include "gcc-plugin/files/GcnFiles.h"
+#include "gcc-plugin/gcn/Entry.h"
+#include "gcc-plugin/gcn/Layout.h"
+#include "gcc-plugin/gcn/Support.h"
+
+#include <algorithm>
+
+namespace warpstack::gcc::gcn {
+namespace {
+
+bool callsFortranLibrary(const std::set<std::string> &callees) {
+  return std::ranges::any_of(callees, [](const std::string &name) {
+    return name.find("_gfortran_") != std::string::npos;
+  });
+}
+
+class Rewriter {
+public:
+  Rewriter(const Unit &unit, std::vector<Function> parsed)
+      : unit(unit), functions(std::move(parsed)), calls(unit), checks(unit) {}
+
+  std::string run() {
+    nameFunctions();
+    for (size_t index = 0; index < functions.size(); ++index)
+      findCalls(index);
+    needs = findStackNeeds(calls.graph);
+
+    // The text keeps its order, since each part relies on the current section.
+    std::string text;
+    for (size_t index = 0; index < functions.size(); ++index) {
+      Function &function = functions[index];
+      std::string prologue =
+          function.isKernel() ? writeEntry(index) : writePrologue(function);
+      checks.checkAllocations(function);
+      text +=
+          function.source->precedingText + printFunction(function, prologue);
+    }
+    text += unit.closingText + checks.definitions();
+    if (unit.options.library)
+      return text;
+    text += tags + writeSupport(unit.options);
+    if (!kernels.empty())
+      text += defineConstant(symbolTableRecord(kernels), /*global=*/true);
+    return text + writeSystemCalls(unit.options, usesFortranFiles);
+  }
+
+private:
+  /// A function that may be interposed calls itself through an alias.
+  void nameFunctions() {
+    for (size_t index = 0; index < functions.size(); ++index)
+      calls.name(index, functions[index].name);
+    std::string text = unit.textOutsideFunctions();
+    for (std::string_view rest = text; !rest.empty();) {
+      std::string_view line = trim(takeLine(rest));
+      if (takeWord(line) != ".set")
+        continue;
+      std::vector<std::string> names = splitOperands(line);
+      if (std::optional<size_t> target = calls.numberOf(names.back()))
+        calls.name(*target, names.front());
+    }
+  }
+
+  /// Every call goes through a register, so a function is taken to call all
+  /// that it takes the address of.
+  void findCalls(size_t caller) {
+    const Function &function = functions[caller];
+    for (const Line &line : function.body) {
+      std::string symbol(line.addressedSymbol());
+      if (!symbol.empty() &&
+          !calls.addOutlinedCall(caller, symbol, CallbackBytes))
+        calls.addCall(caller, symbol);
+    }
+    // libgfortran calls the file library, whose frames have checks.
+    bool usesFiles = unit.options.launchBringsStacks() &&
+                     doesFortranIo(calls.external[caller]);
+    usesFortranFiles |= usesFiles;
+    if (function.source->callsPointer || usesFiles)
+      calls.addPointerCall(caller);
+    calls.graph[caller].frameBytes = function.frameBytes;
+    calls.graph[caller].unbounded |= function.has(AllocationMark);
+  }
+
+  std::string writePrologue(Function &function) {
+    const EmittedFunction &source = *function.source;
+    bool needsCheck = function.frameBytes != 0 || source.copiesForTask();
+    return needsCheck && !source.mayUseRedZone ? checks.checkFrame(function)
+                                               : "";
+  }
+
+  std::string writeEntry(size_t index) {
+    Function &kernel = functions[index];
+    std::set<std::string> reached = calls.externalReachedFrom({index});
+    uint64_t reserved =
+        reservedBytes(unit.options.processor, callsFortranLibrary(reached));
+
+    abi::Tag tag = plainTag();
+    std::string entry;
+    if (unit.options.launchBringsStacks()) {
+      tag = stackTag(needs[index], reserved);
+      tag.requirements |=
+          abi::WideWarps | abi::StacksGrowUp | abi::ArgumentsByAddress;
+      if (callsFileLibrary(reached) || doesFortranIo(reached))
+        tag.requirements |= abi::FileService;
+      entry = enterFromLaunch(kernel, reserved, checks);
+    } else if (kernel.frameBytes != 0 || kernel.has(AllocationMark) ||
+               kernel.has("s_swappc_b64")) {
+      entry = enterPrivateSegment(kernel, needs[index], reserved, checks);
+    }
+    kernels.push_back(kernel.name);
+    if (unit.options.abiVersion != abi::UntaggedVersion)
+      tags += defineConstant(tagRecord(kernel.name, tag), /*global=*/true);
+    return entry;
+  }
+
+  const Unit &unit;
+  std::vector<Function> functions;
+  UnitCalls calls;
+  Checks checks;
+  std::vector<StackNeed> needs;
+  std::vector<std::string> kernels;
+  std::string tags;
+  bool usesFortranFiles = false;
+};
+
+} // namespace
+
+std::string rewriteUnit(const Unit &unit) {
+  std::vector<Function> functions;
+  for (const EmittedFunction &source : unit.functions) {
+    std::optional<Function> function = parseFunction(source);
+    if (!function)
+      return "";
+    functions.push_back(std::move(*function));
+  }
+  return Rewriter(unit, std::move(functions)).run();
+}
+
+} // namespace warpstack::gcc::gcn

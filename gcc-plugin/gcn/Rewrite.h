@@ -1,0 +1,11 @@
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
+// Everything that the plugin does to a unit's amdgcn assembly, in order.
+#pragma once
+
+#include "gcc-plugin/Unit.h"
+
+namespace warpstack::gcc::gcn {
+
+std::string rewriteUnit(const Unit &unit);
+
+} // namespace warpstack::gcc::gcn

@@ -1,0 +1,160 @@
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
+// Fortran's I/O statements. The plugin sends them here on their way to GCC 12's
+// prebuilt libgfortran, which has three faults on amdgcn:
+//
+// - A statement that ends the program leaves other threads waiting for its unit
+//   for ever. So they wait here instead, where they can give up.
+// - It keeps written bytes until the program ends. So each WRITE is flushed.
+// - It cannot truncate, as a WRITE after a REWIND must. So its streams get a
+//   table of operations that can.
+#include "runtime-stubs/device/gcc/amdgcn/Console.h"
+
+#pragma omp declare target
+#include "runtime-stubs/device/files/Lock.h"
+
+namespace warpstack::device {
+
+// The first members of libgfortran's own records.
+
+struct FortranStream;
+
+struct FortranOperations {
+  void *read, *write, *seek, *tell, *size;
+  int (*truncate)(FortranStream *, int64_t size);
+  int (*flush)(FortranStream *);
+  void *close, *markEndOfRecord;
+};
+
+struct FortranStream {
+  const FortranOperations *operations;
+  int64_t bufferOffset, physicalOffset, logicalOffset, fileBytes;
+  char *buffer;
+  int64_t bufferBytes;
+  /// Zero for an internal file.
+  int descriptor;
+};
+
+struct FortranUnit {
+  int number;
+  FortranStream *stream;
+  FortranUnit *lower, *higher;
+};
+
+struct FortranStatement {
+  uint32_t flags;
+  int unit;
+};
+
+extern "C" {
+extern FortranUnit *_gfortrani_unit_root;
+/// Follows the statement's IOSTAT=, IOMSG= and ERR=, or else ends the program.
+void _gfortran_generate_error(FortranStatement *, int family,
+                              const char *message) noexcept;
+int __warpstack_newlib_ftruncate(int descriptor, int64_t size) noexcept;
+}
+
+namespace {
+
+/// The family of errors that errno describes.
+constexpr int SystemError = 5000;
+
+uint32_t statementLock;
+/// A statement may call a function that has another.
+const abi::GcnWave *holder;
+uint32_t depth;
+/// For streams without a buffer, and with one.
+FortranOperations completed[2];
+
+[[gnu::noinline]] void beginStatement() {
+  if (shared(holder) != __warpstack_wave()) {
+    for (Backoff backoff; !tryLock(statementLock); backoff.wait())
+      __warpstack_end_after_exit();
+    holder = __warpstack_wave();
+  }
+  ++depth;
+}
+
+[[gnu::noinline]] void endStatement() {
+  if (--depth != 0)
+    return;
+  holder = nullptr;
+  unlock(statementLock);
+}
+
+int truncate(FortranStream *stream, int64_t size) {
+  if (stream->operations->flush(stream) != 0 ||
+      __warpstack_newlib_ftruncate(stream->descriptor, size) != 0)
+    return -1;
+  stream->fileBytes = size;
+  return 0;
+}
+
+/// Gives the stream of the statement's unit, if that is an open file.
+[[gnu::noinline]] FortranStream *completeFile(FortranStatement *statement) {
+  // libgfortran's own search would wait for a statement in progress.
+  FortranUnit *unit = _gfortrani_unit_root;
+  while (unit && unit->number != statement->unit)
+    unit = statement->unit < unit->number ? unit->lower : unit->higher;
+  FortranStream *stream = unit ? unit->stream : nullptr;
+  if (!stream || stream->descriptor < abi::FirstFileHandle)
+    return nullptr;
+  FortranOperations &operations = completed[stream->buffer != nullptr];
+  if (!operations.truncate) {
+    operations = *stream->operations;
+    operations.truncate = truncate;
+  }
+  stream->operations = &operations;
+  return stream;
+}
+
+} // namespace
+
+#define WARPSTACK_STATEMENT(name)                                              \
+  void _gfortran_st_##name(FortranStatement *) noexcept;                       \
+  void __warpstack_gfortran_st_##name(FortranStatement *statement)
+
+#define WARPSTACK_WHOLE_STATEMENT(name)                                        \
+  WARPSTACK_STATEMENT(name) {                                                  \
+    beginStatement();                                                          \
+    completeFile(statement);                                                   \
+    _gfortran_st_##name(statement);                                            \
+    endStatement();                                                            \
+  }
+
+extern "C" {
+
+WARPSTACK_WHOLE_STATEMENT(backspace)
+WARPSTACK_WHOLE_STATEMENT(close)
+WARPSTACK_WHOLE_STATEMENT(endfile)
+WARPSTACK_WHOLE_STATEMENT(flush)
+WARPSTACK_WHOLE_STATEMENT(inquire)
+WARPSTACK_WHOLE_STATEMENT(open)
+WARPSTACK_WHOLE_STATEMENT(rewind)
+
+WARPSTACK_STATEMENT(read) {
+  beginStatement();
+  _gfortran_st_read(statement);
+}
+
+WARPSTACK_STATEMENT(read_done) {
+  _gfortran_st_read_done(statement);
+  endStatement();
+}
+
+WARPSTACK_STATEMENT(write) {
+  beginStatement();
+  _gfortran_st_write(statement);
+}
+
+// Only now is a unit that the WRITE itself opens there.
+WARPSTACK_STATEMENT(write_done) {
+  FortranStream *file = completeFile(statement);
+  _gfortran_st_write_done(statement);
+  if (file && file->operations->flush(file) != 0)
+    _gfortran_generate_error(statement, SystemError, nullptr);
+  endStatement();
+}
+
+} // extern "C"
+} // namespace warpstack::device
+#pragma omp end declare target

@@ -1,0 +1,26 @@
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
+// What `warpstack cc` adds for amdgcn.
+//
+// The archive is that of the last -march that reaches this target.
+// DEFINE: %{flags} = warpstack flags gcc-12 -fopenmp
+// RUN: %{flags} | grep amdgcn-amdhsa/fiji/libwarpstack-device.a
+// RUN: %{flags} -foffload=amdgcn-amdhsa=-march=gfx900 | grep /gfx900/lib
+// RUN: %{flags} -foffload-options='-march=gfx900 -O1 -march=gfx906' \
+// RUN:   -foffload-options=nvptx-none=-march=sm_80 | grep /gfx906/lib
+// RUN: %{flags} -foffload=nvptx-none | not grep -e amdgcn -e gomp-gcn
+// RUN: %{flags} -foffload=amdgcn-amdhsa | not grep -e nvptx -e quiet-gcn
+//
+// With no target named and no GPU, it links and runs without a word.
+// RUN: warpstack cc gcc-12 -O2 -fopenmp %s -o %t 2>&1 | count 0
+// RUN: %t 2>&1 | count 0
+
+#include <assert.h>
+#include <stdio.h>
+
+int main(int argc, char **argv) {
+#pragma omp target
+  {
+    assert(argc == 1);
+    fflush(stdout);
+  }
+}
