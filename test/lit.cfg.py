@@ -104,6 +104,9 @@ if "pair" in params:
         command = f"{compiler} -fopenmp {target_flags} -I {helpers}"
         substitute(name, "warpstack cc", command)
         substitute(f"stock-{name}", "warpstack cc --no-plugin", command)
+if params.get("pair") == "gcc-amdgcn":
+    # libgomp launches _init_array and _fini_array for each image.
+    config.environment["LAUNCHES_FOR_AN_IMAGE"] = "2"
 substitute("arch", arch)
 # A sanitizer's library must be the first that a program loads.
 config.environment["SANITIZER_LIBRARY"] = preload = params["preload"]

@@ -1,9 +1,11 @@
 """usage: expect_stats.py FILE [NAME=FILE...] CONDITION...
 
 Checks conditions such as 'device_mallocs == 0' on a --stats file. The counters
-of a file given as NAME=FILE are NAME.launches and so on.
+of a file given as NAME=FILE are NAME.launches and so on. `launches` leaves out
+those that the offload runtime makes for itself.
 """
 import json
+import os
 import re
 import sys
 import types
@@ -11,7 +13,10 @@ import types
 
 def load(path):
     with open(path) as file:
-        return json.load(file)
+        counters = json.load(file)
+    if own := int(os.environ.get("LAUNCHES_FOR_AN_IMAGE", 0)):
+        counters["launches"] -= own * counters["modules_loaded"]
+    return counters
 
 
 names = load(sys.argv[1])

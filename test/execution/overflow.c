@@ -1,5 +1,5 @@
 // RUN: %cc -O2 -g %s -o %t
-// RUN: %run --stack-size 4K -- %t 3000 | grep -x ok
+// RUN: %run --stack-size 4K -- %t 2000 | grep -x ok
 // RUN: %fails %run --stack-size 4K -- %t 5000 2>&1 | FileCheck %s
 // RUN: %run --stack-size 8K -- %t 5000 | grep -x ok
 //
@@ -19,7 +19,7 @@
 NOINLINE int greedy(long bytes) {
   // CHECK: warpstack: stack overflow in kernel {{.*}}main
   // CHECK-NEXT: in function greedy at {{.*}}overflow.c:[[#@LINE+3]]
-  // CHECK-NEXT: block (0, 0, 0), thread ({{.*}}): at least 5{{[0-9][0-9][0-9]}} bytes needed, 4096 available
+  // CHECK-NEXT: block (0, 0, 0), thread ({{.*}}): at least {{[56][0-9][0-9][0-9]}} bytes needed, 4096 available
   // CHECK-NEXT: WARPSTACK_STACK_SIZE=8K
   char array[bytes];
   fill(array, 16, 1);

@@ -4,13 +4,19 @@
 // RUN: %cc -O2 %s -o %t
 // RUN: %run --stats %t.json -- %t 3 | grep -x ok
 // RUN: %expect-stats %t.json 'launches == 1'
-// RUN: %fails %run -- %t %if amdgcn %{ 1500 %} %else %{ 100 %} 2>&1 \
-// RUN:   | FileCheck %s
-// RUN: env WARPSTACK_HARDWARE_STACK_SIZE=64K %run -- \
-// RUN:   %t %if amdgcn %{ 1500 %} %else %{ 100 %} | grep -x ok
+// RUN: depth=%if amdgcn %{1500%} %else %{100%}
+// RUN: %if !gcc || !amdgcn %{ %fails %run -- %t $depth 2>&1 | FileCheck %s %}
+// RUN: env WARPSTACK_HARDWARE_STACK_SIZE=64K %run -- %t $depth | grep -x ok
 // CHECK: warpstack: stack overflow in kernel
 // CHECK-NEXT: in function descend
 // CHECK: WARPSTACK_HARDWARE_STACK_SIZE
+//
+// GCC's calls on amdgcn use the soft stack alone.
+// RUN: %if gcc && amdgcn %{ \
+// RUN:   %fails %run -- %t -1 2>&1 | FileCheck %s --check-prefix=SOFT %}
+// SOFT: warpstack: stack overflow in kernel
+// SOFT-NEXT: in function descend
+// SOFT: WARPSTACK_STACK_SIZE
 
 #include "check.h"
 

@@ -7,7 +7,9 @@
 //
 // RUN: %cc -O2 %s -o %t && not grep -a gpu_ %t
 // RUN: %run --stats %t.json -- %t | FileCheck %s
-// RUN: %expect-stats %t.json 'launches == 1' 'device_bytes_peak < 64 << 20'
+// libgomp takes a heap of 100 MiB on amdgcn.
+// RUN: %expect-stats %t.json 'launches == 1' \
+// RUN:   'device_bytes_peak < 64 %if gcc && amdgcn %{ + 100 %} << 20'
 // CHECK-DAG: read 42
 // CHECK-DAG: service threads: 0
 #include <stdio.h>

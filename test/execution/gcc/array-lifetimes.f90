@@ -1,11 +1,13 @@
 ! SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
 ! Arrays keep their values and give their stack back, in every kind of scope.
-! The only mallocs are the two ALLOCATEs and libgomp's, for its team.
+! The only mallocs are the two ALLOCATEs and libgomp's, for its team. On
+! amdgcn they are newlib's, which the simulator cannot count.
 !
 ! RUN: mkdir -p %t.d && cd %t.d
 ! RUN: for level in 0 1 2 3; do %fc -O$level %s -o %t && \
-! RUN:   %passes-on-device --stack-size 16K %t && \
-! RUN:   %expect-stats %t.json 'device_mallocs == 3' || exit; done
+! RUN:   %passes-on-device --stack-size 16K %t \
+! RUN:   %if nvptx %{ && %expect-stats %t.json 'device_mallocs == 3' %} \
+! RUN:   || exit; done
 module scopes
   implicit none
 contains

@@ -3,15 +3,15 @@
 ! without -fstack-arrays.
 !
 ! RUN: mkdir -p %t.d && cd %t.d
-! RUN: %stock-fc -O2 -fstack-arrays %s -o %t.teams
-! RUN: %small-device %passes-on-device %t.teams
+! RUN: %if nvptx %{ %stock-fc -O2 -fstack-arrays %s -o %t.teams && \
+! RUN:   %small-device %passes-on-device %t.teams %}
 ! RUN: for flags in -O0 -O2 '-O2 -fstack-arrays'; do %fc $flags %s -o %t && \
-! RUN:   %small-device %passes-on-device %t && %expect-stats %t.json \
-! RUN:     teams=%t.teams.json 'device_mallocs == teams.device_mallocs' \
+! RUN:   %small-device %passes-on-device %t %if nvptx %{ && %expect-stats \
+! RUN:     %t.json teams=%t.teams.json 'device_mallocs == teams.device_mallocs' %} \
 ! RUN:   || exit; done
-! RUN: %stock-fc -O2 %s -o %t.heap && %small-device %passes-on-device %t.heap
-! RUN: %expect-stats %t.heap.json ours=%t.json \
-! RUN:   'device_mallocs == ours.device_mallocs + 2 * 256'
+! RUN: %if nvptx %{ %stock-fc -O2 %s -o %t.heap && \
+! RUN:   %small-device %passes-on-device %t.heap && %expect-stats %t.heap.json \
+! RUN:     ours=%t.json 'device_mallocs == ours.device_mallocs + 2 * 256' %}
 !
 ! RUN: not %small-device %run --stack-size 4K -- %t 2>&1 | FileCheck %s
 ! CHECK: warpstack: stack overflow in kernel

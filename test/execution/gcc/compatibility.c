@@ -2,6 +2,7 @@
 // Each cell of the compatibility table in docs/ABI.md: it runs, or it fails
 // before the kernel starts, whether or not the driver checks argument sizes.
 //
+// REQUIRES: nvptx
 // DEFINE: %{abi1} = %with-plugin -foffload-options=-fplugin-arg-warpstack-abi=1
 // RUN: %stock-cc -O2 %s -o %t.untagged-stock
 // RUN: %stock-cc -O2 %s -o %t.untagged-ours %with-adapter

@@ -2,17 +2,20 @@
 // A device archive built with the plugin's `library` option has checks, serves
 // simd lanes, and keeps its variables out of the host's table.
 //
-// RUN: g++-12 -O2 -fopenmp -foffload=nvptx-none -flto -fno-pic -DMEMBER \
+// RUN: target=%if nvptx %{nvptx-none%} %else %{amdgcn-amdhsa%}
+// RUN: g++-12 -O2 -fopenmp -foffload=$target -flto -fno-pic -DMEMBER \
 // RUN:   -I %S/../../Inputs -c %s -o %t.gimple.o
-// RUN: x86_64-linux-gnu-accel-nvptx-none-gcc-12 -O2 -m64 -mgomp -fopenmp \
-// RUN:   -fno-pic -foffload-abi=lp64 -Wa,--no-verify \
-// RUN:   -fplugin=%build/lib/warpstack/gcc-12/warpstack.so \
+// RUN: x86_64-linux-gnu-accel-$target-gcc-12 -O2 -m64 -mgomp -fopenmp \
+// RUN:   %if nvptx %{ -fno-pic -Wa,--no-verify %} %else %{ -fPIC -march=%arch %} \
+// RUN:   -foffload-abi=lp64 -fplugin=%build/lib/warpstack/gcc-12/warpstack.so \
 // RUN:   -fplugin-arg-warpstack-library -c -x lto %t.gimple.o -o %t.member.o
-// RUN: rm -rf %t.d && mkdir %t.d && ar rcS %t.d/libmember.a %t.member.o
+// RUN: rm -rf %t.d && mkdir %t.d && llvm-ar rc %t.d/libmember.a %t.member.o
 // RUN: echo 'int member(int id) { return 0; }' | gcc-12 -xc -c - -o %t.host.o
-// RUN: %cxx -O2 %s %t.host.o -o %t -foffload-options='-L%t.d -lmember'
+// RUN: %cxx -O2 %s %t.host.o -o %t \
+// RUN:   -foffload-options='%if amdgcn %{-Wl,%}-L%t.d -lmember'
 // RUN: %passes-on-device %t
-// RUN: not %run --stack-size 4K -- %t 2>&1 | FileCheck %s
+// RUN: not %run --stack-size %if nvptx %{4K%} %else %{256B%} \
+// RUN:   -- %t 2>&1 | FileCheck %s
 // CHECK: warpstack: stack overflow in kernel
 // CHECK-NEXT: in function member
 

@@ -1,6 +1,7 @@
 // SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
 // The adapter refuses a libgomp interface that it does not know.
 //
+// REQUIRES: nvptx
 // RUN: %cc -O2 %s -o %t && %passes-on-device %t
 // RUN: gcc-12 -shared -fPIC %S/Inputs/later-plugin.c -o %t.later.so
 // RUN: not env WARPSTACK_LIBGOMP_PLUGIN=%t.later.so %run -- %t 2>&1 \

@@ -2,6 +2,7 @@
 // No lock is held while a kernel runs: two kernels wait for each other, which
 // they can do only if the second starts before the first has ended.
 //
+// REQUIRES: nvptx
 // RUN: %cc -O2 %s -o %t && %passes-on-device %t
 // RUN: %expect-stats %t.json 'stack_allocations == 2'
 

@@ -3,8 +3,8 @@
 // computes the same, and no recursion is left on the hardware stack.
 //
 // RUN: for level in 0 1 2 3 s g; do %cc -O$level %s -o %t && \
-// RUN:   %passes-on-device %t && \
-// RUN:   %expect-stats %t.json 'hardware_stack_peak < 1500' || exit; done
+// RUN:   %passes-on-device %t %if nvptx %{ && \
+// RUN:   %expect-stats %t.json 'hardware_stack_peak < 1500' %} || exit; done
 
 #include "check.h"
 

@@ -1,13 +1,16 @@
 // SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
 // Each lane of a simd region has a stack of its own, however the lanes diverge.
+// On amdgcn the trips run in turn, and GCC packs their variables in an array.
 //
-// RUN: %cc -O1 %s -o %t.O1 && %passes-on-device %t.O1
-// RUN: %cc -O2 %s -o %t
+// RUN: flag=-DALIGNMENT=%if nvptx %{64%} %else %{1%}
+// RUN: %cc $flag -O1 %s -o %t.O1 && %passes-on-device %t.O1
+// RUN: %cc $flag -O2 %s -o %t
 // RUN: for seed in 1 2 3; do \
 // RUN:   env GPUSIM_SEED=$seed %passes-on-device %t || exit; done
 //
 // A lane's overflow asks for enough for all 32.
-// RUN: not %run --stack-size 256K -- %t 20000 2>&1 | FileCheck %s
+// RUN: %if nvptx %{ not %run --stack-size 256K -- %t 20000 2>&1 \
+// RUN:   | FileCheck %s %}
 // CHECK: warpstack: stack overflow in kernel
 // CHECK-NEXT: in function variable
 // CHECK-NEXT: thread (7, 0, 0): at least 6{{[4-6][0-9][0-9][0-9][0-9]}} bytes needed, 262144 available
@@ -68,7 +71,7 @@ NOINLINE int locals(void) {
     volatile unsigned long address = (unsigned long)declared;
     fill(named, sizeof named, i);
     fill(declared, sizeof declared, -i);
-    good += address % 64 == 0 && holds(named, sizeof named, i) &&
+    good += address % ALIGNMENT == 0 && holds(named, sizeof named, i) &&
             holds(declared, sizeof declared, -i) && split(i).parts[5] == -i;
   }
   return good == COUNT;

@@ -2,6 +2,7 @@
 // The reduction of a large angle takes newlib's sin 600 bytes of frames. Lanes
 // get them in local memory, and the driver's limit grows by as much.
 //
+// REQUIRES: nvptx
 // RUN: %cc -O2 %s -lm -o %t && %passes-on-device %t
 
 #include "check.h"

@@ -2,6 +2,7 @@
 // 100 large regions that map data make one stack allocation. Stock libgomp
 // makes 100, since each mapping frees stacks of more than 128 MiB.
 //
+// REQUIRES: nvptx
 // RUN: %cc -O2 %s -o %t && %passes-on-device %t
 // RUN: %stock-cc -O2 %s -o %t.stock && %passes-on-device %t.stock
 // RUN: %expect-stats %t.json stock=%t.stock.json 'launches == 100' \

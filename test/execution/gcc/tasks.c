@@ -6,7 +6,8 @@
 // RUN:   | grep -x ok
 // RUN: %expect-stats %t.json 'launches == 1'
 //
-// RUN: not %run -- %t 1000 8 2>&1 | FileCheck %s --check-prefix=HARDWARE
+// RUN: %if nvptx %{ not %run -- %t 1000 8 2>&1 \
+// RUN:   | FileCheck %s --check-prefix=HARDWARE %}
 // HARDWARE: warpstack: stack overflow in kernel
 // HARDWARE: WARPSTACK_HARDWARE_STACK_SIZE
 //

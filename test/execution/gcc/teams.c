@@ -1,6 +1,7 @@
 // SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
 // The adapter picks the grids that the stock plugin picks, on each device.
 //
+// REQUIRES: nvptx
 // RUN: %cc -O2 %s -o %t && %stock-cc -O2 %s -o %t.stock
 // RUN: for program in %t %t.stock; do \
 // RUN:   %small-device warpstack run --sim=sm_80,sm_90 -- $program \

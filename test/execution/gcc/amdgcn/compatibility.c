@@ -1,0 +1,58 @@
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
+// The amdgcn rows of the compatibility table in docs/ABI.md, and the entry's
+// own refusals.
+//
+// RUN: %stock-cc -O2 %s -o %t.untagged %with-adapter -lwarpstack-gomp-gcn
+// RUN: %passes-on-device %t.untagged
+// RUN: %expect-stats %t.untagged.json 'stack_allocations == 0'
+//
+// With abi=1 the checks need no runtime.
+// RUN: %stock-cc -O2 %s -o %t.checked %with-plugin \
+// RUN:   -foffload-options=-fplugin-arg-warpstack-abi=1
+// RUN: %passes-on-device %t.checked
+// RUN: %fails %run -- %t.checked 200000 2>&1 | FileCheck %s --check-prefix=ALONE
+// ALONE: warpstack: stack overflow in function work
+//
+// RUN: %stock-cc -O2 %s -o %t.alone %with-plugin -foffload-options=-Wl,--wrap=write \
+// RUN:   -foffload-options=-Wl,%build/lib/warpstack/gcc-12/amdgcn-amdhsa/%arch/libwarpstack-device.a
+// RUN: %fails env SAY_LOADED=1 %run -- %t.alone 2>&1 \
+// RUN:   | FileCheck %s --check-prefix=RUNTIME --implicit-check-not=loaded
+// RUNTIME: warpstack: this image needs a warpstack runtime for entry ABI version 2
+//
+// RUN: %cc -O2 %s -o %t && %passes-on-device %t
+// RUN: python3 %S/Inputs/change_tag.py %t %t.later 4 03
+// RUN: %fails %run -- %t.later 2>&1 | FileCheck %s --check-prefix=NEWER
+// NEWER: it has entry ABI version 3, and this runtime knows versions up to 2
+//
+// A tag that claims no reserved bytes, and so misleads the runtime.
+// RUN: python3 %S/Inputs/change_tag.py %t %t.changed 32 00000000
+// RUN: %fails %run --stack-size 1K -- %t.changed 2>&1 \
+// RUN:   | FileCheck %s --check-prefix=SMALL
+// SMALL: in function entry
+// SMALL-NEXT: at least 36800 bytes needed, 1024 available
+
+#include "check.h"
+
+#pragma omp declare target
+NOINLINE int work(int id, long bytes) {
+  char array[bytes];
+  fill(array, 64, id);
+  return holds(array, 64, id);
+}
+#pragma omp end declare target
+
+int main(int argc, char **argv) {
+  long bytes = argc > 1 ? atol(argv[1]) : 20000;
+  int good = 0;
+#pragma omp target data map(good)
+  {
+    if (getenv("SAY_LOADED"))
+      fputs("loaded\n", stderr);
+#pragma omp target teams distribute parallel for num_teams(2)                  \
+    reduction(+ : good)
+    for (int i = 0; i < 32; i++)
+      good += work(i, bytes);
+  }
+  EXPECT(good == 32);
+  puts("ok");
+}
