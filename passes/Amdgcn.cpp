@@ -115,6 +115,7 @@ class Amdgcn final : public Target {
     return name.starts_with("__ocml_") || name.starts_with("__ockl_");
   }
 
+  bool needsNestedLoops() const override { return true; }
   bool hasDriverPrintf() const override { return false; }
 
   /// OpenMP's device runtime joins the code only in the link.

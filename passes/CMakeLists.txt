@@ -4,6 +4,7 @@ set(pass_sources
   CallGraph.cpp
   DeviceLibrary.cpp
   Diagnostics.cpp
+  Dispatcher.cpp
   EntrySupport.cpp
   FrameLayout.cpp
   FrameLowering.cpp

@@ -3,7 +3,9 @@
 
 #include "llvm/ADT/SmallPtrSet.h"
 #include "llvm/IR/CFG.h"
+#include "llvm/IR/Dominators.h"
 #include "llvm/IR/InstIterator.h"
+#include "llvm/Transforms/Utils/PromoteMemToReg.h"
 
 using namespace llvm;
 
@@ -63,6 +65,16 @@ void recomputeAddressesAtUses(Value &base) {
       use.set(copy);
     }
   }
+}
+
+void promoteVariables(Function &function) {
+  std::vector<AllocaInst *> promotable;
+  for (Instruction &instruction : function.getEntryBlock())
+    if (auto *variable = dyn_cast<AllocaInst>(&instruction))
+      if (isAllocaPromotable(variable))
+        promotable.push_back(variable);
+  DominatorTree dominators(function);
+  PromoteMemToReg(promotable, dominators);
 }
 
 } // namespace warpstack

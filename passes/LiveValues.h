@@ -21,4 +21,7 @@ void findLiveValues(llvm::Function &function, LiveValues &live);
 /// so that only `base` stays live.
 void recomputeAddressesAtUses(llvm::Value &base);
 
+/// Turns each alloca that is only loaded and stored back into values.
+void promoteVariables(llvm::Function &function);
+
 } // namespace warpstack

@@ -89,6 +89,7 @@ class Nvptx final : public Target {
            name.starts_with("__nv_") || name.starts_with("__nvvm_");
   }
 
+  bool needsNestedLoops() const override { return false; }
   bool hasDriverPrintf() const override { return true; }
   bool awaitsLink(const Module &) const override { return false; }
   ArrayRef<StringLiteral> unusedInputMarks() const override { return {}; }

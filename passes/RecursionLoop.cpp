@@ -18,11 +18,9 @@
 #include "passes/LiveValues.h"
 #include "passes/MergedCycle.h"
 
-#include "llvm/IR/Dominators.h"
 #include "llvm/IR/InstIterator.h"
 #include "llvm/IR/Module.h"
 #include "llvm/Transforms/Utils/Local.h"
-#include "llvm/Transforms/Utils/PromoteMemToReg.h"
 
 using namespace llvm;
 
@@ -68,7 +66,8 @@ public:
       dispatchReturn(member);
       member.placeholder->eraseFromParent();
     }
-    promoteVariables();
+    removeUnreachableBlocks(function);
+    promoteVariables(function);
   }
 
 private:
@@ -257,17 +256,6 @@ private:
       end->eraseFromParent();
   }
 
-  void promoteVariables() {
-    removeUnreachableBlocks(function);
-    std::vector<AllocaInst *> promotable;
-    for (Instruction &instruction : function.getEntryBlock())
-      if (auto *variable = dyn_cast<AllocaInst>(&instruction))
-        if (isAllocaPromotable(variable))
-          promotable.push_back(variable);
-    DominatorTree dominators(function);
-    PromoteMemToReg(promotable, dominators);
-  }
-
   const MergedCycle cycle;
   Function &function;
   const DataLayout &layout;
@@ -287,15 +275,17 @@ private:
 
 } // namespace
 
-void turnRecursionIntoLoop(ArrayRef<LoopMember> members, uint64_t hardwareBytes,
-                           EntrySupport &support) {
+Function &turnRecursionIntoLoop(ArrayRef<LoopMember> members,
+                                uint64_t hardwareBytes, EntrySupport &support) {
   // Frames lie between the records, and large ones would leave room for few.
   bool paysOff = hardwareBytes >= WindowBytes &&
                  all_of(members, [](const LoopMember &member) {
                    return member.frameBytes <= WindowBytes / 4;
                  });
-  LoopBuilder(mergeCycle(members, support), paysOff ? WindowBytes : 0, support)
-      .run();
+  MergedCycle cycle = mergeCycle(members, support);
+  Function &merged = *cycle.function;
+  LoopBuilder(std::move(cycle), paysOff ? WindowBytes : 0, support).run();
+  return merged;
 }
 
 } // namespace warpstack

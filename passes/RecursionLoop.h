@@ -25,8 +25,10 @@ struct LoopMember {
   std::string site;
 };
 
-/// The window takes no more of the hardware stack than `hardwareBytes`.
-void turnRecursionIntoLoop(llvm::ArrayRef<LoopMember> members,
-                           uint64_t hardwareBytes, EntrySupport &support);
+/// Returns the function with the loop. Its window takes no more of the hardware
+/// stack than `hardwareBytes`.
+llvm::Function &turnRecursionIntoLoop(llvm::ArrayRef<LoopMember> members,
+                                      uint64_t hardwareBytes,
+                                      EntrySupport &support);
 
 } // namespace warpstack

@@ -3,6 +3,7 @@
 
 #include "passes/ByValue.h"
 #include "passes/Diagnostics.h"
+#include "passes/Dispatcher.h"
 #include "passes/FrameLowering.h"
 #include "passes/GenericCallees.h"
 #include "passes/KernelEntry.h"
@@ -215,11 +216,12 @@ private:
                          needs[node->index].site});
     // A guard has counted no window in the frames that it allows.
     const CallNode &first = *cycle.nodes.front();
-    turnRecursionIntoLoop(members,
-                          needs[first.index].guardBytes
-                              ? 0
-                              : frameThreshold(*functions[first.index]),
-                          support);
+    uint64_t hardwareBytes = needs[first.index].guardBytes
+                                 ? 0
+                                 : frameThreshold(*functions[first.index]);
+    Function &loop = turnRecursionIntoLoop(members, hardwareBytes, support);
+    if (target.needsNestedLoops())
+      makeReducible(loop);
   }
 
   Module &module;

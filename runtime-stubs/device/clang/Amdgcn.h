@@ -46,7 +46,7 @@ inline auto &blockContext() {
 constexpr bool ConstructorsUseBlockContext = false;
 inline auto &constructorContext() { return __warpstack_constructor_block; }
 
-inline Index threadIndex() {
+[[gnu::always_inline]] inline Index threadIndex() {
   return {__builtin_amdgcn_workitem_id_x(), __builtin_amdgcn_workitem_id_y(),
           __builtin_amdgcn_workitem_id_z()};
 }
@@ -54,7 +54,7 @@ inline Index blockIndex() {
   return {__builtin_amdgcn_workgroup_id_x(), __builtin_amdgcn_workgroup_id_y(),
           __builtin_amdgcn_workgroup_id_z()};
 }
-inline Index blockSize() {
+[[gnu::always_inline]] inline Index blockSize() {
   const auto &size = dispatchPacket().blockSize;
   return {size[0], size[1], size[2]};
 }

@@ -1,0 +1,19 @@
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
+// A recursive call in a loop leaves the back end no irreducible cycle.
+//
+// RUN: %to-gcn -mcpu=gfx90a -O2 -S -emit-llvm %s -o %t.ll
+// RUN: %opt -passes='print<cycles>' -disable-output %t.ll 2>&1 | FileCheck %s
+// CHECK-LABEL: CycleInfo for function: visit{{$}}
+// CHECK-NEXT: depth=1: entries({{[^ ]+}})
+// CHECK-NOT: entries({{[^ )]+}} {{.*}})
+
+static int visit(const int *tree, int node) {
+  int sum = node;
+  for (int child = 0; child < tree[node]; child++)
+    sum = sum * 3 + (tree[child] ? visit(tree, node + child) : 1);
+  return sum;
+}
+
+__attribute__((amdgpu_kernel)) void kernel(int *out) {
+  *out = visit(out, *out);
+}
