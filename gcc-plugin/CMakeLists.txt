@@ -35,6 +35,7 @@ add_library(warpstack-gcc-plugin MODULE
   gcn/Reports.cpp
   gcn/Rewrite.cpp
   gcn/Support.cpp
+  gcn/Teams.cpp
   nvptx/Activation.cpp
   nvptx/Calls.cpp
   nvptx/Checks.cpp

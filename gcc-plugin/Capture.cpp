@@ -2,6 +2,7 @@
 #include "gcc-plugin/Capture.h"
 
 #include "entry-abi/FileSymbols.h"
+#include "gcc-plugin/gcn/Teams.h"
 
 #include "gcc-plugin/Gcc.h"
 
@@ -39,7 +40,7 @@ bool isForeign(tree callee) {
   if (node && node->definition && !DECL_EXTERNAL(callee))
     return false;
   std::string name = assemblerName(callee);
-  for (const char *runtime : {"GOMP_", "omp_", "_gfortran_"})
+  for (const char *runtime : {"GOMP_", "omp_", "_gfortran_", gcn::TeamsPrefix})
     if (name.starts_with(runtime))
       return false;
   // The file library also stands in for built-in functions, such as fprintf.

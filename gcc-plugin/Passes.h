@@ -2,6 +2,9 @@
 // The plugin's work on the symbol table and on GIMPLE.
 #pragma once
 
+#include <span>
+#include <string_view>
+
 struct function;
 
 namespace warpstack::gcc {
@@ -11,6 +14,10 @@ void keepAlignments();
 
 /// Gives each alias the name of its target, so that none has to be defined.
 void resolveAliases();
+
+/// Puts `prefix` before each of these names that the unit does not define.
+void redirectFunctions(std::span<const std::string_view> names,
+                       const char *prefix);
 
 /// Keeps an archive's variables out of the table that must match the host's.
 void forgetOffloadVariables();

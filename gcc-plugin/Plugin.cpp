@@ -3,7 +3,9 @@
 #include "gcc-plugin/Capture.h"
 #include "gcc-plugin/Passes.h"
 #include "gcc-plugin/files/FileNames.h"
+#include "gcc-plugin/files/GcnFiles.h"
 #include "gcc-plugin/gcn/Rewrite.h"
+#include "gcc-plugin/gcn/Teams.h"
 #include "gcc-plugin/nvptx/Rewrite.h"
 
 #include "gcc-plugin/Gcc.h"
@@ -94,10 +96,20 @@ void registerNvptxPasses(const char *plugin, const Options &options) {
 }
 
 void registerAmdgcnPasses(const char *plugin, const Options &options) {
+  if (options.launchBringsStacks())
+    register_callback(
+        plugin, PLUGIN_ALL_IPA_PASSES_START,
+        [](void *, void *) {
+          redirectFunctions(gcn::TeamsFunctions, gcn::TeamsPrefix);
+        },
+        nullptr);
   if (options.launchBringsStacks() && !options.library)
     register_callback(
         plugin, PLUGIN_ALL_IPA_PASSES_START,
-        [](void *, void *) { redirectFortranStatements(); }, nullptr);
+        [](void *, void *) {
+          redirectFunctions(gcn::FortranStatements, gcn::StatementPrefix);
+        },
+        nullptr);
   prepareFrames(plugin);
   addGimplePass(plugin, PASS_POS_INSERT_BEFORE, "optimized", "*warpstack-marks",
                 markAllocations);

@@ -29,6 +29,24 @@ void resolveAliases() {
   }
 }
 
+void redirectFunctions(std::span<const std::string_view> names,
+                       const char *prefix) {
+  std::vector<tree> declarations;
+  cgraph_node *node = nullptr;
+  FOR_EACH_FUNCTION(node) {
+    // A second declaration of a name is an alias, which follows the first.
+    if (!node->definition && !node->transparent_alias &&
+        std::ranges::count(names, assemblerName(node->decl)))
+      declarations.push_back(node->decl);
+  }
+  for (tree declaration : declarations) {
+    std::string name = assemblerName(declaration);
+    if (std::ranges::count(names, name))
+      symtab->change_decl_assembler_name(
+          declaration, get_identifier((prefix + name).c_str()));
+  }
+}
+
 void forgetOffloadVariables() { vec_safe_truncate(offload_vars, 0); }
 
 } // namespace warpstack::gcc

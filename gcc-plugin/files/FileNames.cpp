@@ -2,7 +2,6 @@
 #include "gcc-plugin/files/FileNames.h"
 
 #include "entry-abi/FileSymbols.h"
-#include "gcc-plugin/files/GcnFiles.h"
 
 #include "gcc-plugin/Gcc.h"
 
@@ -17,13 +16,6 @@ constexpr std::string_view ConsoleFunctions[] = {"printf", "putchar", "puts",
 constexpr std::string_view StringFunctions[] = {
     "snprintf",  "sprintf",  "sscanf", "strerror",
     "vsnprintf", "vsprintf", "vsscanf"};
-
-/// runtime-stubs/device/gcc/amdgcn/Fortran.cpp has each of these.
-constexpr std::string_view FortranStatements[] = {
-    "_gfortran_st_backspace", "_gfortran_st_close",     "_gfortran_st_endfile",
-    "_gfortran_st_flush",     "_gfortran_st_inquire",   "_gfortran_st_open",
-    "_gfortran_st_read",      "_gfortran_st_read_done", "_gfortran_st_rewind",
-    "_gfortran_st_write",     "_gfortran_st_write_done"};
 
 template <size_t Count>
 bool isAmong(const std::string_view (&names)[Count], tree declaration) {
@@ -84,21 +76,6 @@ void redirectFileNames() {
         (movesConsole || !isAmong(ConsoleFunctions, declaration)))
       symtab->change_decl_assembler_name(
           declaration, get_identifier(librarySymbol(declaration).c_str()));
-  }
-}
-
-void redirectFortranStatements() {
-  std::vector<tree> declarations;
-  cgraph_node *node = nullptr;
-  FOR_EACH_FUNCTION(node) {
-    if (!node->definition && !node->transparent_alias &&
-        isAmong(FortranStatements, node->decl))
-      declarations.push_back(node->decl);
-  }
-  for (tree declaration : declarations) {
-    std::string name = gcn::StatementPrefix + assemblerName(declaration);
-    symtab->change_decl_assembler_name(declaration,
-                                       get_identifier(name.c_str()));
   }
 }
 

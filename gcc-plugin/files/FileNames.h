@@ -7,8 +7,4 @@ namespace warpstack::gcc {
 /// Leaves a unit that uses no file as it is.
 void redirectFileNames();
 
-/// Sends Fortran's I/O statements through the archive, which makes up for what
-/// amdgcn's libgfortran lacks.
-void redirectFortranStatements();
-
 } // namespace warpstack::gcc

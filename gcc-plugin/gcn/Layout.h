@@ -32,6 +32,11 @@ constexpr uint64_t CallbackBytes = 2304;
 /// The part of the red zone that the report of an overflow runs in.
 constexpr uint64_t ReportBytes = 8192;
 
+// Fields of an HSA dispatch packet. A workgroup is 1 by 64 by its threads.
+constexpr uint64_t PacketWorkgroups = 12;
+constexpr uint64_t PacketThreads = 20;
+constexpr uint64_t PacketPrivateBytes = 24;
+
 /// Checks compare signed 32-bit numbers, which a wrapped address cannot fool.
 constexpr uint64_t MostAvailableBytes = 0x7fff0000;
 

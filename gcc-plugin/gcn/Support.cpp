@@ -1,21 +1,17 @@
 // SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
 // This code suits every processor of GCC 12, so it has no global_ instruction
 // and no scalar s_mul_hi. A kernel starts with the dispatch packet in s[4:5],
-// its arguments in s[8:9], the team in s10 and the thread in v2.
+// its arguments in s[8:9], the workgroup in s10 and the thread in v2.
 #include "gcc-plugin/gcn/Support.h"
 
 #include "entry-abi/LaunchBlock.h"
 #include "gcc-plugin/gcn/Assembly.h"
 #include "gcc-plugin/gcn/Layout.h"
 #include "gcc-plugin/gcn/Reports.h"
+#include "gcc-plugin/gcn/Teams.h"
 
 namespace warpstack::gcc::gcn {
 namespace {
-
-// Fields of an HSA dispatch packet. A team is 1 by 64 by threads work-items.
-constexpr uint64_t PacketTeams = 12;
-constexpr uint64_t PacketThreads = 20;
-constexpr uint64_t PacketPrivateBytes = 24;
 
 /// Gives the bytes of a wave's private segment in s26.
 std::string readPrivateBytes() {
@@ -47,7 +43,7 @@ std::string findWave() {
 //   *wave = {launch, bytes - reserved, 0};
 //   s11 = base + wave->stackBytes + (thread ? WorkerBytes : 0);
 //   s[0:1] = (char *)wave - s11 - privateBytes;
-std::string adoptStack() {
+std::string adoptStack(const Options &options) {
   return fill(R"(
 	s_sub_u32 s2, s26, <record>
 	s_add_u32 s2, s24, s2
@@ -69,7 +65,7 @@ std::string adoptStack() {
 	v_mov_b32 v9, 0
 	flat_store_dwordx4 v[4:5], v[6:9]
 	s_waitcnt vmcnt(0) lgkmcnt(0)
-	s_mov_b64 exec, -1
+<team>	s_mov_b64 exec, -1
 <private>	s_sub_u32 s0, s2, s26
 	s_subb_u32 s1, s3, 0
 	s_sub_u32 s0, s0, s11
@@ -79,6 +75,7 @@ std::string adoptStack() {
               {{"record", sizeof(abi::GcnWave)},
                {"most", MostAvailableBytes},
                {"worker", WorkerBytes},
+               {"team", options.launchBringsStacks() ? startAsOneTeam() : ""},
                {"private", readPrivateBytes()}});
 }
 
@@ -112,7 +109,7 @@ std::string refuseIfMore(abi::FaultKind kind, const char *needed,
               {{"kind", kind}, {"needed", needed}, {"available", available}});
 }
 
-//   base = stacks + (team * launch->warpsPerSlot + thread) * bytes;
+//   base = stacks + (workgroup * launch->warpsPerSlot + thread) * bytes;
 std::string enterFromLaunch() {
   static_assert(offsetof(abi::AppendedArguments, bytesPerWarp) == 8 &&
                 offsetof(abi::LaunchBlock, slotCount) == 4 &&
@@ -120,7 +117,7 @@ std::string enterFromLaunch() {
   return verifyHandshake() +
          fill(R"(
 	s_load_dwordx2 s[2:3], s[8:9], <appended>
-	s_load_dword s12, s[4:5], <teams>
+	s_load_dword s12, s[4:5], <workgroups>
 	s_load_dword s13, s[4:5], <threads>
 	s_waitcnt lgkmcnt(0)
 	s_load_dwordx4 s[24:27], s[2:3], 0
@@ -143,7 +140,7 @@ std::string enterFromLaunch() {
 <refuse>.Lwarpstack_no_runtime:
 <noRuntime>)",
               {{"appended", offsetof(abi::GcnArguments, appended)},
-               {"teams", PacketTeams},
+               {"workgroups", PacketWorkgroups},
                {"threads", PacketThreads},
                {"launch", offsetof(abi::AppendedArguments, launchBlock)},
                {"size", sizeof(abi::LaunchBlock)},
@@ -193,11 +190,11 @@ std::string defineHandshake() {
 
 std::string writeSupport(const Options &options) {
   std::string text = defineFunction(WaveSymbol, findWave()) +
-                     defineFunction(AdoptStackSymbol, adoptStack()) +
+                     defineFunction(AdoptStackSymbol, adoptStack(options)) +
                      defineFunction(EnterPrivateSymbol, enterPrivateSegment()) +
                      writeReports(options);
   if (options.launchBringsStacks())
-    text += defineHandshake() +
+    text += defineHandshake() + writeTeamsFunctions() +
             defineFunction(EnterLaunchSymbol, enterFromLaunch());
   return text + adoptPrebuiltKernels(options, options.launchBringsStacks());
 }

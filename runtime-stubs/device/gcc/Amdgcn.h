@@ -13,9 +13,9 @@ inline Index threadIndex() {
 }
 
 inline Index blockIndex() {
-  uint32_t team;
-  asm("s_mov_b32 %0, s10" : "=Sg"(team));
-  return {team, 0, 0};
+  uint32_t workgroup;
+  asm("s_mov_b32 %0, s10" : "=Sg"(workgroup));
+  return {workgroup, 0, 0};
 }
 
 inline uint32_t compareAndSwap(uint32_t *word, uint32_t expected,

@@ -17,11 +17,11 @@
 
 static void runTeams(int length) {
   int good[TEAMS] = {0};
-#pragma omp target teams distribute num_teams(TEAMS) map(good)
-  for (int team = 0; team < TEAMS; team++) {
+#pragma omp target teams num_teams(TEAMS) map(good)
+  {
     char array[length];
     fill(array, length, 3);
-    good[team] += holds(array, length, 3);
+    good[omp_get_team_num()] += holds(array, length, 3);
   }
   for (int team = 0; team < TEAMS; team++)
     EXPECT(good[team] == 1);

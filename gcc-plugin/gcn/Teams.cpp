@@ -1,0 +1,102 @@
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
+// A teams construct is `for (first = 1; GOMP_teams4(...); first = 0) body`.
+//
+//   bool teams4(lower, upper, threadLimit, first) {
+//     if (first)
+//       team = workgroup, count = upper ? clamp(workgroups, lower, upper)
+//                                       : workgroups;
+//     else
+//       team += workgroups;
+//     return team < count && (!first || GOMP_teams4(0, 0, threadLimit, true));
+//   }
+#include "gcc-plugin/gcn/Teams.h"
+
+#include "gcc-plugin/gcn/Assembly.h"
+#include "gcc-plugin/gcn/Layout.h"
+
+namespace warpstack::gcc::gcn {
+namespace {
+
+/// `team` and `count` are in group memory, right after libgomp's own words.
+constexpr uint64_t TeamOffset = 40;
+
+/// Moves the pair between v[4:5] and group memory, whose limit is in m0.
+std::string access(const char *instruction) {
+  return fill(R"(
+	s_mov_b32 m0, -1
+	v_mov_b32 v6, <offset>
+	<instruction>
+	s_waitcnt lgkmcnt(0)
+)",
+              {{"offset", TeamOffset}, {"instruction", instruction}});
+}
+
+std::string load() {
+  return "\ts_mov_b64 exec, 1\n" + access("ds_read_b64 v[4:5], v6");
+}
+
+std::string store(const char *team, const char *count) {
+  return fill(R"(
+	v_mov_b32 v4, <team>
+	v_mov_b32 v5, <count>
+)",
+              {{"team", team}, {"count", count}}) +
+         access("ds_write_b64 v6, v[4:5]");
+}
+
+std::string readWord(const char *word) {
+  return load() + fill(R"(
+	v_readlane_b32 s24, <word>, 0
+	s_setpc_b64 s[18:19]
+)",
+                       {{"word", word}});
+}
+
+// The workgroups are in s12, the team in s2 and the count in s3.
+std::string nextTeam() {
+  return fill(R"(
+	s_load_dword s12, s[4:5], <workgroups>
+<load>	v_readlane_b32 s2, v4, 0
+	v_readlane_b32 s3, v5, 0
+	s_add_u32 s2, s2, s12
+	s_cmp_eq_u32 s27, 0
+	s_cbranch_scc1 1f
+	s_mov_b32 s2, s10
+	s_max_u32 s3, s12, s24
+	s_min_u32 s3, s3, s25
+	s_cmp_eq_u32 s25, 0
+	s_cselect_b32 s3, s12, s3
+1:
+	s_mov_b32 s24, 0
+	s_cmp_ge_u32 s2, s3
+	s_cbranch_scc1 3f
+<store>	s_cmp_eq_u32 s27, 0
+	s_cbranch_scc1 2f
+	s_mov_b32 s25, 0
+<libgomp>2:
+	s_mov_b32 s24, 1
+3:
+	s_setpc_b64 s[18:19]
+)",
+              {{"workgroups", PacketWorkgroups},
+               {"load", load()},
+               {"store", store("s2", "s3")},
+               {"libgomp", jump("GOMP_teams4")}});
+}
+
+} // namespace
+
+std::string startAsOneTeam() { return store("0", "1"); }
+
+std::string writeTeamsFunctions() {
+  std::string text;
+  for (std::string_view name : TeamsFunctions)
+    text += defineFunction(
+        TeamsPrefix + std::string(name),
+        name == "GOMP_teams4"
+            ? nextTeam()
+            : readWord(name.starts_with("omp_get_team_num") ? "v4" : "v5"));
+  return text;
+}
+
+} // namespace warpstack::gcc::gcn

@@ -1,0 +1,23 @@
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
+// Lets a workgroup run several teams in turn, so that a runtime may launch
+// fewer workgroups than a region has teams. libgomp 12 does that only on nvptx.
+#pragma once
+
+#include <string>
+#include <string_view>
+
+namespace warpstack::gcc::gcn {
+
+/// Calls of these go to routines whose names have TeamsPrefix in front.
+constexpr std::string_view TeamsFunctions[] = {
+    "GOMP_teams4", "omp_get_num_teams", "omp_get_num_teams_",
+    "omp_get_team_num", "omp_get_team_num_"};
+constexpr char TeamsPrefix[] = "__warpstack_teams_";
+
+/// Makes the workgroup the only team, until it meets a teams construct. Needs
+/// one active lane, and changes v4 to v6.
+std::string startAsOneTeam();
+
+std::string writeTeamsFunctions();
+
+} // namespace warpstack::gcc::gcn
