@@ -96,10 +96,18 @@ Status ProxyQueue::launchWithStacks(const Kernel &kernel,
                    packet.completion == Signal{};
   Result<KernelCode> code = device().codeOf(kernel.function);
   WARPSTACK_TRY(code);
+  Geometry geometry = geometryOf(packet, *code);
+  // GCC's entry runs the teams that the grid has no block for, one by one.
+  if (kernel.tag.requirements & abi::SlotPerBlock && geometry.threads()) {
+    Result<uint32_t> resident =
+        device().residentBlocks(kernel.function, geometry);
+    WARPSTACK_TRY(resident);
+    geometry.grid[0] = std::min(geometry.grid[0], *resident);
+  }
   begun = {&packet, &kernel.tag, relaysEnd};
   WARPSTACK_TRY(launcher.launchTeams(
-      kernel, geometryOf(packet, *code),
-      {packet.arguments, kernel.tag.ownArgumentBytes}, handle()));
+      kernel, geometry, {packet.arguments, kernel.tag.ownArgumentBytes},
+      handle()));
   if (!relaysEnd || packet.completion == Signal{})
     return {};
   Dispatches &dispatches = device().dispatches();
