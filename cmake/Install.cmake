@@ -30,6 +30,7 @@ set(CPACK_DEBIAN_FILE_NAME DEB-DEFAULT)
 set(CPACK_DEBIAN_PACKAGE_SECTION devel)
 set(CPACK_DEBIAN_PACKAGE_DEPENDS
   "libc6 (>= 2.36), libstdc++6 (>= 12), libllvm${WARPSTACK_TOOLS_LLVM}")
-set(CPACK_DEBIAN_PACKAGE_RECOMMENDS "gcc-12-offload-nvptx, clang-19, \
-clang-tools-19, libomp-19-dev, clang-22, clang-tools-22")
+set(CPACK_DEBIAN_PACKAGE_RECOMMENDS "gcc-12-offload-nvptx, \
+gcc-12-offload-amdgcn, clang-19, clang-tools-19, libomp-19-dev, lld-19, \
+rocm-device-libs, clang-22, clang-tools-22")
 include(CPack)
