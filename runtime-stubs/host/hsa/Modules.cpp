@@ -156,12 +156,13 @@ Result<KernelCode> Modules::codeOf(FunctionHandle function,
 /// A byte at a time, since the text may end where the image does.
 std::string Modules::readText(DeviceAddress address) const {
   std::string text;
-  char letter = 0;
-  while (address && text.size() < abi::FaultSiteBytes &&
-         agent.hsa.copy(&letter, reinterpret_cast<void *>(address++), 1) ==
-             Success &&
-         letter)
+  for (char letter = 0; address && text.size() < abi::FaultSiteBytes;
+       ++address) {
+    if (agent.hsa.copy(&letter, reinterpret_cast<void *>(address), 1) ||
+        !letter)
+      break;
     text += letter;
+  }
   return text;
 }
 
