@@ -36,6 +36,7 @@ endforeach()
 add_lit_suite(simulator-amdgcn simulator/amdgcn)
 add_lit_suite(cuda cuda)
 add_lit_suite(tools tools)
+add_lit_suite(vendor vendor)
 
 add_subdirectory(differential)
 add_subdirectory(faults)

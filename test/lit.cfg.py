@@ -51,6 +51,8 @@ has_gcc = detect(
 has_gcn = detect(
     "gcc-amdgcn", shutil.which("x86_64-linux-gnu-accel-amdgcn-amdhsa-gcc-12"),
     "GCC 12 for amdgcn")
+detect("hsa-headers", os.path.exists("/usr/include/hsa/hsa.h"),
+       "the HSA runtime's headers")
 for major in "19", "22":
     detect(f"llvm-{major}", params.get(f"llvm{major}"), f"LLVM {major}")
 
@@ -58,6 +60,7 @@ helpers = os.path.join(config.test_source_root, "Inputs")
 substitute("build", build)
 substitute("source", os.path.dirname(config.test_source_root))
 substitute("cuda", cuda)
+substitute("cuda-13", params["cuda13"])
 # Stock runtimes end a failed program with exit() or with abort().
 substitute("fails", "bash -c '! \"$@\"' --")
 substitute("expect-stats", "python3", f"{helpers}/expect_stats.py")
