@@ -42,6 +42,9 @@ int gpu_fgetc(Stream *stream);
 int gpu_getchar();
 int gpu_ungetc(int character, Stream *stream);
 char *gpu_fgets(char *line, int size, Stream *stream);
+/// The line is from the device's malloc.
+int64_t gpu_getdelim(char **line, size_t *room, int delimiter, Stream *stream);
+int64_t gpu_getline(char **line, size_t *room, Stream *stream);
 size_t gpu_fwrite(const void *from, size_t size, size_t count, Stream *stream);
 int gpu_fputc(int character, Stream *stream);
 int gpu_putchar(int character);

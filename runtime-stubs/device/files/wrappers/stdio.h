@@ -32,6 +32,8 @@ __attribute__((device)) int fgetc(FILE *);
 __attribute__((device)) int getc(FILE *);
 __attribute__((device)) int ungetc(int, FILE *);
 __attribute__((device)) char *fgets(char *, int, FILE *);
+__attribute__((device)) __ssize_t getline(char **, size_t *, FILE *);
+__attribute__((device)) __ssize_t getdelim(char **, size_t *, int, FILE *);
 __attribute__((device)) int fscanf(FILE *, const char *, ...);
 __attribute__((device)) int sscanf(const char *, const char *, ...);
 __attribute__((device)) size_t fwrite(const void *, size_t, size_t, FILE *);
