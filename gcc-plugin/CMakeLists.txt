@@ -24,6 +24,7 @@ add_library(warpstack-gcc-plugin MODULE
   SiteTable.cpp
   Symbols.cpp
   UnitCalls.cpp
+  VariableArguments.cpp
   files/FileNames.cpp
   files/GcnFiles.cpp
   files/NvptxFiles.cpp

@@ -27,6 +27,12 @@ void forgetOffloadVariables();
 /// Removes the cleanups and handlers that only an exception could reach.
 unsigned removeExceptionPaths(function *body);
 
+/// Makes va_arg and va_copy work on the device's kind of list.
+unsigned retypeArgumentLists(function *body);
+
+/// Gives newlib's vsnprintf and its kin the list, and not its address.
+unsigned passArgumentListsByValue(function *body);
+
 /// Moves Fortran's automatic arrays and array temporaries from the heap to the
 /// stack.
 unsigned moveFortranArrays(function *body);

@@ -71,6 +71,13 @@ void registerCommonPasses(const char *plugin, const Options &options) {
   // After inlining, which brings in the paths of callees.
   addGimplePass(plugin, PASS_POS_INSERT_BEFORE, "ehdisp", "warpstack-unwind",
                 removeExceptionPaths);
+  // Before `stdarg` expands va_arg.
+  addGimplePass(plugin, PASS_POS_INSERT_AFTER, "ompdevlow", "*warpstack-lists",
+                retypeArgumentLists);
+  // Late, when no call will be folded any more. An archive does it for itself.
+  if (!options.library)
+    addGimplePass(plugin, PASS_POS_INSERT_BEFORE, "optimized",
+                  "*warpstack-newlib", passArgumentListsByValue);
   // After inlining, and before jump threading can copy a malloc or its free.
   if (options.openMp)
     addGimplePass(plugin, PASS_POS_INSERT_AFTER, "ompdevlow",
