@@ -56,10 +56,14 @@ function(build_archive folder)
 endfunction()
 
 if(WARPSTACK_GCC_NVPTX)
-  compile_to_gimple(nvptx-none FLAGS -fno-pic)
+  # Otherwise GCC would turn the loop in strlen into a call of strlen.
+  set(keep_loops -fno-tree-loop-distribute-patterns)
+  compile_to_gimple(nvptx-none
+    SOURCES ${CMAKE_CURRENT_SOURCE_DIR}/NvptxStrings.cpp
+    FLAGS -fno-pic -Wno-builtin-declaration-mismatch ${keep_loops})
   # PTX has no symbols for an index; nvptx-none-ld reads every member.
   build_archive(nvptx-none
-    COMPILE ${WARPSTACK_GCC_NVPTX_DRIVER} -fno-pic -Wa,--no-verify
+    COMPILE ${WARPSTACK_GCC_NVPTX_DRIVER} -fno-pic -Wa,--no-verify ${keep_loops}
     ARCHIVE ${CMAKE_AR} rcSD)
   add_custom_target(warpstack-gcc-device-nvptx DEPENDS ${archive})
   add_dependencies(warpstack-gcc-device warpstack-gcc-device-nvptx)
