@@ -89,8 +89,12 @@ void EntrySupport::checkRoom(IRBuilderBase &builder, const Stack &stack,
 
   Instruction *next = &*builder.GetInsertPoint();
   DebugLoc location = builder.getCurrentDebugLocation();
+  // The report never returns. But where control flow is nested, an exit from
+  // the middle is put off until the other lanes end, which may be waiting for
+  // this one, and each loop around it pays for keeping track.
   builder.SetInsertPoint(SplitBlockAndInsertIfThen(
-      overflows, next->getIterator(), /*Unreachable=*/true,
+      overflows, next->getIterator(),
+      /*Unreachable=*/!target.needsNestedLoops(),
       MDBuilder(module.getContext()).createUnlikelyBranchWeights()));
   builder.GetInsertBlock()->setName("overflow");
   builder.SetCurrentDebugLocation(location);

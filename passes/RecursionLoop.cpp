@@ -1,17 +1,20 @@
 // SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
 // Each call between members of the merged function becomes:
 //
-//     check(sp, sizeof(Saved) + callee's frame);
-//     sp -= sizeof(Saved);
-//     *place(sp) = {number of this call, live values};
-//     callee_arguments = ...; goto enter_callee;
-//   resume:
-//     live values = *place(returnedFrom);
+//     record = sp - sizeof(Saved);
+//     if (depth(record) <= windowDepth) {
+//       *inWindow(record) = {number of this call, live values};
+//     } else {
+//       check(sp, sizeof(Saved) + callee's frame);
+//       *record = {number of this call, live values};
+//     }
+//     sp = record; callee_arguments = ...; goto enter_callee;
 //
 // and each member's return:
 //
 //     if (returnedFrom == sp of the outermost call) return result;
-//     switch (place(returnedFrom)->number) { case N: goto resume_N; }
+//     saved = returnedFrom, or inWindow(returnedFrom) by the same test;
+//     switch (saved->number) { case N: live values = *saved; goto resume_N; }
 #include "passes/RecursionLoop.h"
 
 #include "entry-abi/Entry.h"
@@ -20,6 +23,7 @@
 
 #include "llvm/IR/InstIterator.h"
 #include "llvm/IR/Module.h"
+#include "llvm/Transforms/Utils/BasicBlockUtils.h"
 #include "llvm/Transforms/Utils/Local.h"
 
 using namespace llvm;
@@ -29,6 +33,11 @@ namespace {
 
 /// Enough for the depth of a balanced tree, at the usual 16 bytes a call.
 constexpr uint64_t WindowBytes = 256;
+
+struct SavedField {
+  AllocaInst *variable;
+  uint64_t offset;
+};
 
 struct InnerCall {
   CallInst *call;
@@ -40,16 +49,18 @@ struct InnerCall {
   /// The caller's stack pointer, if it lies a constant above the one it passes.
   Instruction *callerPointer = nullptr;
   int64_t callerOffset = 0;
+  std::vector<SavedField> fields = {};
+  uint64_t recordBytes = 0;
 };
 
 class LoopBuilder {
 public:
-  LoopBuilder(MergedCycle cycle, uint64_t windowBytes, EntrySupport &support)
+  LoopBuilder(MergedCycle cycle, EntrySupport &support)
       : cycle(std::move(cycle)), function(*this->cycle.function),
         layout(function.getParent()->getDataLayout()), support(support),
-        builder(function.getContext()), windowBytes(windowBytes) {}
+        builder(function.getContext()) {}
 
-  void run() {
+  Function &run(uint64_t hardwareBytes) {
     for (const MergedMember &member : cycle.members)
       recomputeAddressesAtUses(*member.stackPointer);
     splitAtCalls();
@@ -59,7 +70,13 @@ public:
         if (!variables.contains(value))
           variables[value] = DemoteRegToStack(*value);
 
-    addWindow();
+    uint64_t largestFrame = 0;
+    for (const MergedMember &member : cycle.members)
+      largestFrame = std::max(largestFrame, member.source->frameBytes);
+    // Frames lie between the records, and large ones would leave room for few.
+    if (hardwareBytes >= WindowBytes && largestFrame <= WindowBytes / 4)
+      addWindow(largestFrame);
+
     for (InnerCall &inner : calls)
       replaceWithJump(inner);
     for (const MergedMember &member : cycle.members) {
@@ -68,6 +85,7 @@ public:
     }
     removeUnreachableBlocks(function);
     promoteVariables(function);
+    return function;
   }
 
 private:
@@ -114,16 +132,10 @@ private:
     return call.getArgOperand(call.arg_size() - 2);
   }
 
-  struct SavedField {
-    AllocaInst *variable;
-    uint64_t offset;
-  };
-
-  /// The number is at offset 0. Returns the record's size, which is never
-  /// zero: the outermost call is known by its stack pointer, and endless
-  /// recursion must overflow.
-  uint64_t layOutRecord(const InnerCall &inner,
-                        std::vector<SavedField> &fields) {
+  /// The number is at offset 0. The record's size is never zero: the outermost
+  /// call is known by its stack pointer, and endless recursion must overflow.
+  void layOutRecord(InnerCall &inner) {
+    std::vector<SavedField> &fields = inner.fields;
     for (Instruction *value : live[inner.resume])
       if (value != inner.callerPointer)
         fields.push_back({variables[value], 0});
@@ -137,7 +149,8 @@ private:
       end = field.offset +
             layout.getTypeAllocSize(field.variable->getAllocatedType());
     }
-    return alignTo(std::max<uint64_t>(end, 1), abi::StackAlignment);
+    inner.recordBytes =
+        alignTo(std::max<uint64_t>(end, 1), abi::StackAlignment);
   }
 
   Align alignmentOf(const SavedField &field) const {
@@ -149,111 +162,144 @@ private:
     return builder.CreatePtrAdd(record, builder.getInt64(offset));
   }
 
-  AllocaInst *newVariable(Type *type) {
+  /// How far the address is below the outermost call's stack pointer. A slice
+  /// is smaller than 4 GiB, and narrow values save registers.
+  Value *depthOf(Value *address) {
+    Type *word = builder.getInt32Ty();
+    Value *top = builder.CreatePtrToInt(cycle.stack.pointer, word);
+    return builder.CreateSub(top, builder.CreatePtrToInt(address, word));
+  }
+
+  BasicBlock *newBlock(const Twine &name) {
+    return BasicBlock::Create(function.getContext(), name, &function);
+  }
+
+  // A record in the window needs no check.
+  //   windowDepth = clamp(sp - limit - largest frame, 0, WindowBytes);
+  void addWindow(uint64_t largestFrame) {
     BasicBlock &entry = function.getEntryBlock();
-    return IRBuilder<>(&entry, entry.begin()).CreateAlloca(type);
-  }
-
-  void addWindow() {
-    returnedPlace = newVariable(windowBytes ? builder.getPtrTy()
-                                            : support.stackPointerType());
-    if (!windowBytes)
-      return;
-    AllocaInst *window =
-        newVariable(ArrayType::get(builder.getInt8Ty(), windowBytes));
-    window->setName("window");
+    builder.SetInsertPoint(&entry, entry.begin());
+    AllocaInst *window = builder.CreateAlloca(
+        ArrayType::get(builder.getInt8Ty(), WindowBytes), nullptr, "window");
     window->setAlignment(Align(abi::StackAlignment));
-    builder.SetInsertPoint(function.getEntryBlock().getTerminator());
-    windowEnd = addressOf(
-        builder.CreateAddrSpaceCast(window, builder.getPtrTy()), windowBytes);
+
+    builder.SetInsertPoint(entry.getTerminator());
+    windowEnd = addressOf(window, WindowBytes);
+    Value *room = builder.CreateBinaryIntrinsic(Intrinsic::usub_sat,
+                                                depthOf(cycle.stack.limit),
+                                                builder.getInt32(largestFrame));
+    windowDepth = builder.CreateBinaryIntrinsic(Intrinsic::umin, room,
+                                                builder.getInt32(WindowBytes));
   }
 
-  /// Where the record is kept whose address on the soft stack is given.
-  //   offset = record - sp of the outermost call;
-  //   place = offset >= -windowBytes ? windowEnd + offset : record;
-  Value *placeOf(Value *record) {
-    if (!windowBytes)
-      return record;
-    Value *offset =
-        builder.CreatePtrDiff(builder.getInt8Ty(), record, cycle.stack.pointer);
-    return builder.CreateSelect(
-        builder.CreateICmpSGE(offset, builder.getInt64(-windowBytes)),
-        builder.CreatePtrAdd(windowEnd, offset),
-        builder.CreateAddrSpaceCast(record, windowEnd->getType()), "place");
+  Value *isInWindow(Value *record) {
+    return builder.CreateICmpULE(depthOf(record), windowDepth);
+  }
+
+  Value *inWindow(Value *record) {
+    return builder.CreatePtrAdd(windowEnd, builder.CreateNeg(depthOf(record)));
+  }
+
+  void save(const InnerCall &inner, Value *place) {
+    Align alignment(abi::StackAlignment);
+    if (inner.number)
+      builder.CreateAlignedStore(builder.getInt32(*inner.number), place,
+                                 alignment);
+    for (auto [variable, offset] : inner.fields)
+      builder.CreateAlignedStore(
+          builder.CreateLoad(variable->getAllocatedType(), variable),
+          addressOf(place, offset), commonAlignment(alignment, offset));
   }
 
   void replaceWithJump(InnerCall &inner) {
     CallInst &call = *inner.call;
     const MergedMember &callee = *inner.callee;
-    std::vector<SavedField> fields;
-    uint64_t bytes = layOutRecord(inner, fields);
-    Align recordAlignment(abi::StackAlignment);
+    layOutRecord(inner);
 
     builder.SetInsertPoint(&call);
-    support.checkRoom(builder, {passedPointer(call), cycle.stack.limit},
-                      builder.getInt64(bytes + callee.source->frameBytes),
-                      callee.source->site);
-    Value *record = addressOf(passedPointer(call), -bytes);
-    Value *place = placeOf(record);
-    if (inner.number)
-      builder.CreateAlignedStore(builder.getInt32(*inner.number), place,
-                                 recordAlignment);
-    for (auto [variable, offset] : fields)
-      builder.CreateAlignedStore(
-          builder.CreateLoad(variable->getAllocatedType(), variable),
-          addressOf(place, offset), commonAlignment(recordAlignment, offset));
+    Value *record = addressOf(passedPointer(call), -inner.recordBytes);
+    if (windowDepth) {
+      Instruction *shallow = nullptr;
+      Instruction *deep = nullptr;
+      SplitBlockAndInsertIfThenElse(isInWindow(record), call.getIterator(),
+                                    &shallow, &deep);
+      builder.SetInsertPoint(shallow);
+      save(inner, inWindow(record));
+      builder.SetInsertPoint(deep);
+    }
+    support.checkRoom(
+        builder, {passedPointer(call), cycle.stack.limit},
+        builder.getInt64(inner.recordBytes + callee.source->frameBytes),
+        callee.source->site);
+    save(inner, record);
+
+    builder.SetInsertPoint(&call);
     call.setArgOperand(call.arg_size() - 2, record);
     for (auto [value, variable] : zip(call.args(), callee.arguments))
       if (variable)
         builder.CreateStore(value, variable);
     call.getParent()->getTerminator()->setSuccessor(0, callee.enter);
     call.eraseFromParent();
-
-    builder.SetInsertPoint(inner.resume, inner.resume->begin());
-    record = builder.CreateLoad(support.stackPointerType(), cycle.returnedFrom);
-    place = builder.CreateLoad(place->getType(), returnedPlace);
-    for (auto [variable, offset] : fields)
-      builder.CreateStore(
-          builder.CreateAlignedLoad(variable->getAllocatedType(),
-                                    addressOf(place, offset),
-                                    commonAlignment(recordAlignment, offset)),
-          variable);
-    if (AllocaInst *variable = variables.lookup(inner.callerPointer))
-      builder.CreateStore(addressOf(record, bytes - inner.callerOffset),
-                          variable);
   }
 
-  void dispatchReturn(const MergedMember &member) {
-    Instruction *end = member.returned->getTerminator();
-    builder.SetInsertPoint(end);
-    Value *record =
-        builder.CreateLoad(support.stackPointerType(), cycle.returnedFrom);
-    if (member.exit) {
-      Value *isOutermost = builder.CreateICmpEQ(record, cycle.stack.pointer);
-      BasicBlock *inner = member.returned->splitBasicBlock(end, "pop");
-      member.returned->getTerminator()->eraseFromParent();
-      builder.SetInsertPoint(member.returned);
-      builder.CreateCondBr(isOutermost, member.exit, inner);
-      builder.SetInsertPoint(end);
-    }
+  /// Returns a block that restores what the call saved, and goes on after it.
+  BasicBlock *restore(const InnerCall &inner, Value *record, Value *place) {
+    IRBuilderBase::InsertPointGuard guard(builder);
+    builder.SetInsertPoint(newBlock("restore"));
+    for (auto [variable, offset] : inner.fields)
+      builder.CreateStore(
+          builder.CreateAlignedLoad(
+              variable->getAllocatedType(), addressOf(place, offset),
+              commonAlignment(Align(abi::StackAlignment), offset)),
+          variable);
+    if (AllocaInst *variable = variables.lookup(inner.callerPointer))
+      builder.CreateStore(
+          addressOf(record, inner.recordBytes - inner.callerOffset), variable);
+    return builder.CreateBr(inner.resume)->getParent();
+  }
 
-    Value *place = placeOf(record);
-    builder.CreateStore(place, returnedPlace);
+  /// Ends the builder's block with the jump to whichever call saved `record`.
+  void resumeCaller(const MergedMember &member, Value *record, Value *place) {
     SwitchInst *select = nullptr;
     for (const InnerCall &inner : calls) {
       if (inner.callee != &member)
         continue;
+      BasicBlock *block = restore(inner, record, place);
       if (select)
-        select->addCase(builder.getInt32(*inner.number), inner.resume);
+        select->addCase(builder.getInt32(*inner.number), block);
       else if (inner.number)
         select = builder.CreateSwitch(
-            builder.CreateLoad(builder.getInt32Ty(), place), inner.resume);
+            builder.CreateLoad(builder.getInt32Ty(), place), block);
       else
-        builder.CreateBr(inner.resume);
+        builder.CreateBr(block);
     }
     // The inliner may have found every call to it dead.
-    if (end != &end->getParent()->front() && end->getPrevNode()->isTerminator())
-      end->eraseFromParent();
+    if (BasicBlock *block = builder.GetInsertBlock();
+        block->empty() || !block->back().isTerminator())
+      builder.CreateUnreachable();
+  }
+
+  void dispatchReturn(const MergedMember &member) {
+    builder.SetInsertPoint(member.returned->getTerminator());
+    member.returned->getTerminator()->eraseFromParent();
+    builder.SetInsertPoint(member.returned);
+    Value *record =
+        builder.CreateLoad(support.stackPointerType(), cycle.returnedFrom);
+    if (windowDepth) {
+      BasicBlock *shallow = newBlock("shallow");
+      BasicBlock *deep = newBlock("deep");
+      builder.CreateCondBr(isInWindow(record), shallow, deep);
+      builder.SetInsertPoint(deep);
+      resumeCaller(member, record, record);
+      builder.SetInsertPoint(shallow);
+    }
+    if (member.exit) {
+      BasicBlock *pop = newBlock("pop");
+      builder.CreateCondBr(builder.CreateIsNull(depthOf(record)), member.exit,
+                           pop);
+      builder.SetInsertPoint(pop);
+    }
+    resumeCaller(member, record, windowDepth ? inWindow(record) : record);
   }
 
   const MergedCycle cycle;
@@ -262,10 +308,9 @@ private:
   EntrySupport &support;
   IRBuilder<> builder;
 
-  const uint64_t windowBytes;
+  /// Both null with no window.
   Value *windowEnd = nullptr;
-  /// The place of the record at MergedCycle::returnedFrom.
-  AllocaInst *returnedPlace = nullptr;
+  Value *windowDepth = nullptr;
 
   std::vector<InnerCall> calls;
   LiveValues live;
@@ -277,15 +322,7 @@ private:
 
 Function &turnRecursionIntoLoop(ArrayRef<LoopMember> members,
                                 uint64_t hardwareBytes, EntrySupport &support) {
-  // Frames lie between the records, and large ones would leave room for few.
-  bool paysOff = hardwareBytes >= WindowBytes &&
-                 all_of(members, [](const LoopMember &member) {
-                   return member.frameBytes <= WindowBytes / 4;
-                 });
-  MergedCycle cycle = mergeCycle(members, support);
-  Function &merged = *cycle.function;
-  LoopBuilder(std::move(cycle), paysOff ? WindowBytes : 0, support).run();
-  return merged;
+  return LoopBuilder(mergeCycle(members, support), support).run(hardwareBytes);
 }
 
 } // namespace warpstack
