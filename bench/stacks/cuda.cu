@@ -1,17 +1,15 @@
 // usage: cuda WORKLOAD REPEATS [BLOCKS]
 // Prints the seconds that a workload takes once its kernel is warm. Built with
 // -DSTOCK and no plugin, it uses the hardware stack and the driver's printf.
+#include "tree.h"
+
 #include <chrono>
 #include <cstdio>
 #include <cstdlib>
 #include <string>
 
-constexpr int Threads = 128, Nodes = 255;
+constexpr int Threads = 128;
 
-struct Node {
-  int left, right, value;
-};
-__device__ Node tree[Nodes];
 __device__ int total;
 
 __device__ __noinline__ int reverseAndSum(int count) {
@@ -29,14 +27,6 @@ extern "C" __global__ void arrays(int repeats) {
   for (int i = 0; i < repeats; i++)
     sum += reverseAndSum(32 + (threadIdx.x + i) % 8);
   atomicAdd(&total, sum);
-}
-
-__device__ int visit(int index, int key) {
-  if (index < 0)
-    return key;
-  Node node = tree[index];
-  int left = visit(node.left, key + node.value);
-  return (left ^ node.value) * visit(node.right, key) + 1;
 }
 
 extern "C" __global__ void walk(int repeats) {
@@ -72,9 +62,7 @@ int main(int argc, char **argv) {
   cudaDeviceSetLimit(cudaLimitStackSize, 4096);
 #endif
   Node nodes[Nodes];
-  for (int i = 0; i < Nodes; i++)
-    nodes[i] = {i < Nodes / 2 ? 2 * i + 1 : -1, i < Nodes / 2 ? 2 * i + 2 : -1,
-                i};
+  plant(nodes);
   cudaMemcpyToSymbol(tree, nodes, sizeof nodes);
 
   int blocks = argc > 3 ? std::atoi(argv[3]) : 1;

@@ -63,6 +63,20 @@ DEFINE_CALLS(frames, ON_ONE_THREAD, withFrame)
 DEFINE_CALLS(teamBaseline, ON_ONE_WARP, withoutFrame)
 DEFINE_CALLS(sharedLocals, ON_ONE_WARP, withSharedLocal)
 
+#ifdef WALK
+#pragma omp declare target
+#include "tree.h"
+#pragma omp end declare target
+
+static void walk(int repeats) {
+  plant(tree);
+#pragma omp target update to(tree)
+#pragma omp target parallel num_threads(128)
+  for (int i = 0; i < repeats; i++)
+    buffer[0] = visit(0, omp_get_thread_num() + i);
+}
+#endif
+
 static void launches(int repeats) {
   for (int i = 0; i < repeats; i++)
     frames(1);
@@ -76,6 +90,9 @@ int main(int argc, char **argv) {
                    {"frames", frames},
                    {"team-baseline", teamBaseline},
                    {"shared-locals", sharedLocals},
+#ifdef WALK
+                   {"walk", walk},
+#endif
                    {"launches", launches}};
   for (size_t i = 0; argc == 3 && i < sizeof workloads / sizeof *workloads; i++)
     if (strcmp(argv[1], workloads[i].name) == 0) {

@@ -15,6 +15,7 @@ from pathlib import Path
 HERE = Path(__file__).resolve().parent
 GCC = "gcc-12 -O2 -fopenmp -foffload=nvptx-none"
 CLANG = "clang-19 -O2 -fopenmp --offload-arch=sm_80"
+AMD = "clang-19 -O2 -fopenmp --offload-arch=gfx90a"
 CUDA = "clang++-22 -O2 --offload-arch=sm_80"
 TO_PTX = "clang-19 -O2 --target=nvptx64-nvidia-cuda -march=sm_80 -nogpulib -S"
 REPEATS = 64
@@ -26,6 +27,7 @@ class Bench:
     def __init__(self, build: Path, folder: Path) -> None:
         self.tool = str(build / "bin" / "warpstack")
         self.folder = folder
+        self.arch = "sm_80"
 
     def call(self, words: str) -> tuple[str, float]:
         """Returns what the command said, and its CPU seconds."""
@@ -46,10 +48,13 @@ class Bench:
                 self.call(f"cc --no-plugin {rest} stock-{name} -DSTOCK")[0]]
 
     def run(self, command: str, options: str = "") -> Counters:
-        _, seconds = self.call(
-            f"run --sim --stats s.json {options} -- ./{command}")
+        self.call(
+            f"run --sim={self.arch} --stats s.json {options} -- ./{command}")
         counters: Counters = json.loads((self.folder / "s.json").read_text())
-        return counters | {"seconds": seconds}
+        # PTX does not show the saves and restores that ptxas adds to calls.
+        counters["warp_instructions"] += counters["call_save_instructions"]
+        counters["memory_sectors"] += counters["call_save_sectors"]
+        return counters
 
     def cost(self, command: str, repeats: int = REPEATS) -> Counters:
         few, many = (self.run(f"{command} {n * repeats}") for n in (1, 2))
@@ -102,14 +107,18 @@ def resources(log: str, kernel: str) -> Counters:
                                   ("Spilled bytes", r"(\d+) bytes spill st"))}
 
 
+def traffic(bench: Bench, program: str, workload: str, label: str) -> None:
+    costs = [bench.cost(f"{name} {workload}", 4)
+             for name in (program, f"stock-{program}")]
+    for what, counter in (("Instructions", "warp_instructions"),
+                          ("Sectors", "memory_sectors")):
+        row(f"{what}, {label}", *(cost[counter] for cost in costs))
+
+
 def kernels(bench: Bench) -> None:
     logs = bench.build("cuda", f"{CUDA} -Xcuda-ptxas -v", "cuda.cu")
     for kernel in "arrays", "walk":
-        costs = [bench.cost(f"{name} {kernel}", 4)
-                 for name in ("cuda", "stock-cuda")]
-        for what, counter in (("Instructions", "warp_instructions"),
-                              ("Sectors", "memory_sectors")):
-            row(f"{what}, {kernel}", *(cost[counter] for cost in costs))
+        traffic(bench, "cuda", kernel, kernel)
         ours, peer = (resources(log, kernel) for log in logs)
         for what in ours:
             row(f"{what}, {kernel}", ours[what], peer[what])
@@ -117,9 +126,18 @@ def kernels(bench: Bench) -> None:
     # The driver reserves the hardware stack for all 108 x 2,048 threads.
     peak = bench.run("cuda arrays 1", "--stack-size 64K")["stack_bytes_peak"]
     row("MiB for 128 threads at 64 KiB", peak / 2**20, 108 * 2048 / 16)
-    cost = bench.cost("cuda arrays", 8000)
-    speed = cost["warp_instructions"] / cost["seconds"] / 1e6
-    print(f"| Simulator, million warp instructions a second | {speed:.0f} |||")
+
+
+def amd(bench: Bench) -> None:
+    bench.arch = "gfx90a"
+    bench.build("amd", f"{AMD} -DWALK", "openmp.c")
+    row("Instructions for a call with a frame and without, gfx90a",
+        *(bench.cost(f"amd {name}")["warp_instructions"]
+          for name in ("frames", "baseline")))
+    row("Instructions for a team-shared local, gfx90a",
+        *(bench.added(name, "shared-locals", "team-baseline")
+          for name in ("amd", "stock-amd")))
+    traffic(bench, "amd", "walk", "walk, gfx90a")
 
 
 def compile_time(bench: Bench) -> None:
@@ -148,7 +166,7 @@ def main() -> None:
     print("| Figure | warpstack | Peer | Ratio |\n|---|---|---|---|")
     with tempfile.TemporaryDirectory() as folder:
         bench = Bench(Path(sys.argv[1]).resolve(), Path(folder))
-        for part in frames, kernels, compile_time:
+        for part in frames, kernels, amd, compile_time:
             part(bench)
 
 
