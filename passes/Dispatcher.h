@@ -1,10 +1,10 @@
 // SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
-// Gives each cycle of blocks a single entry.
+// Gives each cycle of blocks a single entry and a single latch.
 //
-// A return that jumps back into the middle of a loop makes it irreducible.
-// AMD's back end needs nested loops, and repairs such a graph with a nest of
-// its own for each level. The result is slow, and LLVM 19 loses values in it
-// where lanes diverge. One flat loop around a switch is what it handles well.
+// A return that jumps back into the middle of a loop makes it irreducible, and
+// each call is one more edge back. AMD's back end accepts both, but where lanes
+// diverge it then lets some overwrite the conditions that others still need.
+// A loop around a switch, with one way round, is what it handles well.
 #pragma once
 
 namespace llvm {
@@ -13,7 +13,7 @@ class Function;
 
 namespace warpstack {
 
-/// Leaves a function alone whose loops are all nested.
+/// Adds a switch only to the cycles that are not nested loops already.
 void makeReducible(llvm::Function &function);
 
 } // namespace warpstack

@@ -1,11 +1,16 @@
 // SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
-// A recursive call in a loop leaves the back end no irreducible cycle.
+// A recursive call in a loop leaves the back end no irreducible cycle, and one
+// edge back in each loop.
 //
-// RUN: %to-gcn -mcpu=gfx90a -O2 -S -emit-llvm %s -o %t.ll
+// RUN: %to-gcn -mcpu=gfx90a -O2 -S -emit-llvm -fno-discard-value-names %s -o %t.ll
 // RUN: %opt -passes='print<cycles>' -disable-output %t.ll 2>&1 | FileCheck %s
 // CHECK-LABEL: CycleInfo for function: visit{{$}}
 // CHECK-NEXT: depth=1: entries({{[^ ]+}})
 // CHECK-NOT: entries({{[^ )]+}} {{.*}})
+//
+// RUN: %gcn-llc -mcpu=gfx90a -stop-before=amdgpu-isel %t.ll -o - | FileCheck %s --check-prefix=LATCH
+// LATCH-LABEL: define {{.*}}@visit(
+// LATCH: %next = phi i32 {{\[[^]]*\], \[[^]]*\]$}}
 
 static int visit(const int *tree, int node) {
   int sum = node;
