@@ -70,18 +70,19 @@ unsigned describeFunction(function *body) {
 
 /// Gives what GCC has printed since the last call, and holds back what follows.
 std::string takeOutput() {
-  std::string text;
+  auto check = [](bool worked) {
+    if (!worked)
+      fatal_error(UNKNOWN_LOCATION, "warpstack: cannot buffer assembly: %m");
+  };
   if (!capture.output) {
-    capture.output = asm_out_file;
-    asm_out_file = open_memstream(&capture.buffer, &capture.size);
-  } else if (fflush(asm_out_file) == 0) {
-    text.assign(capture.buffer, capture.size);
-    rewind(asm_out_file);
-  } else {
-    asm_out_file = nullptr;
+    FILE *memory = open_memstream(&capture.buffer, &capture.size);
+    check(memory);
+    capture.output = std::exchange(asm_out_file, memory);
+    return "";
   }
-  if (!asm_out_file)
-    fatal_error(UNKNOWN_LOCATION, "warpstack: cannot buffer assembly: %m");
+  check(fflush(asm_out_file) == 0);
+  std::string text(capture.buffer, capture.size);
+  check(fseek(asm_out_file, 0, SEEK_SET) == 0);
   return text;
 }
 

@@ -1,6 +1,6 @@
 // SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
 // These take the place of newlib's, which read a word at a time and so beyond
-// the end of a string's variable. Memory checkers refuse that, even in snprintf.
+// the end of a string's variable. A memory checker refuses that.
 #pragma omp declare target
 #include "runtime-stubs/device/clang/Strings.cpp"
 
