@@ -2,6 +2,7 @@
 #include "passes/SoftStack.h"
 
 #include "passes/ByValue.h"
+#include "passes/Compat.h"
 #include "passes/Diagnostics.h"
 #include "passes/Dispatcher.h"
 #include "passes/FrameLowering.h"
@@ -122,8 +123,10 @@ private:
         continue;
       Function &function = *node.function;
       const StackNeed &need = needs[node.index];
-      if (needsEntry(need.reach))
+      if (needsEntry(need.reach)) {
         dropInferredAttributes(function, target);
+        pinScalarSpills(function);
+      }
       // This lets AMD's back end find a bound for the hardware stack.
       if (need.takesStack && !need.reach.meetsGuard &&
           !need.reach.looksUpStack && !isOpenMpRuntime(function))
