@@ -11,6 +11,10 @@ if(WARPSTACK_SANITIZE MATCHES "^(a)ddress|^(t)hread")
     OUTPUT_STRIP_TRAILING_WHITESPACE)
 endif()
 
+# Except for fuzzing, compiling costs more than running.
+set(sanitizer_options -fsanitize=${WARPSTACK_SANITIZE} -fno-sanitize-recover=all
+  -g1 $<IF:$<CXX_COMPILER_ID:Clang>,-O1,-O0>)
+
 # These become part of users' programs, which are not instrumented.
 set(never_sanitized "^warpstack-(gcc-.*|cudart-wrappers|driver-name)$")
 
@@ -22,11 +26,17 @@ function(sanitize_folder folder)
     if(type MATCHES "UTILITY|INTERFACE_LIBRARY")
       continue()
     endif()
-    # Except for fuzzing, compiling costs more than running.
-    target_compile_options(${target} PRIVATE -fsanitize=${WARPSTACK_SANITIZE}
-      -fno-sanitize-recover=all -g1
-      $<IF:$<CXX_COMPILER_ID:Clang>,-O1,-O0>)
     target_link_options(${target} PRIVATE -fsanitize=${WARPSTACK_SANITIZE})
+    # Sources that include LLVM are slow to compile. Only some of them run on
+    # threads, and those for later releases are the same ones again.
+    if(target STREQUAL warpstack AND WARPSTACK_SANITIZE STREQUAL thread)
+      get_target_property(sources ${target} SOURCES)
+      list(FILTER sources INCLUDE REGEX "/pack/(Compile|Jobs)|/Guard")
+      set_property(SOURCE ${sources} TARGET_DIRECTORY ${target}
+        APPEND PROPERTY COMPILE_OPTIONS ${sanitizer_options})
+    elseif(NOT target MATCHES "^warpstack-llvm-")
+      target_compile_options(${target} PRIVATE ${sanitizer_options})
+    endif()
   endforeach()
   get_directory_property(folders DIRECTORY ${folder} SUBDIRECTORIES)
   foreach(inner ${folders})
