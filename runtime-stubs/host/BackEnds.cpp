@@ -27,6 +27,11 @@ Result<int> countPresent(const BackEnd &backEnd, std::string &reasons) {
   return count ? *count : 0;
 }
 
+Failure noDevices(const std::string &reasons) {
+  return {FailureKind::NoDevice,
+          reasons + "without a GPU, use `warpstack run --sim`"};
+}
+
 } // namespace
 
 Result<int> countDevices() {
@@ -39,26 +44,25 @@ Result<int> countDevices() {
   }
   if (total)
     return total;
-  return Failure{FailureKind::NoDevice,
-                 reasons + "without a GPU, use `warpstack run --sim`"};
+  return noDevices(reasons);
 }
 
 Result<std::unique_ptr<Device>> openDevice(int ordinal) {
   // A later vendor's driver is loaded only if the number reaches it.
-  int left = ordinal;
+  int total = 0;
   std::string reasons;
   for (const BackEnd &backEnd : BackEnds) {
     Result<int> count = countPresent(backEnd, reasons);
     WARPSTACK_TRY(count);
-    if (left >= 0 && left < *count)
-      return backEnd.open(left);
-    left -= left < 0 ? 0 : *count;
+    if (ordinal >= total && ordinal - total < *count)
+      return backEnd.open(ordinal - total);
+    total += *count;
   }
-  Result<int> total = countDevices();
-  WARPSTACK_TRY(total);
+  if (!total)
+    return noDevices(reasons);
   return Failure{FailureKind::NoDevice, "there is no device " +
                                             std::to_string(ordinal) +
-                                            " among " + std::to_string(*total)};
+                                            " among " + std::to_string(total)};
 }
 
 } // namespace warpstack
