@@ -22,8 +22,11 @@ MOST_OF_ONE_CALL = 12
 STOCK_MISHANDLES = {
     "cuInit", "cuDeviceGetCount",  # libgomp runs the program on the host.
     "cuModuleGetGlobal_v2",  # libgomp exits while it holds a lock, and hangs.
-    "cuModuleGetFunction", "cuFuncGetAttribute",  # libomptarget crashes.
 }
+# libomptarget reports a kernel that it cannot look up, and then crashes.
+LOOKUPS = {"cuModuleGetFunction", "cuFuncGetAttribute",
+           "hsa_executable_get_symbol_by_name",
+           "hsa_executable_symbol_get_info"}
 # What releases each thing, and what makes it.
 RESOURCES = {
     "cuMemFree_v2": ["cuMemAlloc_v2"],
@@ -54,11 +57,13 @@ def leaks(calls):
             - tally[release, "succeeded"] not in (0, tally[release, "injected"])]
 
 
-def problem(calls, lasts, status, output, errors):
+def problem(name, calls, lasts, status, output, errors):
     if status == 0 and (output != "45\n" or not note.exists()
                         or note.read_text() != "note"):
         return f"it succeeded, and printed {output!r} or lost its file"
-    if status < 0 and (ours or status != -signal.SIGABRT):
+    stock_ends = [signal.SIGABRT] + [signal.SIGSEGV] * (
+        name in LOOKUPS and "Failure to init kernel" in errors)
+    if status < 0 and (ours or -status not in stock_ends):
         return f"it crashed with signal {-status}"
     if status and not errors.strip():
         return "it failed without a word"
@@ -82,7 +87,7 @@ def attempt(name="none", count=0, code=0, lasts=0):
         # What a lost device held cannot be given back.
         "LSAN_OPTIONS": f"detect_leaks={int(ours and not lasts)}"})
     calls = [line.split() for line in log.read_text().splitlines()]
-    found = problem(calls, lasts, status, output, errors)
+    found = problem(name, calls, lasts, status, output, errors)
     if found or (status and not count):
         print(f"Call {count} of {name} gave {code}{' for good' * lasts}: "
               f"{found}\n{errors}")
