@@ -1,3 +1,3 @@
-foreach(pair clang-nvptx gcc-nvptx)
+foreach(pair clang-nvptx clang-amdgcn gcc-nvptx gcc-amdgcn)
   add_lit_suite(differential-${pair} differential PARAMS pair=${pair})
 endforeach()

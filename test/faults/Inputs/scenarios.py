@@ -16,12 +16,10 @@ import support
 PROGRAM = sys.argv.pop(1)
 RECORD_BYTES = 1000
 SERVED = {"WARPSTACK_FS_SOCKET": "socket"}
-# More than the server's window, which counts as a file, and not whole records.
-DISK_BYTES = 270_500
 
 
-def small_disk():
-    resource.setrlimit(resource.RLIMIT_FSIZE, (DISK_BYTES, DISK_BYTES))
+def disk_of(size):
+    return lambda: resource.setrlimit(resource.RLIMIT_FSIZE, (size, size))
 
 
 def wait_until(condition):
@@ -78,11 +76,12 @@ class Scenarios(unittest.TestCase):
 
     def test_disk_fills(self):
         self.expect_stopped(support.run([PROGRAM, "write", "data"],
-                                        preexec_fn=small_disk),
+                                        preexec_fn=disk_of(10_500)),
                             "File too large")
 
     def test_disk_of_server_fills(self):
-        server = self.start_server(preexec_fn=small_disk)
+        # The server's window of 256 KiB counts as a file.
+        server = self.start_server(preexec_fn=disk_of(270_500))
         self.expect_stopped(support.run([PROGRAM, "write", "data"], SERVED),
                             "File too large")
         self.expect_serves_on(server)
@@ -144,10 +143,13 @@ class Scenarios(unittest.TestCase):
 
     def test_exit_with_a_launch_in_flight(self):
         status, dots, errors = support.run([PROGRAM, "abandon"])
-        # libomptarget frees its own state under the thread that launched.
-        races = [-signal.SIGABRT, -signal.SIGSEGV] * (
-            b"libomptarget" in pathlib.Path(PROGRAM).read_bytes())
-        self.assertIn(status, [7, *races], errors)
+        # These stock runtimes free their state under the thread that launched.
+        allowed = [7]
+        if b"libomptarget" in pathlib.Path(PROGRAM).read_bytes():
+            allowed += [-signal.SIGABRT, -signal.SIGSEGV]
+        elif os.environ["SIMULATED_ARCH"].startswith("gfx"):
+            allowed += [1]
+        self.assertIn(status, allowed, errors)
         self.assertEqual(len(dots), 200)
         self.expect_intact(dots)
 
