@@ -35,6 +35,7 @@ foreach(pair clang-nvptx gcc-nvptx)
 endforeach()
 add_lit_suite(simulator-amdgcn simulator/amdgcn)
 add_lit_suite(cuda cuda)
+add_lit_suite(frozen frozen)
 add_lit_suite(tools tools)
 add_lit_suite(vendor vendor)
 
