@@ -5,6 +5,7 @@
 
 #include <csignal>
 #include <fcntl.h>
+#include <list>
 #include <sys/socket.h>
 #include <sys/stat.h>
 #include <thread>
@@ -218,6 +219,18 @@ TEST_F(ServerTest, OneClientCannotTakeEveryDescriptor) {
     ASSERT_GT(client.open("a"), 0);
   EXPECT_EQ(client.open("a"), -EMFILE);
   expectStillServing();
+}
+
+TEST_F(ServerTest, RefusesOneClientTooMany) {
+  rlimit few = {64, 64};
+  setup->server.emplace(setup->root, socket, &few);
+  std::list<RawClient> clients;
+  for (int i = 0; i < 16; ++i)
+    clients.emplace_back(socket).greet();
+  char byte = 0;
+  EXPECT_FALSE(RawClient(socket).receive(&byte, 1));
+  EXPECT_EQ(errno, ECONNRESET);
+  EXPECT_GT(clients.back().open("a"), 0);
 }
 
 TEST_F(ServerTest, StopsCleanlyWithClientsConnected) {

@@ -51,7 +51,7 @@ bool greet(Connection &client) {
 
 } // namespace
 
-// No client can take all the descriptors.
+// Neither one client's files nor the connections can take all the descriptors.
 Server::Server(Root root, size_t descriptors)
     : root(std::make_shared<Root>(std::move(root))),
       limits{.openFiles = descriptors / 4, .ordinaryFilesOnly = true} {}
@@ -76,8 +76,12 @@ void Server::serve(Connection &client) {
 
 void Server::admit(OwnedDescriptor socket) {
   std::lock_guard lock(mutex);
-  if (clients.size() >= MaxClients)
+  if (size_t most = std::min(MaxClients, limits.openFiles);
+      clients.size() >= most) {
+    std::fprintf(stderr, "gpu_fs_server: refused a client: the limit is %zu\n",
+                 most);
     return;
+  }
   auto client = clients.emplace(clients.end(), std::move(socket));
   try {
     std::thread([this, client] {
