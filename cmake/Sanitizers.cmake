@@ -1,4 +1,4 @@
-# Instruments the runtime, the daemon, the tools and their tests. The plugins
+# Instruments the runtime, the daemon, the tools and the fuzz targets. The plugins
 # and the simulator keep their flags, so ccache already has their objects.
 include_guard(GLOBAL)
 
@@ -18,6 +18,12 @@ set(sanitizer_options -fsanitize=${WARPSTACK_SANITIZE} -fno-sanitize-recover=all
 # These become part of users' programs, which are not instrumented.
 set(never_sanitized "^warpstack-(gcc-.*|cudart-wrappers|driver-name)$")
 
+# These are slow to compile, and are tests or repeat other targets' sources.
+set(only_linked "^warpstack-llvm-|-(tests|unit)$")
+if(WARPSTACK_SANITIZE STREQUAL thread)
+  string(APPEND only_linked "|^fuzz-")
+endif()
+
 function(sanitize_folder folder)
   get_directory_property(targets DIRECTORY ${folder} BUILDSYSTEM_TARGETS)
   list(FILTER targets EXCLUDE REGEX ${never_sanitized})
@@ -27,14 +33,13 @@ function(sanitize_folder folder)
       continue()
     endif()
     target_link_options(${target} PRIVATE -fsanitize=${WARPSTACK_SANITIZE})
-    # Sources that include LLVM are slow to compile. Only some of them run on
-    # threads, and those for later releases are the same ones again.
+    # The tools' sources are slow to compile, and few of them run on threads.
     if(target STREQUAL warpstack AND WARPSTACK_SANITIZE STREQUAL thread)
       get_target_property(sources ${target} SOURCES)
       list(FILTER sources INCLUDE REGEX "/pack/(Compile|Jobs)|/Guard")
       set_property(SOURCE ${sources} TARGET_DIRECTORY ${target}
         APPEND PROPERTY COMPILE_OPTIONS ${sanitizer_options})
-    elseif(NOT target MATCHES "^warpstack-llvm-")
+    elseif(NOT target MATCHES ${only_linked})
       target_compile_options(${target} PRIVATE ${sanitizer_options})
     endif()
   endforeach()
