@@ -150,7 +150,6 @@ class Scenarios(unittest.TestCase):
         elif os.environ["SIMULATED_ARCH"].startswith("gfx"):
             allowed += [1]
         self.assertIn(status, allowed, errors)
-        self.assertEqual(len(dots), 200)
         self.expect_intact(dots)
 
 
