@@ -5,11 +5,12 @@
 #include <cstdio>
 #include <cstdlib>
 #include <thread>
+#include <utility>
 
 namespace warpstack::hsa {
 namespace {
 
-constexpr std::chrono::seconds ExitPatience(10);
+constexpr std::chrono::seconds ExitPatience(5);
 
 thread_local bool isEnding = false;
 
@@ -17,6 +18,14 @@ thread_local bool isEnding = false;
   std::lock_guard lock(savingMutex());
   std::fflush(nullptr);
   std::_Exit(EXIT_FAILURE);
+}
+
+/// While it loads an image libgomp holds a lock that its exit handler wants.
+void limitExitTime() {
+  std::thread([] {
+    std::this_thread::sleep_for(ExitPatience);
+    leaveAtOnce();
+  }).detach();
 }
 
 } // namespace
@@ -32,12 +41,19 @@ void endProcess(std::function<void()> report) {
     report();
     leaveAtOnce();
   }).detach();
-  // If a constructor failed, the thread that waits for it has libgomp's device
-  // lock, which those handlers want.
-  std::thread([] {
-    std::this_thread::sleep_for(ExitPatience);
-    leaveAtOnce();
-  }).detach();
+  limitExitTime();
+}
+
+void expectFatalExit() {
+  // Being the later one, it runs before libgomp's own handler.
+  static int registered = on_exit(
+      [](int status, void *) {
+        if (status == 0 || std::exchange(isEnding, true))
+          return;
+        limitExitTime();
+      },
+      nullptr);
+  (void)registered;
 }
 
 bool isEndingProcess() { return isEnding; }

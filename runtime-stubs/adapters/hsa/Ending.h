@@ -1,5 +1,5 @@
 // SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
-// Ends a process whose queue has failed, without ever hanging.
+// Ends a process whose device has failed, without ever hanging.
 #pragma once
 
 #include <functional>
@@ -11,7 +11,10 @@ namespace warpstack::hsa {
 /// returns. Only the first call counts.
 void endProcess(std::function<void()> report);
 
-/// Whether this is that thread.
+/// The offload runtime has met an error, and may call exit with its locks held.
+void expectFatalExit();
+
+/// Whether this thread is ending the process for either reason.
 bool isEndingProcess();
 
 /// Whoever holds this may take as long as it needs, as when saving files.

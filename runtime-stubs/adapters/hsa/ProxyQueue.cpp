@@ -23,6 +23,16 @@ Geometry geometryOf(const Packet &packet, const KernelCode &code) {
   return geometry;
 }
 
+/// Empties the slot, if its packet is complete.
+std::optional<Packet> take(Packet &slot) {
+  if ((__atomic_load_n(&slot.header, __ATOMIC_ACQUIRE) & PacketTypeMask) ==
+      InvalidPacket)
+    return std::nullopt;
+  Packet packet = slot;
+  __atomic_store_n(&slot.header, InvalidPacket, __ATOMIC_RELAXED);
+  return packet;
+}
+
 } // namespace
 
 ProxyQueue::ProxyQueue(Launcher &launcher, const QueueRequest &request)
@@ -61,23 +71,22 @@ HsaDevice &ProxyQueue::device() const {
 
 void ProxyQueue::ring() {
   std::lock_guard lock(mutex);
-  while (true) {
-    Packet &slot = ringBuffer[readIndex % ringBuffer.size()];
-    if ((__atomic_load_n(&slot.header, __ATOMIC_ACQUIRE) & PacketTypeMask) ==
-        InvalidPacket)
-      return;
-    Packet packet = slot;
-    __atomic_store_n(&slot.header, InvalidPacket, __ATOMIC_RELAXED);
+  while (device().dispatches().health()) {
+    std::optional<Packet> packet =
+        take(ringBuffer[readIndex % ringBuffer.size()]);
+    if (!packet)
+      break;
     ++readIndex;
-
-    if (device().dispatches().health()) {
-      if (Status forwarded = forward(packet); !forwarded)
-        fail(forwarded.error());
-    } else if (isEndingProcess() && packet.completion != Signal{}) {
-      // libgomp runs the device's destructors at exit, and waits for them.
-      hsa.signalSubtract(packet.completion, 1);
-    }
+    if (Status forwarded = forward(*packet); !forwarded)
+      fail(forwarded.error());
   }
+  // libgomp runs the device's destructors at exit, and waits for them. They
+  // cannot run on a failed device, or behind a packet that it never finished.
+  if (isEndingProcess())
+    for (Packet &slot : ringBuffer)
+      if (std::optional<Packet> packet = take(slot);
+          packet && packet->completion != Signal{})
+        hsa.signalSubtract(packet->completion, 1);
 }
 
 Status ProxyQueue::forward(const Packet &packet) {

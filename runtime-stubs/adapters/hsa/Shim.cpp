@@ -1,6 +1,7 @@
 // SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
 #include "runtime-stubs/adapters/hsa/Shim.h"
 
+#include "runtime-stubs/adapters/hsa/Ending.h"
 #include "runtime-stubs/host/FaultMessage.h"
 #include "runtime-stubs/host/hsa/HsaDevice.h"
 
@@ -47,6 +48,12 @@ Code hsa_amd_memory_pool_allocate(Pool pool, size_t bytes, uint32_t flags,
   return Registry::get().allocateOverStacks(ErrorOutOfResources, [&] {
     return realDriver().poolAllocate(pool, bytes, flags, memory);
   });
+}
+
+// libgomp asks for the text of each error, most of which are fatal.
+Code hsa_status_string(Code code, const char **text) {
+  expectFatalExit();
+  return realDriver().statusString(code, text);
 }
 
 Code hsa_memory_allocate(Pool region, size_t bytes, void **memory) {
