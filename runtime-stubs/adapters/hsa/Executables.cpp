@@ -1,5 +1,6 @@
 // SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
 // The shim's part in loading: the handshake, and the reading of tags.
+#include "runtime-stubs/adapters/hsa/Ending.h"
 #include "runtime-stubs/adapters/hsa/Shim.h"
 #include "runtime-stubs/host/FaultMessage.h"
 #include "runtime-stubs/host/hsa/HsaDevice.h"
@@ -44,21 +45,31 @@ Code withLauncher(Executable executable, Action action) {
                         ErrorInvalidCodeObject);
 }
 
-Code symbolWasFound(Executable executable, std::string name) {
+Status addKernel(Launcher &launcher, ModuleHandle module,
+                 const std::string &name) {
+  auto function = launcher.device().findFunction(module, name);
+  WARPSTACK_TRY(function);
+  // libomptarget crashes if a look-up fails, so the launch fails instead. It
+  // may refuse that itself, for the size of the arguments.
+  if (Status added =
+          Registry::get().addKernel(launcher, module, *function, name);
+      !added)
+    printError(added.error());
+  return {};
+}
+
+/// `code` is the real look-up's.
+Code afterLookUp(Code code, Executable executable, std::string name) {
   if (!name.ends_with(KernelSuffix))
-    return Success;
+    return code;
   name.erase(name.rfind(KernelSuffix));
-  return withLauncher(executable, [&](Launcher &launcher) -> Status {
-    auto function = launcher.device().findFunction(moduleOf(executable), name);
-    WARPSTACK_TRY(function);
-    // libomptarget crashes if a look-up fails, so the launch fails instead. It
-    // may refuse that itself, for the size of the arguments.
-    if (Status added = Registry::get().addKernel(launcher, moduleOf(executable),
-                                                 *function, name);
-        !added)
-      printError(added.error());
-    return {};
-  });
+  if (code == Success)
+    code = withLauncher(executable, [&](Launcher &launcher) {
+      return addKernel(launcher, moduleOf(executable), name);
+    });
+  if (code != Success)
+    expectFatalExit();
+  return code;
 }
 
 } // namespace
@@ -103,7 +114,7 @@ Code hsa_executable_get_symbol_by_name(Executable executable, const char *name,
                                        const AgentHandle *agent,
                                        Symbol *symbol) {
   Code code = realDriver().findSymbol(executable, name, agent, symbol);
-  return code ? code : symbolWasFound(executable, name);
+  return afterLookUp(code, executable, name);
 }
 
 Code hsa_executable_get_symbol(Executable executable, const char *module,
@@ -111,7 +122,7 @@ Code hsa_executable_get_symbol(Executable executable, const char *module,
                                int32_t convention, Symbol *symbol) {
   Code code = WARPSTACK_REAL(hsa_executable_get_symbol)(
       executable, module, name, agent, convention, symbol);
-  return code ? code : symbolWasFound(executable, name);
+  return afterLookUp(code, executable, name);
 }
 
 // libomptarget refuses a kernel that takes more than it has to give.
