@@ -1,5 +1,6 @@
 set(pass_sources
   Amdgcn.cpp
+  AmdgcnBackEnd.cpp
   ByValue.cpp
   CallGraph.cpp
   DeviceLibrary.cpp

@@ -26,14 +26,8 @@ inline bool preparesForLink(const llvm::Module &module) {
 }
 
 /// For AMDGCN, LLVM 19 may move the vector registers that hold spilled scalar
-/// ones into registers that calls overwrite. Checks add calls and spills, so the
-/// functions that we change keep theirs in one place.
-inline void pinScalarSpills([[maybe_unused]] llvm::Function &function) {
-#if LLVM_VERSION_MAJOR < 22
-  if (llvm::Triple(function.getParent()->getTargetTriple()).isAMDGCN())
-    function.addFnAttr("amdgpu-prealloc-sgpr-spill-vgprs");
-#endif
-}
+/// ones into registers that calls overwrite.
+constexpr bool MovesScalarSpills = LLVM_VERSION_MAJOR < 22;
 
 /// LLVM 19 caches NVPTX annotations by a function's address and never forgets
 /// one. A new kernel where a freed function was would be emitted as a plain

@@ -1,9 +1,12 @@
 // SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
 // Each edge to one of a cycle's target blocks becomes:
 //
-//     next = number of the target; goto dispatch;
+//     carriers = values live at the target; next = its number; goto dispatch;
 //   dispatch:
-//     switch (next) { case N: goto target_N; }
+//     switch (next) { case N: live values = carriers; goto target_N; }
+//
+// The targets share the carriers, since the back end's time grows with the
+// square of the number of values that go round.
 #include "passes/Dispatcher.h"
 
 #include "passes/LiveValues.h"
@@ -44,21 +47,29 @@ public:
 
   void run() {
     keepValuesInVariables();
-    BasicBlock *dispatch = newBlock("dispatch");
-    builder.SetInsertPoint(dispatch);
-    PHINode *next = builder.CreatePHI(builder.getInt32Ty(), 0, "next");
-    for (auto [number, target] : enumerate(targets))
-      for (BasicBlock *from : Blocks(pred_begin(target), pred_end(target)))
-        next->addIncoming(builder.getInt32(number),
-                          redirect(*from, *target, *dispatch));
+    for (BasicBlock *target : targets)
+      assignCarriers(*target);
 
-    builder.SetInsertPoint(dispatch);
-    SwitchInst *select = builder.CreateSwitch(next, targets.back());
-    for (auto [number, target] : enumerate(drop_end(targets)))
-      select->addCase(builder.getInt32(number), target);
+    BasicBlock *dispatch = newBlock("dispatch");
+    PHINode *next = PHINode::Create(builder.getInt32Ty(), 0, "next", dispatch);
+    SwitchInst *select = nullptr;
+    for (auto [index, target] : enumerate(targets)) {
+      ConstantInt *number = builder.getInt32(index);
+      next->addIncoming(number, addDeparture(*target, *dispatch));
+      BasicBlock *arrival = addArrival(*target);
+      if (select)
+        select->addCase(number, arrival);
+      else
+        select = SwitchInst::Create(next, arrival, 0, dispatch);
+    }
   }
 
 private:
+  struct Cargo {
+    AllocaInst *variable;
+    AllocaInst *carrier = nullptr;
+  };
+
   BasicBlock *newBlock(const Twine &name) {
     return BasicBlock::Create(function.getContext(), name, &function);
   }
@@ -70,7 +81,7 @@ private:
       live[target];
       for (PHINode &phi : make_early_inc_range(target->phis()))
         if (AllocaInst *variable = DemotePHIToStack(&phi))
-          readers[variable].insert(target);
+          cargo[target].push_back({variable});
     }
     findLiveValues(function, live);
     DenseMap<const Instruction *, AllocaInst *> variables;
@@ -81,31 +92,55 @@ private:
         AllocaInst *&variable = variables[value];
         if (!variable)
           variable = DemoteRegToStack(*value);
-        readers[variable].insert(target);
+        cargo[target].push_back({variable});
       }
   }
 
-  /// Returns the new block on the edge. It ends the life of what only other
-  /// targets read, which would otherwise hold registers all the way round.
-  BasicBlock *redirect(BasicBlock &from, BasicBlock &target,
-                       BasicBlock &dispatch) {
-    BasicBlock *edge = newBlock("jump");
-    from.getTerminator()->replaceSuccessorWith(&target, edge);
-    builder.SetInsertPoint(edge);
-    for (auto &[variable, blocks] : readers)
-      if (!blocks.contains(&target))
-        builder.CreateStore(PoisonValue::get(variable->getAllocatedType()),
-                            variable);
+  void assignCarriers(BasicBlock &target) {
+    DenseMap<Type *, size_t> taken;
+    for (auto &[variable, carrier] : cargo[&target]) {
+      Type *type = variable->getAllocatedType();
+      std::vector<AllocaInst *> &sameType = carriers[type];
+      size_t index = taken[type]++;
+      if (index == sameType.size())
+        sameType.push_back(IRBuilder<>(variable).CreateAlloca(type));
+      carrier = sameType[index];
+    }
+  }
+
+  void copy(AllocaInst *from, AllocaInst *to) {
+    builder.CreateStore(builder.CreateLoad(from->getAllocatedType(), from), to);
+  }
+
+  /// The block that takes all of the target's edges.
+  BasicBlock *addDeparture(BasicBlock &target, BasicBlock &dispatch) {
+    BasicBlock *departure = newBlock("departure");
+    for (BasicBlock *from : Blocks(pred_begin(&target), pred_end(&target)))
+      from->getTerminator()->replaceSuccessorWith(&target, departure);
+    builder.SetInsertPoint(departure);
+    // An empty carrier must not hold a register on the way here.
+    for (auto &[type, sameType] : carriers)
+      for (AllocaInst *carrier : sameType)
+        builder.CreateStore(PoisonValue::get(type), carrier);
+    for (auto [variable, carrier] : cargo[&target])
+      copy(variable, carrier);
     builder.CreateBr(&dispatch);
-    return edge;
+    return departure;
+  }
+
+  BasicBlock *addArrival(BasicBlock &target) {
+    builder.SetInsertPoint(newBlock("arrival"));
+    for (auto [variable, carrier] : cargo[&target])
+      copy(carrier, variable);
+    return builder.CreateBr(&target)->getParent();
   }
 
   const Cycle &cycle;
   const Blocks &targets;
   Function &function;
   IRBuilder<> builder;
-  /// The targets at which each variable is live.
-  MapVector<AllocaInst *, Blocks> readers;
+  DenseMap<BasicBlock *, std::vector<Cargo>> cargo;
+  MapVector<Type *, std::vector<AllocaInst *>> carriers;
 };
 
 /// The back end would fold an empty latch into its predecessors again.

@@ -1,8 +1,8 @@
 // SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
 #include "passes/SoftStack.h"
 
+#include "passes/AmdgcnBackEnd.h"
 #include "passes/ByValue.h"
-#include "passes/Compat.h"
 #include "passes/Diagnostics.h"
 #include "passes/Dispatcher.h"
 #include "passes/FrameLowering.h"
@@ -23,6 +23,8 @@ namespace warpstack {
 namespace {
 
 constexpr char GuardedAttribute[] = "warpstack-guarded";
+/// Follows a body through the functions that take it over, until the end.
+constexpr char ChangedAttribute[] = "warpstack-changed";
 
 /// The function now writes memory that its attributes knew nothing of, asks
 /// where it runs, and may trap.
@@ -38,6 +40,16 @@ void dropInferredAttributes(Function &function, const Target &target) {
   for (User *user : function.users())
     if (auto *call = dyn_cast<CallBase>(user))
       call->removeFnAttrs(stale);
+}
+
+std::vector<Function *> takeChangedFunctions(Module &module) {
+  std::vector<Function *> changed;
+  for (Function &function : module)
+    if (function.hasFnAttribute(ChangedAttribute)) {
+      function.removeFnAttr(ChangedAttribute);
+      changed.push_back(&function);
+    }
+  return changed;
 }
 
 bool lacksGuard(const Function &function, const StackNeed &need) {
@@ -74,6 +86,7 @@ public:
       makeLoop(loop);
     support.link();
     removeScopedAllocationFunctions(module);
+    avoidBackEndFaults(module, takeChangedFunctions(module));
   }
 
 private:
@@ -125,7 +138,7 @@ private:
       const StackNeed &need = needs[node.index];
       if (needsEntry(need.reach)) {
         dropInferredAttributes(function, target);
-        pinScalarSpills(function);
+        function.addFnAttr(ChangedAttribute);
       }
       // This lets AMD's back end find a bound for the hardware stack.
       if (need.takesStack && !need.reach.meetsGuard &&
