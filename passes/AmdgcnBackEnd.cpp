@@ -4,30 +4,33 @@
 #include "passes/Compat.h"
 
 #include "llvm/IR/Constants.h"
-#include "llvm/IR/InstIterator.h"
 #include "llvm/Support/AMDGPUAddrSpace.h"
+#include "llvm/Support/CommandLine.h"
 #include "llvm/Transforms/Utils/ModuleUtils.h"
+
+#include <mutex>
 
 using namespace llvm;
 
 namespace warpstack {
 namespace {
 
+/// Only an option of the process can do that.
+void turnOffAllocationAcrossCalls() {
+  static std::once_flag once;
+  std::call_once(once, [] {
+    cl::Option *option = cl::getRegisteredOptions().lookup("enable-ipra");
+    if (option && option->getNumOccurrences() == 0)
+      option->addOccurrence(0, option->ArgStr, "false");
+  });
+}
+
 /// Checks add calls and spills, so these functions keep spilled scalars in
-/// registers that calls preserve. A callee preserves none unless it seems to
-/// have its address taken.
-void pinScalarSpills(Module &module, ArrayRef<Function *> functions) {
-  std::vector<GlobalValue *> callees;
-  for (Function *function : functions) {
+/// registers that calls preserve. Allocation across calls may leave none.
+void pinScalarSpills(ArrayRef<Function *> functions) {
+  turnOffAllocationAcrossCalls();
+  for (Function *function : functions)
     function->addFnAttr("amdgpu-prealloc-sgpr-spill-vgprs");
-    for (Instruction &instruction : instructions(function))
-      if (auto *call = dyn_cast<CallBase>(&instruction))
-        if (Function *callee = call->getCalledFunction();
-            callee && callee->hasLocalLinkage())
-          callees.push_back(callee);
-  }
-  if (!callees.empty())
-    appendToCompilerUsed(module, callees);
 }
 
 /// A link has given addresses to the group variables that kernels can reach.
@@ -60,7 +63,7 @@ void avoidBackEndFaults(Module &module, ArrayRef<Function *> changed) {
     return;
   dropUnreachableGroupVariables(module);
   if (MovesScalarSpills)
-    pinScalarSpills(module, changed);
+    pinScalarSpills(changed);
 }
 
 } // namespace warpstack
