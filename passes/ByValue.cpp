@@ -12,11 +12,11 @@ namespace {
 
 void defineOperand(CallBase &call, unsigned index) {
   BasicBlock &entry = call.getFunction()->getEntryBlock();
-  AllocaInst *unread = IRBuilder<>(&entry, entry.begin())
-                           .CreateAlloca(call.getParamByValType(index),
-                                         call.getArgOperand(index)
-                                             ->getType()
-                                             ->getPointerAddressSpace());
+  AllocaInst *unread =
+      IRBuilder<>(&entry, entry.begin())
+          .CreateAlloca(
+              call.getParamByValType(index),
+              call.getArgOperand(index)->getType()->getPointerAddressSpace());
   unread->setAlignment(
       std::max(unread->getAlign(), call.getParamAlign(index).valueOrOne()));
   call.setArgOperand(index, unread);

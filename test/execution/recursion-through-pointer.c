@@ -4,7 +4,7 @@
 // RUN: %cc -O2 %s -o %t
 // RUN: %run --stats %t.json -- %t 3 | grep -x ok
 // RUN: %expect-stats %t.json 'launches == 1'
-// RUN: depth=%if amdgcn %{1500%} %else %{100%}
+// RUN: depth=%if amdgcn %{600%} %else %{100%}
 // RUN: %if !gcc || !amdgcn %{ %fails %run -- %t $depth 2>&1 | FileCheck %s %}
 // RUN: env WARPSTACK_HARDWARE_STACK_SIZE=64K %run -- %t $depth | grep -x ok
 // CHECK: warpstack: stack overflow in kernel
