@@ -86,6 +86,7 @@ bool GOMP_OFFLOAD_init_device(int ordinal) {
 
 bool GOMP_OFFLOAD_fini_device(int ordinal) {
   OffloadDevice &device = Devices::get().device(ordinal);
+  device.waitForRuns();
   printFault(device);
   device.closeFiles();
   device.releaseStacks();

@@ -112,6 +112,7 @@ auto OffloadDevice::inContext(Action action) -> decltype(action()) {
 
 Status OffloadDevice::run(const StockKernel *stock, void *arguments,
                           void **requests) {
+  std::shared_lock lock(running);
   const Kernel *kernel = findKernel(stock);
   if (!kernel)
     return Failure{FailureKind::NotFound,

@@ -5,6 +5,7 @@
 #include "runtime-stubs/adapters/libgomp/Interface.h"
 #include "runtime-stubs/host/Launcher.h"
 #include "runtime-stubs/host/cuda/CudaDriver.h"
+#include <shared_mutex>
 
 namespace warpstack::gomp {
 
@@ -23,7 +24,7 @@ private:
   ImageDescriptor extended;
 };
 
-/// Safe to use from many threads. It holds no lock while a kernel runs.
+/// Safe to use from many threads. A running kernel holds up no other.
 class OffloadDevice {
 public:
   /// Works in the calling thread's context.
@@ -34,6 +35,8 @@ public:
   void removeKernels(const Image &image);
 
   Status run(const StockKernel *kernel, void *arguments, void **requests);
+  /// Other threads may be in `run` when the program exits.
+  void waitForRuns() { std::lock_guard lock(running); }
   /// Gives up idle stacks rather than fail.
   Result<DeviceAddress> allocate(uint64_t bytes);
   /// Returns whether there were any idle ones.
@@ -57,6 +60,7 @@ private:
   cuda::CUcontext context = nullptr;
   uint32_t registersPerMultiprocessor = 0;
 
+  std::shared_mutex running;
   std::mutex mutex;
   std::map<const StockKernel *, LoadedKernel> kernels;
 };
