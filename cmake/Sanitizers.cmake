@@ -9,6 +9,8 @@ if(WARPSTACK_SANITIZE MATCHES "^(a)ddress|^(t)hread")
       -print-file-name=lib${CMAKE_MATCH_1}${CMAKE_MATCH_2}san.so
     OUTPUT_VARIABLE WARPSTACK_SANITIZER_LIBRARY
     OUTPUT_STRIP_TRAILING_WHITESPACE)
+  # It looks for the C++ library only as it starts.
+  string(APPEND WARPSTACK_SANITIZER_LIBRARY :libstdc++.so.6)
 endif()
 
 # Except for fuzzing, compiling costs more than running.
@@ -64,6 +66,11 @@ function(sanitize_project)
   foreach(folder ${folders})
     sanitize_folder(${PROJECT_SOURCE_DIR}/${folder})
   endforeach()
+  # LLVM's library has its own copies of the pass manager's virtual tables.
+  file(GLOB with_passes tools/warpstack/package/ir/*.cpp
+    tools/warpstack/package/split/*.cpp)
+  set_property(SOURCE ${with_passes} TARGET_DIRECTORY warpstack
+    APPEND PROPERTY COMPILE_OPTIONS -fno-sanitize=vptr)
   # Device code synchronizes by volatile words and fences, which TSan ignores.
   set_source_files_properties(${WARPSTACK_DEVICE_FILE_SOURCES}
     DIRECTORY runtime-stubs/device/files runtime-stubs/host/files

@@ -4,8 +4,8 @@
         warpstack cc gcc-12 -O2 -fopenmp -foffload=nvptx-none
 
 A program that fails is left in DIR as a file of its own. If it fails in the
-same way with --no-plugin, the fault is the stock compiler's or the simulator's,
-and does not change the exit status.
+same way with --no-plugin, the fault is the stock compiler's or the
+simulator's, and does not change the exit status.
 """
 import argparse
 import collections
@@ -90,7 +90,8 @@ def judge(program, failure, ours, stock, folder):
     path.with_suffix(".txt").write_text(
         f"{shlex.join(ours.compile)} {path} -o a.out\n"
         f"{settings} {shlex.join(ours.run)} ./a.out\n"
-        f"Expected: {program.expected}\n\n{failure.summary}\n{failure.output}\n"
+        f"Expected: {program.expected}\n\n"
+        f"{failure.summary}\n{failure.output}\n"
         f"With --no-plugin: {chr(10).join(control or ['passed'])}\n")
     print(f"{verdict}: {path}: {failure.summary}", flush=True)
     return verdict

@@ -8,7 +8,8 @@ import subprocess
 # some constant local arrays on the host.
 OPTIONS = """--concise --no-argc --no-packed-struct --no-unions --no-bitfields
     --no-consts --max-funcs 4 --max-block-size 3 --max-block-depth 3
-    --max-expr-complexity 4 --max-array-dim 2 --max-array-len-per-dim 4""".split()
+    --max-expr-complexity 4 --max-array-dim 2
+    --max-array-len-per-dim 4""".split()
 SOURCE_BYTES = range(3000, 10000)
 
 # Its functions are outside `declare target`, so only those used are compiled.
@@ -29,8 +30,8 @@ PRELUDE = """\
 def generate(name, seed, folder):
     """Returns the source of the function `name`, or None for a dull seed."""
     # Csmith leaves a file in its working directory.
-    text = subprocess.run(["csmith", "--seed", str(seed), *OPTIONS], check=True,
-                          cwd=folder, capture_output=True, text=True).stdout
+    text = subprocess.check_output(["csmith", "--seed", str(seed), *OPTIONS],
+                                   cwd=folder, text=True)
     if len(text) not in SOURCE_BYTES or len(set(
             re.findall(r"\bfunc_\d+", text))) < 2:
         return None

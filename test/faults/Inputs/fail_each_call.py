@@ -1,8 +1,8 @@
 """usage: fail_each_call.py [--ours] COMMAND...
 
-Runs the command once for each driver call that it makes, failing that call, and
-once more failing all calls from there on. The command prints 45 and writes the
-file `note`. It must do so or else say why not; it must not crash or hang.
+Runs the command once for each driver call that it makes, failing that call,
+and once more failing all calls from there on. The command prints 45 and writes
+the file `note`. It must do so or else say why not; it must not crash or hang.
 
 --ours says that no stock runtime takes part. Then a second try must get past a
 single failure, each message must name a call, and nothing may leak.
@@ -54,7 +54,8 @@ def leaks(calls):
     tally = collections.Counter((name, status) for name, status, _ in calls)
     return [release for release, makers in RESOURCES.items()
             if sum(tally[maker, "succeeded"] for maker in makers)
-            - tally[release, "succeeded"] not in (0, tally[release, "injected"])]
+            - tally[release, "succeeded"]
+            not in (0, tally[release, "injected"])]
 
 
 def problem(name, calls, lasts, status, output, errors):
@@ -84,8 +85,9 @@ def attempt(name="none", count=0, code=0, lasts=0):
     status, output, errors = support.run(command, {
         "FAULT_LOG": str(log), "FAULT_CALL": name, "FAULT_COUNT": str(count),
         "FAULT_STATUS": str(code), "FAULT_LASTS": str(lasts),
-        # What a lost device held cannot be given back.
-        "LSAN_OPTIONS": f"detect_leaks={int(ours and not lasts)}"})
+        # A lost device keeps what it held, as does a release that failed.
+        "LSAN_OPTIONS": "detect_leaks=" + str(
+            int(ours and not lasts and name not in RESOURCES))})
     calls = [line.split() for line in log.read_text().splitlines()]
     found = problem(name, calls, lasts, status, output, errors)
     if found or (status and not count):
@@ -100,8 +102,8 @@ totals = collections.Counter()
 made = collections.Counter()
 for name, _, caller in attempt():
     made[name] += 1
-    if made[name] > MOST_OF_ONE_CALL or (
-            name in STOCK_MISHANDLES and not caller.startswith("libwarpstack.")):
+    is_stock = not caller.startswith("libwarpstack.")
+    if made[name] > MOST_OF_ONE_CALL or is_stock and name in STOCK_MISHANDLES:
         continue
     attempt(name, made[name], UNKNOWN_ERROR[name[:2]], lasts=1)
     attempt(name, made[name], UNKNOWN_ERROR[name[:2]])

@@ -28,8 +28,9 @@ int main(int argc, char **argv) {
   size_t size = fread(image, 1, sizeof image, file);
   fclose(file);
 
-  warpstack_device *device = NULL;
-  warpstack_module *module = NULL;
+  // Static, so that a leak checker finds them after an early exit.
+  static warpstack_device *device;
+  static warpstack_module *module;
   int good = STEP(warpstack_open_device(0, &device)) &&
              STEP(warpstack_load_module(device, image, size, &module));
   if (argc > 2) {
@@ -57,6 +58,8 @@ int main(int argc, char **argv) {
   warpstack_free(device, arguments.sum);
   warpstack_unload_module(module);
   warpstack_close_device(device);
+  module = NULL;
+  device = NULL;
   if (good)
     printf("%d\n", sum);
   return !good;

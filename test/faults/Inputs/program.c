@@ -96,6 +96,7 @@ int main(int argc, char **argv) {
   } else if (strcmp(mode, "abandon") == 0) {
     struct stat status;
     pthread_create(threads, NULL, writeForAWhile, NULL);
+    pthread_detach(threads[0]);
     while (stat("data", &status) || status.st_size < 5 * RecordBytes)
       sched_yield();
     return 7;

@@ -49,8 +49,9 @@ class Scenarios(unittest.TestCase):
     def start_writer(self):
         writer = support.start([PROGRAM, "write", "data"], SERVED)
         self.addCleanup(writer.kill)
-        wait_until(lambda: self.data.exists()
+        wait_until(lambda: writer.poll() is not None or self.data.exists()
                    and self.data.stat().st_size > 5 * RECORD_BYTES)
+        self.assertIsNone(writer.returncode)
         return writer
 
     def expect_intact(self, dots):
@@ -69,7 +70,8 @@ class Scenarios(unittest.TestCase):
         self.expect_intact(dots)
 
     def expect_serves_on(self, server):
-        self.assertEqual(support.run([PROGRAM, "sum"], SERVED), (0, "45\n", ""))
+        self.assertEqual(support.run([PROGRAM, "sum"], SERVED),
+                         (0, "45\n", ""))
         self.assertEqual(pathlib.Path("note").read_text(), "note")
         server.terminate()
         self.assertEqual(server.wait(support.TIMEOUT_SECONDS), 0)

@@ -15,7 +15,8 @@ def start(command, settings=None, **options):
         "GPUSIM_DEVICES": os.environ["SIMULATED_ARCH"],
         "GPUSIM_MULTIPROCESSORS": "2", "OMP_TARGET_OFFLOAD": "mandatory",
         "WARPSTACK_FS_SIZE": "64K", "WARPSTACK_FS_OPEN_MAX": "8",
-        **(settings or {})}
+        # The stock runtimes do not free everything.
+        "LSAN_OPTIONS": "detect_leaks=0", **(settings or {})}
     return subprocess.Popen(command, env=environment, stdout=subprocess.PIPE,
                             stderr=subprocess.PIPE, **options)
 
