@@ -73,7 +73,7 @@ int intercept(const char *name, void *real, void *caller, Words... words) {
   extern "C" [[gnu::visibility("default")]] long name(long a, long b, long c,  \
                                                       long d, long e) {        \
     static void *real = findReal(#name);                                       \
-    return reinterpret_cast<decltype(&name)>(real)(a, b, c, d, e);             \
+    return reinterpret_cast<decltype(&(name))>(real)(a, b, c, d, e);           \
   }
 
 #include CALLS

@@ -1,4 +1,4 @@
-"""libgomp fails between reserving a packet and filling it. It must not hang."""
+"""libgomp fails between reserving and filling a packet. It must not hang."""
 import sys
 
 import support

@@ -54,7 +54,7 @@ std::string joinCells(std::vector<std::string> cells) {
   for (std::string &cell : cells)
     if (StringRef text = cell;
         text != text.trim() || text.starts_with("\"") || text.starts_with("["))
-      cell = '"' + cell + '"';
+      cell.insert(0, 1, '"').push_back('"');
   return join(cells, "|");
 }
 
