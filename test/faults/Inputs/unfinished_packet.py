@@ -1,4 +1,4 @@
-"""libgomp fails between reserving and filling a packet. It must not hang."""
+"""libgomp must not hang if it fails between taking and filling a packet."""
 import sys
 
 import support
