@@ -69,7 +69,7 @@ HsaDevice &ProxyQueue::device() const {
   return static_cast<HsaDevice &>(launcher.device());
 }
 
-void ProxyQueue::ring() {
+void ProxyQueue::ring(uint64_t index) {
   std::lock_guard lock(mutex);
   while (device().dispatches().health()) {
     std::optional<Packet> packet =
@@ -82,11 +82,10 @@ void ProxyQueue::ring() {
   }
   // libgomp runs the device's destructors at exit, and waits for them. They
   // cannot run on a failed device, or behind a packet that it never finished.
-  if (isEndingProcess())
-    for (Packet &slot : ringBuffer)
-      if (std::optional<Packet> packet = take(slot);
-          packet && packet->completion != Signal{})
-        hsa.signalSubtract(packet->completion, 1);
+  if (isEndingProcess() && index >= readIndex)
+    if (std::optional<Packet> own = take(ringBuffer[index % ringBuffer.size()]);
+        own && own->completion != Signal{})
+      hsa.signalSubtract(own->completion, 1);
 }
 
 Status ProxyQueue::forward(const Packet &packet) {

@@ -42,7 +42,8 @@ public:
   uint64_t reserve(uint64_t packets) { return writeIndex.fetch_add(packets); }
   uint64_t forwarded() const { return readIndex; }
   /// Forwards each packet that is ready, with stacks if its kernel needs them.
-  void ring();
+  /// `index` is that of the caller's own.
+  void ring(uint64_t index);
 
   Status launch(const KernelCode &code, const Geometry &geometry,
                 std::span<const std::byte> arguments) override;

@@ -67,7 +67,7 @@ private:
 
 void store(Signal signal, int64_t value) {
   if (std::shared_ptr<ProxyQueue> queue = Queues::get().find(signal))
-    return queue->ring();
+    return queue->ring(value);
   Queues::get().signalIsReclaimed(signal);
   realDriver().signalStore(signal, value);
 }
