@@ -15,22 +15,23 @@ using namespace llvm;
 namespace warpstack {
 namespace {
 
-/// Only an option of the process can do that.
-void turnOffAllocationAcrossCalls() {
-  static std::once_flag once;
-  std::call_once(once, [] {
-    cl::Option *option = cl::getRegisteredOptions().lookup("enable-ipra");
-    if (option && option->getNumOccurrences() == 0)
-      option->addOccurrence(0, option->ArgStr, "false");
-  });
+constexpr char PinnedSpills[] = "amdgpu-prealloc-sgpr-spill-vgprs";
+
+/// For what only an option of the process can do. The user's own value stands.
+void setOption(StringRef name, StringRef value) {
+  static std::mutex mutex;
+  std::lock_guard lock(mutex);
+  cl::Option *option = cl::getRegisteredOptions().lookup(name);
+  if (option && option->getNumOccurrences() == 0)
+    option->addOccurrence(0, name, value);
 }
 
 /// Checks add calls and spills, so these functions keep spilled scalars in
 /// registers that calls preserve. Allocation across calls may leave none.
 void pinScalarSpills(ArrayRef<Function *> functions) {
-  turnOffAllocationAcrossCalls();
+  setOption("enable-ipra", "false");
   for (Function *function : functions)
-    function->addFnAttr("amdgpu-prealloc-sgpr-spill-vgprs");
+    function->addFnAttr(PinnedSpills);
 }
 
 /// A link has given addresses to the group variables that kernels can reach.
@@ -64,6 +65,15 @@ void avoidBackEndFaults(Module &module, ArrayRef<Function *> changed) {
   dropUnreachableGroupVariables(module);
   if (MovesScalarSpills)
     pinScalarSpills(changed);
+}
+
+// A split leaves a scalar copy at the start of a block. Vector copies then go
+// before it, and so before the instruction that brings the block's lanes back.
+void avoidScalarSplits(const Module &module) {
+  if (any_of(module, [](const Function &function) {
+        return function.hasFnAttribute(PinnedSpills);
+      }))
+    setOption("sgpr-regalloc", "basic");
 }
 
 } // namespace warpstack

@@ -10,4 +10,8 @@ namespace warpstack {
 void avoidBackEndFaults(llvm::Module &module,
                         llvm::ArrayRef<llvm::Function *> changed);
 
+/// After that, and only if the back end will optimize: keeps LLVM 19 from
+/// splitting the live ranges of scalar registers in a module that has changed.
+void avoidScalarSplits(const llvm::Module &module);
+
 } // namespace warpstack

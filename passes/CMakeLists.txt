@@ -28,6 +28,7 @@ set(pass_sources
   SoftStack.cpp
   StackNeeds.cpp
   StringLibrary.cpp
+  Structure.cpp
   Tags.cpp
   Target.cpp
   files/FileLibrary.cpp)

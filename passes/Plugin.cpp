@@ -1,5 +1,6 @@
 // SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
 // Places the passes in the pipelines of Clang, opt and the device link.
+#include "passes/AmdgcnBackEnd.h"
 #include "passes/Compat.h"
 #include "passes/HostGuard.h"
 #include "passes/PassPlugin.h"
@@ -56,6 +57,12 @@ void lowerProgram(Module &module, const Target &target) {
   lowerSoftStacks(module, target, Scope::LinkedProgram);
 }
 
+void prepareBackEnd(ModulePassManager &passes, OptimizationLevel level) {
+  if (level != OptimizationLevel::O0)
+    passes.addPass(WarpstackPass(
+        [](Module &module, const Target &) { avoidScalarSplits(module); }));
+}
+
 bool addNamedPass(StringRef name, ModulePassManager &passes,
                   ArrayRef<PassBuilder::PipelineElement>) {
   bool whole = name == "warpstack<whole-program>";
@@ -63,6 +70,8 @@ bool addNamedPass(StringRef name, ModulePassManager &passes,
     return false;
   passes.addPass(WarpstackPass(prepareUnit));
   passes.addPass(WarpstackPass(whole ? lowerProgram : lowerUnit));
+  // This is how `warpstack pack` runs it, and its back end optimizes.
+  prepareBackEnd(passes, OptimizationLevel::O2);
   return true;
 }
 
@@ -80,17 +89,19 @@ void registerPasses(PassBuilder &builder) {
   // Last, so that only what the optimizer could not remove is moved, and in
   // the link if there is one, where every caller is known.
   builder.registerOptimizerLastEPCallback(
-      [](ModulePassManager &passes, OptimizationLevel, auto... phase) {
+      [](ModulePassManager &passes, OptimizationLevel level, auto... phase) {
         passes.addPass(WarpstackPass([=](Module &module, const Target &target) {
           if (preparesForLink(module, phase...) || target.awaitsLink(module))
             previewSoftStacks(module);
           else
             lowerUnit(module, target);
         }));
+        prepareBackEnd(passes, level);
       });
   builder.registerFullLinkTimeOptimizationLastEPCallback(
-      [](ModulePassManager &passes, OptimizationLevel) {
+      [](ModulePassManager &passes, OptimizationLevel level) {
         passes.addPass(WarpstackPass(lowerProgram));
+        prepareBackEnd(passes, level);
       });
 }
 

@@ -12,6 +12,7 @@
 #include "passes/RecursionLoop.h"
 #include "passes/ScopedAllocation.h"
 #include "passes/Signatures.h"
+#include "passes/Structure.h"
 #include "passes/Tags.h"
 
 #include "llvm/IR/AttributeMask.h"
@@ -236,8 +237,10 @@ private:
                                  ? 0
                                  : frameThreshold(*functions[first.index]);
     Function &loop = turnRecursionIntoLoop(members, hardwareBytes, support);
-    if (target.needsNestedLoops())
-      makeReducible(loop);
+    if (!target.needsNestedLoops())
+      return;
+    makeReducible(loop);
+    structureControlFlow(loop);
   }
 
   Module &module;
