@@ -51,6 +51,7 @@ class Bench:
         self.call(
             f"run --sim={self.arch} --stats s.json {options} -- ./{command}")
         counters: Counters = json.loads((self.folder / "s.json").read_text())
+        counters["written_instructions"] = counters["warp_instructions"]
         # PTX does not show the saves and restores that ptxas adds to calls.
         counters["warp_instructions"] += counters["call_save_instructions"]
         counters["memory_sectors"] += counters["call_save_sectors"]
@@ -61,9 +62,10 @@ class Bench:
         return {name: (many[name] - few[name]) / repeats for name in few}
 
     def added(self, program: str, workload: str,
-              baseline: str = "baseline") -> float:
+              baseline: str = "baseline",
+              counter: str = "written_instructions") -> float:
         """Instructions a call, beyond the same call with no frame."""
-        costs = [self.cost(f"{program} {name}")["warp_instructions"]
+        costs = [self.cost(f"{program} {name}")[counter]
                  for name in (workload, baseline)]
         return costs[0] - costs[1]
 
@@ -85,6 +87,9 @@ def frames(bench: Bench) -> None:
                           ("GCC", "gcc")):
         row(f"Instructions for a frame, {name}",
             bench.added(program, "frames"), unchecked)
+    # GCC's PTX is never a cubin here, so its saves are not known.
+    saves = bench.added("clang", "frames", counter="call_save_instructions")
+    print(f"| Saves and restores that ptxas adds to it, Clang | {saves:g} |||")
     programs = "clang", "stock-clang"
     row("Instructions for a team-shared local",
         *(bench.added(name, "shared-locals", "team-baseline")
@@ -154,10 +159,11 @@ def compile_time(bench: Bench) -> None:
         (bench.folder / "many.c").write_text("".join(
             kernel.format(i, f"f{i}(out, n)" if i % 10 == 0 else "i")
             for i in range(count)))
+        # In turns, so that a slow spell of the machine meets both sides.
+        turns = [[bench.call(f"cc {plugin} {TO_PTX} many.c")[1]
+                  for plugin in ("", "--no-plugin")] for _ in range(9)]
         row(f"CPU ms to compile {count} kernels",
-            *(round(1000 * min(bench.call(f"cc {plugin} {TO_PTX} many.c")[1]
-                               for _ in range(3)))
-              for plugin in ("", "--no-plugin")))
+            *(round(1000 * min(side)) for side in zip(*turns)))
 
 
 def main() -> None:
