@@ -5,6 +5,7 @@
 
 #include "gcc-plugin/Options.h"
 
+#include <optional>
 #include <set>
 #include <string>
 #include <vector>
@@ -52,6 +53,21 @@ struct Unit {
     return text + closingText;
   }
 };
+
+/// Every function in a target's form, or nothing once `parse` has refused one.
+template <typename Function>
+std::optional<std::vector<Function>>
+parseAll(const Unit &unit,
+         std::optional<Function> (*parse)(const EmittedFunction &)) {
+  std::vector<Function> functions;
+  for (const EmittedFunction &source : unit.functions) {
+    std::optional<Function> function = parse(source);
+    if (!function)
+      return std::nullopt;
+    functions.push_back(std::move(*function));
+  }
+  return functions;
+}
 
 void reportError(const EmittedFunction &function, const std::string &message);
 

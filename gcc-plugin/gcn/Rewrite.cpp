@@ -129,14 +129,10 @@ private:
 } // namespace
 
 std::string rewriteUnit(const Unit &unit) {
-  std::vector<Function> functions;
-  for (const EmittedFunction &source : unit.functions) {
-    std::optional<Function> function = parseFunction(source);
-    if (!function)
-      return "";
-    functions.push_back(std::move(*function));
-  }
-  return Rewriter(unit, std::move(functions)).run();
+  auto functions = parseAll(unit, parseFunction);
+  if (!functions)
+    return "";
+  return Rewriter(unit, std::move(*functions)).run();
 }
 
 } // namespace warpstack::gcc::gcn

@@ -264,18 +264,14 @@ private:
 } // namespace
 
 std::string rewriteUnit(const Unit &unit) {
-  std::vector<Function> functions;
-  for (const EmittedFunction &source : unit.functions) {
-    std::optional<Function> function = parseFunction(source);
-    if (!function)
-      return "";
-    functions.push_back(std::move(*function));
-  }
+  auto functions = parseAll(unit, parseFunction);
+  if (!functions)
+    return "";
   // Functions go last, so that what they share is declared before them.
   std::string text = unit.textOutsideFunctions();
   if (!unit.options.openMp)
-    return text + rewriteOpenAcc(unit, functions);
-  return text + OpenMpRewriter(unit, std::move(functions)).run();
+    return text + rewriteOpenAcc(unit, *functions);
+  return text + OpenMpRewriter(unit, std::move(*functions)).run();
 }
 
 } // namespace warpstack::gcc::nvptx
