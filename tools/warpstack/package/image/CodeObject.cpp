@@ -65,6 +65,10 @@ KernelInfo readKernel(msgpack::DocNode &node) {
       if (!text(argument, ".value_kind").starts_with("hidden_"))
         kernel.arguments.push_back(
             {number(argument, ".offset"), number(argument, ".size")});
+  // GCC gives only their size, and passes one pointer.
+  if (uint64_t size = number(node, ".kernarg_segment_size");
+      size != 0 && !member(node, ".args", msgpack::Type::Array))
+    kernel.arguments.push_back({0, size});
   return kernel;
 }
 

@@ -53,6 +53,8 @@ size_t appendedArguments(const KernelInfo &kernel) {
 
 ArrayRef<Argument> ownArguments(const KernelInfo &kernel) {
   ArrayRef<Argument> all = kernel.arguments;
+  if (kernel.tag && (kernel.tag->requirements & abi::ArgumentsByAddress))
+    return all;
   return all.drop_back(std::min(all.size(), appendedArguments(kernel)));
 }
 
