@@ -13,11 +13,27 @@ using namespace llvm;
 namespace warpstack::package {
 namespace {
 
-std::atomic<bool> interrupted = false;
+constexpr int StopSignals[] = {SIGHUP, SIGINT, SIGPIPE, SIGTERM};
+std::atomic<int> stopSignal = 0;
 
 void noteInterrupt(int number) {
-  interrupted = true;
-  std::signal(number, SIG_DFL);
+  stopSignal = number;
+  // Whoever asks twice is obeyed at once. A closed pipe is not asking.
+  if (number != SIGPIPE)
+    std::signal(number, SIG_DFL);
+}
+
+void handleStopSignals(sighandler_t handler) {
+  for (int number : StopSignals)
+    if (std::signal(number, handler) == SIG_IGN)
+      std::signal(number, SIG_IGN);
+}
+
+std::string absolute(StringRef path) {
+  SmallString<128> full(path);
+  (void)sys::fs::make_absolute(full);
+  sys::path::remove_dots(full);
+  return std::string(full);
 }
 
 Error cannotWrite(StringRef path, std::error_code problem) {
@@ -37,18 +53,20 @@ std::error_code finish(raw_fd_ostream &out, OutputSet::Writer writer) {
 } // namespace
 
 bool isStream(StringRef path) {
+  // These may lead to a regular file, but nothing can be renamed to them.
+  for (StringRef descriptor : {"/dev/std", "/dev/fd/", "/proc/self/fd/"})
+    if (path.starts_with(descriptor))
+      return true;
   bool special = false;
   return path == "-" || (!sys::fs::is_other(path, special) && special);
 }
 
 Error checkInterrupt() {
-  return interrupted ? createStringError("interrupted") : Error::success();
+  return stopSignal ? createStringError("interrupted") : Error::success();
 }
 
 OutputSet::OutputSet(const Storage &inputs) : inputs(inputs) {
-  for (int number : {SIGHUP, SIGINT, SIGTERM})
-    if (std::signal(number, noteInterrupt) == SIG_IGN)
-      std::signal(number, SIG_IGN);
+  handleStopSignals(noteInterrupt);
   // A limit on the size of files then fails the write, like a full disk.
   std::signal(SIGXFSZ, SIG_IGN);
 }
@@ -58,6 +76,10 @@ OutputSet::~OutputSet() {
     (void)sys::fs::remove(temporary);
   for (const std::string &folder : reverse(newFolders))
     (void)sys::fs::remove(folder);
+  handleStopSignals(SIG_DFL);
+  // A shell stops its script only if the signal has ended the program.
+  if (stopSignal)
+    std::raise(stopSignal);
 }
 
 Error OutputSet::makeFolder(StringRef folder) {
@@ -73,14 +95,14 @@ Error OutputSet::makeFolder(StringRef folder) {
 Error OutputSet::stage(StringRef path, Writer writer) {
   if (Error error = checkInterrupt())
     return error;
-  if (!paths.insert(path).second)
+  if (!paths.insert(absolute(path)).second)
     return createStringError("two outputs have the name " + path);
   if (isStream(path)) {
     std::error_code problem;
     raw_fd_ostream out(path, problem);
     return cannotWrite(path, problem ? problem : finish(out, writer));
   }
-  if (sys::fs::is_directory(path))
+  if (path.ends_with("/") || sys::fs::is_directory(path))
     return cannotWrite(path, make_error_code(std::errc::is_a_directory));
   if (Error error = makeFolder(sys::path::parent_path(path)))
     return error;

@@ -16,7 +16,8 @@ public:
   /// No file that `inputs` has read will be replaced.
   explicit OutputSet(const Storage &inputs);
   OutputSet(const OutputSet &) = delete;
-  /// Removes the files and folders of a set that was not committed.
+  /// Removes the files and folders of a set that was not committed. Then, if a
+  /// signal has asked the program to stop, it does.
   ~OutputSet();
 
   using Writer = llvm::function_ref<void(llvm::raw_ostream &)>;

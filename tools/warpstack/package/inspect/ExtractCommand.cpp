@@ -107,7 +107,8 @@ Expected<int> extract(ArrayRef<const char *>) {
   }
   if (Error error = outputs.commit())
     return error;
-  outs() << written;
+  if (tablePath != "-")
+    outs() << written;
   return 0;
 }
 
