@@ -1,26 +1,31 @@
 add_executable(warpstack
+  warpstack/CudaToolkit.cpp
   warpstack/DoctorCommand.cpp
   warpstack/Installation.cpp
   warpstack/Main.cpp
   warpstack/Process.cpp
   warpstack/RunCommand.cpp
   warpstack/RunStatistics.cpp
+  warpstack/Workspace.cpp
+  warpstack/cc/CheckedLink.cpp
   warpstack/cc/ClangFlags.cpp
+  warpstack/cc/ClangTargets.cpp
   warpstack/cc/CompileCommands.cpp
   warpstack/cc/CudaFlags.cpp
-  warpstack/cc/CudaToolkit.cpp
   warpstack/cc/Invocation.cpp
   warpstack/cc/PtxasFlags.cpp)
 target_link_libraries(warpstack PRIVATE
   warpstack-runtime llvm-${WARPSTACK_TOOLS_LLVM}::library)
 set_source_files_properties(warpstack/Main.cpp PROPERTIES
   COMPILE_DEFINITIONS WARPSTACK_VERSION="${PROJECT_VERSION}")
-set_source_files_properties(warpstack/cc/CudaToolkit.cpp PROPERTIES
+set_source_files_properties(warpstack/CudaToolkit.cpp PROPERTIES
   COMPILE_DEFINITIONS "WARPSTACK_CUDA_ROOT=\"${WARPSTACK_CUDA_ROOT}\";\
 WARPSTACK_CUDA_13_ROOT=\"${WARPSTACK_CUDA_13_ROOT}\"")
 set_target_properties(warpstack PROPERTIES
   RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/bin)
 
+configure_file(warpstack/cc/keep-gcc-tables.ld
+  ${PROJECT_BINARY_DIR}/lib/warpstack/keep-gcc-tables.ld COPYONLY)
 foreach(probe probe.c probe.cu)
   configure_file(probes/${probe} ${PROJECT_BINARY_DIR}/share/warpstack/probes/${probe}
     COPYONLY)

@@ -19,10 +19,13 @@ public:
   enum class Options {
     /// Declared with cl::sub(command), and parsed before the action runs.
     Declared,
+    /// The same, up to a program's name. The action gets that and the rest.
+    BeforeProgram,
     /// The action reads the words itself, since most are another tool's.
     Raw,
   };
 
+  /// One with no summary is for the tool's own use, and is not listed.
   Command(llvm::StringRef name, llvm::StringRef summary, Action action,
           Options options = Options::Declared)
       : SubCommand(name, summary), action(action), options(options) {

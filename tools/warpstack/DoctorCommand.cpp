@@ -2,11 +2,11 @@
 // `warpstack doctor`: what is installed, and which of it works.
 #include "runtime-stubs/host/BackEnds.h"
 #include "tools/warpstack/Command.h"
+#include "tools/warpstack/CudaToolkit.h"
 #include "tools/warpstack/Installation.h"
 #include "tools/warpstack/Process.h"
-#include "tools/warpstack/cc/CudaToolkit.h"
+#include "tools/warpstack/Workspace.h"
 
-#include "llvm/ADT/ScopeExit.h"
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/ADT/StringSet.h"
 #include "llvm/Support/FileSystem.h"
@@ -83,7 +83,9 @@ void listTools() {
   }
 
   outs() << "CUDA tools\n";
-  std::vector<CudaToolkit> toolkits = findCudaToolkits();
+  std::vector<CudaToolkit> toolkits;
+  if (llvm::Error error = findCudaToolkits().moveInto(toolkits))
+    return printRow("none", toString(std::move(error)));
   for (const CudaToolkit &toolkit : toolkits)
     printRow("CUDA " + std::to_string(toolkit.majorVersion), toolkit.root);
   if (toolkits.empty())
@@ -116,7 +118,7 @@ std::vector<std::string> listDevices() {
 /// Runs a warpstack command. On failure, returns the first lines it printed.
 std::optional<std::string> attempt(std::vector<StringRef> words,
                                    const std::string &log) {
-  std::string tool = installedPath("bin/warpstack");
+  const std::string &tool = toolPath();
   words.insert(words.begin(), tool);
   (void)sys::fs::remove(log);
   std::string problem;
@@ -141,8 +143,8 @@ bool probe(const Pair &pair, ArrayRef<std::string> processors,
     return fail("no " + pair.compiler, install);
 
   std::string source = installedPath("share/warpstack/probes/" + pair.probe);
-  std::string program = (folder + "/probe").str();
-  std::string log = (folder + "/log").str();
+  std::string program = (folder + "probe").str();
+  std::string log = (folder + "log").str();
   auto build = [&](StringRef processor) {
     std::string flags =
         (pair.flags + (pair.flags.ends_with("=") ? processor : "")).str();
@@ -177,19 +179,16 @@ bool probe(const Pair &pair, ArrayRef<std::string> processors,
 }
 
 Expected<int> doctor(ArrayRef<const char *>) {
-  SmallString<128> folder;
-  if (std::error_code problem =
-          sys::fs::createUniqueDirectory("warpstack-doctor", folder))
-    return createFileError("a temporary folder", problem);
-  auto cleanUp =
-      make_scope_exit([&] { (void)sys::fs::remove_directories(folder); });
-
+  Workspace workspace;
+  Expected<std::string> folder = workspace.path();
+  if (!folder)
+    return folder.takeError();
   listTools();
   std::vector<std::string> processors = listDevices();
   outs() << "Probes\n";
   bool anyWorks = false;
   for (const Pair &pair : Pairs)
-    anyWorks |= probe(pair, processors, folder);
+    anyWorks |= probe(pair, processors, *folder);
   return anyWorks ? 0 : 1;
 }
 

@@ -8,10 +8,14 @@ using namespace llvm;
 
 namespace warpstack {
 
-std::string installedPath(const Twine &relativePath) {
+const std::string &toolPath() {
   static const std::string tool = sys::fs::getMainExecutable(
-      "warpstack", reinterpret_cast<void *>(&installedPath));
-  StringRef prefix = sys::path::parent_path(sys::path::parent_path(tool));
+      "warpstack", reinterpret_cast<void *>(&toolPath));
+  return tool;
+}
+
+std::string installedPath(const Twine &relativePath) {
+  StringRef prefix = sys::path::parent_path(sys::path::parent_path(toolPath()));
   return (prefix + "/" + relativePath).str();
 }
 

@@ -10,6 +10,9 @@
 
 namespace warpstack {
 
+/// The absolute path of this program.
+const std::string &toolPath();
+
 /// The absolute path of a file such as "lib/libwarpstack.so".
 std::string installedPath(const llvm::Twine &relativePath);
 

@@ -25,15 +25,45 @@ void printUsage(raw_ostream &out) {
   sort(commands,
        [](Command *a, Command *b) { return a->getName() < b->getName(); });
   for (Command *command : commands)
-    out << "  " << left_justify(command->getName(), 10)
-        << command->getDescription() << '\n';
+    if (!command->getDescription().empty())
+      out << "  " << left_justify(command->getName(), 10)
+          << command->getDescription() << '\n';
   out << "\n`warpstack COMMAND --help` describes a command.\n";
 }
 
-} // namespace
+/// How many of the words are the command's options, with their values.
+size_t countOptions(const Command &command, ArrayRef<const char *> words) {
+  size_t count = 0;
+  while (count < words.size() && words[count][0] == '-') {
+    StringRef word = words[count++];
+    if (word == "--")
+      break;
+    const cl::Option *option = command.OptionsMap.lookup(word.ltrim('-'));
+    if (option && option->getValueExpectedFlag() == cl::ValueRequired)
+      ++count;
+  }
+  return std::min(count, words.size());
+}
 
-int main(int argc, const char **argv) {
+bool parseOptions(int argc, const char **argv) {
+  // A subcommand would accept each of LLVM's own options too, in silence.
+  auto &registered = cl::getRegisteredOptions();
+  std::remove_reference_t<decltype(registered)> llvmOptions;
+  std::swap(registered, llvmOptions);
+  bool parsed = cl::ParseCommandLineOptions(argc, argv, "", &errs());
+  std::swap(registered, llvmOptions);
+  return parsed;
+}
+
+int fail(const Twine &message) {
+  WithColor::error(errs(), "warpstack") << message << '\n';
+  return 1;
+}
+
+int dispatch(int argc, const char **argv) {
   StringRef name = argc > 1 ? argv[1] : "";
+  if (name == "help" && argc == 3)
+    return dispatch(argc, std::array{argv[0], argv[2], "--help"}.data());
   if (name == "--help" || name == "-h" || name == "help") {
     printUsage(outs());
     return 0;
@@ -48,21 +78,33 @@ int main(int argc, const char **argv) {
   });
   if (found == Command::all().end()) {
     if (!name.empty())
-      WithColor::error(errs(), "warpstack")
-          << "unknown command '" << name << "'\n";
+      fail("unknown command '" + name + "'");
     printUsage(errs());
     return UsageStatus;
   }
 
   Command &command = **found;
-  if (command.options == Command::Options::Declared &&
-      !cl::ParseCommandLineOptions(argc, argv, "", &errs()))
+  ArrayRef<const char *> words(argv + 2, argv + argc);
+  if (command.options == Command::Options::BeforeProgram) {
+    // The parser must not see the rest: it would expand each @FILE.
+    words = words.drop_front(countOptions(command, words));
+    argc -= static_cast<int>(words.size());
+  }
+  if (command.options != Command::Options::Raw && !parseOptions(argc, argv))
     return UsageStatus;
-  warpstack::Status names = warpstack::checkSettingNames();
-  Expected<int> status = names ? command.action({argv + 2, argv + argc})
-                               : createStringError(names.error().message);
-  if (status)
-    return *status;
-  WithColor::error(errs(), "warpstack") << toString(status.takeError()) << '\n';
-  return 1;
+  if (warpstack::Status names = warpstack::checkSettingNames(); !names)
+    return fail(names.error().message);
+  Expected<int> status = command.action(words);
+  return status ? *status : fail(toString(status.takeError()));
+}
+
+} // namespace
+
+int main(int argc, const char **argv) {
+  int status = dispatch(argc, argv);
+  outs().flush();
+  std::error_code problem = outs().error();
+  outs().clear_error();
+  return problem ? fail("cannot write the output: " + problem.message())
+                 : status;
 }

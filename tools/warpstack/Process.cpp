@@ -3,6 +3,7 @@
 
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/Support/FileSystem.h"
+#include "llvm/Support/Path.h"
 
 #include <csignal>
 #include <cstring>
@@ -34,6 +35,8 @@ Error cannotRun(ArrayRef<std::string> command, int code) {
 
 Expected<pid_t> spawn(ArrayRef<std::string> command,
                       const posix_spawn_file_actions_t *actions) {
+  // If our parent left this ignored, the child's status would be discarded.
+  std::signal(SIGCHLD, SIG_DFL);
   pid_t child = 0;
   if (int code = posix_spawnp(&child, command[0].c_str(), actions, nullptr,
                               toArgv(command).data(), environ))
@@ -48,7 +51,11 @@ int waitFor(pid_t child) {
   return status;
 }
 
-void forwardSignal(int number) { kill(runningChild, number); }
+void forwardSignal(int number, siginfo_t *origin, void *) {
+  // A terminal sends these to the child too.
+  if (origin->si_code != SI_KERNEL || (number != SIGINT && number != SIGQUIT))
+    kill(runningChild, number);
+}
 
 } // namespace
 
@@ -62,13 +69,17 @@ Expected<int> runProcess(ArrayRef<std::string> command) {
   if (!child)
     return child.takeError();
   runningChild = *child;
-  constexpr int Forwarded[] = {SIGHUP, SIGINT, SIGTERM};
-  std::vector<sighandler_t> previous;
-  for (int number : Forwarded)
-    previous.push_back(std::signal(number, forwardSignal));
+  constexpr std::array Forwarded = {SIGHUP,  SIGINT,  SIGQUIT,
+                                    SIGTERM, SIGUSR1, SIGUSR2};
+  struct sigaction forward = {};
+  forward.sa_sigaction = forwardSignal;
+  forward.sa_flags = SA_SIGINFO;
+  std::array<struct sigaction, Forwarded.size()> previous;
+  for (auto [number, action] : zip(Forwarded, previous))
+    sigaction(number, &forward, &action);
   int status = waitFor(*child);
-  for (auto [number, handler] : zip(Forwarded, previous))
-    std::signal(number, handler);
+  for (auto [number, action] : zip(Forwarded, previous))
+    sigaction(number, &action, nullptr);
   return status;
 }
 
@@ -81,6 +92,25 @@ int passOnStatus(int waitStatus) {
   std::signal(WTERMSIG(waitStatus), SIG_DFL);
   std::raise(WTERMSIG(waitStatus));
   return 128 + WTERMSIG(waitStatus);
+}
+
+Expected<bool> runLogged(ArrayRef<std::string> command,
+                         const std::string &folder, const std::string &log) {
+  std::vector<std::string> words = command;
+  if (SmallString<128> program(words[0]);
+      sys::path::has_parent_path(program) && !sys::fs::make_absolute(program))
+    words[0] = program.str();
+  posix_spawn_file_actions_t actions;
+  posix_spawn_file_actions_init(&actions);
+  posix_spawn_file_actions_addopen(&actions, STDOUT_FILENO, log.c_str(),
+                                   O_WRONLY | O_CREAT | O_TRUNC, 0600);
+  posix_spawn_file_actions_adddup2(&actions, STDOUT_FILENO, STDERR_FILENO);
+  posix_spawn_file_actions_addchdir_np(&actions, folder.c_str());
+  Expected<pid_t> child = spawn(words, &actions);
+  posix_spawn_file_actions_destroy(&actions);
+  if (!child)
+    return child.takeError();
+  return waitFor(*child) == 0;
 }
 
 Expected<std::string> captureOutput(ArrayRef<std::string> command) {

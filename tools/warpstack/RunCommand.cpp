@@ -19,7 +19,8 @@ namespace warpstack {
 namespace {
 
 Expected<int> run(ArrayRef<const char *>);
-Command command("run", "Run a program, on a GPU or on the simulator", run);
+Command command("run", "Run a program, on a GPU or on the simulator", run,
+                Command::Options::BeforeProgram);
 
 cl::opt<std::string>
     simulate("sim", cl::sub(command), cl::ValueOptional,
@@ -60,10 +61,9 @@ FileOption fileOptions[] = {
 cl::opt<std::string> statisticsPath("stats", cl::sub(command),
                                     cl::value_desc("file"),
                                     cl::desc("Write counters as JSON"));
-cl::opt<std::string> program(cl::Positional, cl::sub(command), cl::Required,
-                             cl::desc("-- PROGRAM"));
-cl::list<std::string> programArguments(cl::ConsumeAfter, cl::sub(command),
-                                       cl::desc("ARGS..."));
+// Only for the help text.
+cl::opt<std::string> programHelp(cl::Positional, cl::sub(command),
+                                 cl::desc("-- PROGRAM ARGS..."));
 
 void setVariable(const char *name, const std::string &value) {
   setenv(name, value.c_str(), /*overwrite=*/1);
@@ -80,6 +80,17 @@ Error setSize(const cl::opt<std::string> &option, const char *variable,
   return Error::success();
 }
 
+/// The program may be a script that changes its folder.
+void setAbsolutePaths(const files::FileSettings &settings) {
+  for (const auto &[variable, path] :
+       {std::pair(files::RootVariable, settings.root),
+        std::pair(files::SocketVariable, settings.socket),
+        std::pair(files::PreloadVariable, settings.preloadDirectory),
+        std::pair(files::ExportVariable, settings.exportDirectory)})
+    if (!path.empty())
+      setVariable(variable, path);
+}
+
 Error setFileOptions() {
   for (const FileOption &option : fileOptions) {
     if (!option.getNumOccurrences())
@@ -90,8 +101,10 @@ Error setFileOptions() {
     setVariable(option.variable, option);
   }
   Result<files::FileSettings> settings = files::readFileSettings();
-  if (settings)
+  if (settings) {
+    setAbsolutePaths(*settings);
     return Error::success();
+  }
   StringRef message = settings.error().message;
   for (const FileOption &option : fileOptions)
     if (option.getNumOccurrences() &&
@@ -123,7 +136,10 @@ Error useSimulator() {
   return Error::success();
 }
 
-Expected<int> run(ArrayRef<const char *>) {
+Expected<int> run(ArrayRef<const char *> program) {
+  if (program.empty())
+    return createStringError(
+        "name a program, as in: warpstack run --sim -- ./app");
   if (Error error = setSize(stackSize, StackSizeVariable, parseStackSize))
     return error;
   if (Error error = setSize(memoryLimit, MemoryLimitVariable, parseSize))
@@ -138,8 +154,7 @@ Expected<int> run(ArrayRef<const char *>) {
     if (Error error = useSimulator())
       return error;
 
-  std::vector<std::string> words = {program};
-  append_range(words, programArguments);
+  std::vector<std::string> words(program.begin(), program.end());
   if (!statisticsPath.getNumOccurrences())
     return replaceProcess(words);
   Expected<int> status = runWithStatistics(words, statisticsPath);

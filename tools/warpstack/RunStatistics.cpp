@@ -3,11 +3,12 @@
 
 #include "runtime-stubs/host/Settings.h"
 #include "tools/warpstack/Process.h"
+#include "tools/warpstack/Workspace.h"
 
-#include "llvm/ADT/ScopeExit.h"
 #include "llvm/Support/FileSystem.h"
 #include "llvm/Support/JSON.h"
 #include "llvm/Support/MemoryBuffer.h"
+#include "llvm/Support/WithColor.h"
 
 #include <cstdlib>
 #include <map>
@@ -49,31 +50,36 @@ Error addFile(const std::string &path, Counters &counters) {
   return Error::success();
 }
 
+Counters sumFolder(const std::string &folder) {
+  Counters counters = zeroCounters();
+  std::error_code problem;
+  for (sys::fs::directory_iterator file(folder, problem), end;
+       file != end && !problem; file.increment(problem))
+    // A process may be killed as it writes.
+    if (llvm::Error error = addFile(file->path(), counters))
+      WithColor::warning(errs(), "warpstack")
+          << "some counters are left out: " << toString(std::move(error))
+          << '\n';
+  return counters;
+}
+
 } // namespace
 
 Expected<int> runWithStatistics(ArrayRef<std::string> command, StringRef path) {
+  Workspace workspace;
+  Expected<std::string> folder = workspace.path();
+  if (!folder)
+    return folder.takeError();
   // Opened first, so that a bad path does not waste a long run.
   std::error_code problem;
   raw_fd_ostream out(path, problem);
   if (problem)
     return createFileError(path, problem);
-  SmallString<128> folder;
-  if ((problem = sys::fs::createUniqueDirectory("warpstack-stats", folder)))
-    return createFileError("a temporary folder", problem);
-  auto cleanUp =
-      make_scope_exit([&] { (void)sys::fs::remove_directories(folder); });
-  setenv("GPUSIM_STATS", (folder + "/simulator-%p").str().c_str(), 1);
-  setenv(StatisticsVariable, (folder + "/runtime-%p").str().c_str(), 1);
+  setenv("GPUSIM_STATS", (*folder + "simulator-%p").c_str(), 1);
+  setenv(StatisticsVariable, (*folder + "runtime-%p").c_str(), 1);
 
   Expected<int> status = runProcess(command);
-  if (!status)
-    return status;
-
-  Counters counters = zeroCounters();
-  for (sys::fs::directory_iterator file(folder, problem), end;
-       file != end && !problem; file.increment(problem))
-    if (llvm::Error error = addFile(file->path(), counters))
-      return error;
+  Counters counters = sumFolder(*folder);
   json::OStream writer(out, /*IndentSize=*/2);
   writer.object([&] {
     for (const auto &[name, count] : counters)
@@ -82,7 +88,7 @@ Expected<int> runWithStatistics(ArrayRef<std::string> command, StringRef path) {
   (out << '\n').flush();
   if ((problem = out.error())) {
     out.clear_error();
-    return createFileError(path, problem);
+    return joinErrors(status.takeError(), createFileError(path, problem));
   }
   return status;
 }

@@ -1,14 +1,14 @@
 // SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
 #include "tools/warpstack/cc/ClangFlags.h"
 
+#include "tools/warpstack/CudaToolkit.h"
 #include "tools/warpstack/Installation.h"
 #include "tools/warpstack/Process.h"
+#include "tools/warpstack/cc/ClangTargets.h"
 #include "tools/warpstack/cc/CudaFlags.h"
-#include "tools/warpstack/cc/CudaToolkit.h"
 #include "tools/warpstack/cc/PtxasFlags.h"
 
 #include "llvm/ADT/STLExtras.h"
-#include "llvm/ADT/StringExtras.h"
 #include "llvm/Support/FileSystem.h"
 #include "llvm/Support/Path.h"
 
@@ -17,60 +17,9 @@ using namespace llvm;
 namespace warpstack {
 namespace {
 
-/// The Clang whose libomptarget the adapter is made for.
-constexpr unsigned OpenMpClang = 19;
-/// That libomptarget refuses the cubins of any later CUDA, and the program
-/// then runs on the host without a word.
+/// Clang 19's libomptarget refuses the cubins of any later CUDA, and the
+/// program then runs on the host without a word.
 constexpr unsigned NewestCudaForOpenMp = 12;
-
-enum class Language { HostOnly, DeviceOnly, OpenMp, Cuda };
-
-std::vector<StringRef> offloadTargets(const Invocation &invocation) {
-  std::vector<StringRef> targets;
-  for (StringRef prefix :
-       {"--offload-arch=", "--cuda-gpu-arch=", "-fopenmp-targets="})
-    for (StringRef list : invocation.values(prefix))
-      append_range(targets, split(list, ','));
-  return targets;
-}
-
-StringRef tripleOf(const Invocation &invocation) {
-  return invocation.lastValue("--target=")
-      .value_or(invocation.valueAfter("-target").value_or(""));
-}
-
-bool isAmd(StringRef target) {
-  return target.starts_with("gfx") || target.starts_with("amdgcn");
-}
-
-bool offloadsToAmd(const Invocation &invocation) {
-  return any_of(offloadTargets(invocation), isAmd);
-}
-
-bool offloadsToNvidia(const Invocation &invocation) {
-  return !offloadsToAmd(invocation) ||
-         any_of(offloadTargets(invocation), [](StringRef target) {
-           return target.starts_with("sm_") || target.starts_with("nvptx");
-         });
-}
-
-Language languageOf(const Invocation &invocation) {
-  StringRef triple = tripleOf(invocation);
-  if (triple.starts_with("nvptx") || isAmd(triple))
-    return Language::DeviceOnly;
-  bool openMp = invocation.has("-fopenmp") || invocation.has("-fopenmp=libomp");
-  bool offloads = invocation.has("--offload-link") ||
-                  any_of(offloadTargets(invocation), [](StringRef target) {
-                    return !target.starts_with("x86_64");
-                  });
-  // A link of objects shows only by its flags that they came from CUDA.
-  if (invocation.hasInputEndingIn(".cu") || invocation.has("-xcuda") ||
-      invocation.valueAfter("-x") == "cuda" ||
-      (!invocation.stopsBeforeLinking() &&
-       (offloads ? !openMp : linksCudaRuntime(invocation))))
-    return Language::Cuda;
-  return openMp && offloads ? Language::OpenMp : Language::HostOnly;
-}
 
 Expected<std::string> chooseCudaForOpenMp(const Invocation &invocation) {
   std::vector<CudaToolkit> toolkits;
@@ -79,8 +28,8 @@ Expected<std::string> chooseCudaForOpenMp(const Invocation &invocation) {
     if (!toolkit)
       return given->str(); // Clang knows more layouts, and will say.
     toolkits = {*toolkit};
-  } else {
-    toolkits = findCudaToolkits();
+  } else if (Error error = findCudaToolkits().moveInto(toolkits)) {
+    return error;
   }
 
   std::string found;
@@ -119,7 +68,8 @@ Error addNvptxToolchain(const Invocation &invocation,
   return Error::success();
 }
 
-void addAmdgcnToolchain(const Invocation &invocation, AddedFlags &flags) {
+void addAmdgcnToolchain(const Invocation &invocation, ClangTargets targets,
+                        AddedFlags &flags) {
   constexpr char DebianBitcode[] = "/usr/lib/x86_64-linux-gnu/amdgcn/bitcode";
   if (invocation.values("--rocm-").empty() && sys::fs::exists(DebianBitcode))
     flags.compile.push_back(std::string("--rocm-device-lib-path=") +
@@ -127,14 +77,13 @@ void addAmdgcnToolchain(const Invocation &invocation, AddedFlags &flags) {
   // The back end crashes on any unused internal function, and a link below -O2
   // leaves some. Where NVPTX allows no optimization, its flags remove them.
   StringRef level = invocation.lastValue("-O").value_or("2");
-  if (is_contained({"", "1", "g"}, level) ||
-      (level == "0" && !offloadsToNvidia(invocation)))
+  if (is_contained({"", "1", "g"}, level) || (level == "0" && !targets.nvidia))
     flags.link.emplace_back("-Wl,--opt-level=O2");
 }
 
 /// What Clang 19 needs to build an OpenMP program that runs at all.
-Error addOpenMpToolchain(const Invocation &invocation, unsigned version,
-                         AddedFlags &flags) {
+Error addOpenMpToolchain(const Invocation &invocation, ClangTargets targets,
+                         unsigned version, AddedFlags &flags) {
   if (version != OpenMpClang)
     return createStringError("OpenMP offloading is supported with Clang 19, "
                              "and this is Clang " +
@@ -147,16 +96,17 @@ Error addOpenMpToolchain(const Invocation &invocation, unsigned version,
   std::string libraries =
       sys::path::parent_path(sys::path::parent_path(*resources)).str();
   flags.link.push_back("-Wl,-rpath," + libraries);
-  if (offloadsToAmd(invocation))
-    addAmdgcnToolchain(invocation, flags);
-  if (offloadsToNvidia(invocation))
+  if (targets.amd)
+    addAmdgcnToolchain(invocation, targets, flags);
+  if (targets.nvidia)
     return addNvptxToolchain(invocation, libraries, flags);
   return Error::success();
 }
 
-Error addPlugins(const Invocation &invocation, Language language,
+Error addPlugins(const Invocation &invocation, ClangTargets targets,
                  unsigned version, const LauncherOptions &options,
                  AddedFlags &flags) {
+  Language language = targets.language;
   std::string folder = "lib/warpstack/llvm-" + std::to_string(version);
   Expected<std::string> passes =
       findInstalled(folder + "/WarpstackPasses.so",
@@ -185,7 +135,7 @@ Error addPlugins(const Invocation &invocation, Language language,
     append_range(flags.compile, std::array<std::string, 4>{"-Xclang", "-mllvm",
                                                            "-Xclang", option});
 
-  if (isAmd(tripleOf(invocation)))
+  if (language == Language::DeviceOnly && targets.amd)
     flags.link.push_back("-Wl,--load-pass-plugin=" + *passes);
   if (language == Language::Cuda)
     addCudaAdapter(flags);
@@ -207,25 +157,30 @@ Error addPlugins(const Invocation &invocation, Language language,
 Expected<AddedFlags> clangFlags(const Invocation &invocation, unsigned version,
                                 const LauncherOptions &options) {
   AddedFlags flags;
-  Language language = languageOf(invocation);
+  ClangTargets targets = findClangTargets(invocation, version);
+  Language language = targets.language;
   if (language == Language::HostOnly)
     return flags;
-  if (language == Language::Cuda && offloadsToAmd(invocation))
+  if (language == Language::Cuda && targets.amd)
     return createStringError("offloading to AMD targets needs -fopenmp, also "
                              "in the link; HIP is not supported");
 
   // Not every step uses every flag, and a build may have -Werror.
   flags.compile.emplace_back("--start-no-unused-arguments");
   if (language == Language::OpenMp)
-    if (Error error = addOpenMpToolchain(invocation, version, flags))
+    if (Error error = addOpenMpToolchain(invocation, targets, version, flags))
       return error;
   if (options.usePlugin)
-    if (Error error = addPlugins(invocation, language, version, options, flags))
+    if (Error error = addPlugins(invocation, targets, version, options, flags))
       return error;
   if (language == Language::Cuda)
     if (Error error = addCudaToolchain(invocation, flags))
       return error;
   flags.compile.emplace_back("--end-no-unused-arguments");
+  // The libraries are for the last link, and a partial one cannot take them.
+  if (language == Language::Cuda && invocation.has("-r") &&
+      !invocation.has("-fgpu-rdc"))
+    flags.link.clear();
   return flags;
 }
 

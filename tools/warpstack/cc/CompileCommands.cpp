@@ -3,9 +3,9 @@
 // prints what it would add.
 #include "tools/warpstack/Command.h"
 #include "tools/warpstack/Process.h"
+#include "tools/warpstack/cc/CheckedLink.h"
 #include "tools/warpstack/cc/ClangFlags.h"
 #include "tools/warpstack/cc/gcc/GccFlags.h"
-#include "tools/warpstack/package/link/CheckedLink.h"
 
 #include "llvm/ADT/STLExtras.h"
 #include "llvm/ADT/StringExtras.h"
@@ -70,7 +70,7 @@ Expected<AddedFlags> flagsFor(const Invocation &invocation,
   Expected<AddedFlags> flags =
       choose(invocation, compiler->majorVersion, options);
   if (flags)
-    package::keepHostTables(invocation, compiler->family, *flags);
+    keepHostTables(invocation, compiler->family, *flags);
   return flags;
 }
 
@@ -97,22 +97,18 @@ Expected<int> withFlags(ArrayRef<const char *> words) {
 
 Expected<int> compile(const Invocation &invocation, const AddedFlags &flags,
                       const Options &options) {
-  if (invocation.links() && options.check)
-    return package::linkAndCheck(invocation, flags);
-  std::vector<std::string> command = invocation.words();
-  append_range(command, flags.compile);
-  if (invocation.links())
-    append_range(command, flags.link);
-  return replaceProcess(command);
+  if (!invocation.links())
+    return replaceProcess(invocation.with(flags.compile));
+  if (options.check)
+    return linkAndCheck(invocation, flags);
+  return replaceProcess(invocation.with(flags.all()));
 }
 
 Expected<int> print(const Invocation &invocation, const AddedFlags &flags,
                     const Options &) {
-  std::vector<std::string> words = flags.compile;
-  if (!invocation.stopsBeforeLinking())
-    append_range(words, flags.link);
   ListSeparator space(" ");
-  for (const std::string &word : words)
+  for (const std::string &word :
+       invocation.stopsBeforeLinking() ? flags.compile : flags.all())
     sys::printArg(outs() << space, word, /*Quote=*/false);
   outs() << '\n';
   return 0;

@@ -1,8 +1,8 @@
 // SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
 #include "tools/warpstack/cc/CudaFlags.h"
 
+#include "tools/warpstack/CudaToolkit.h"
 #include "tools/warpstack/Installation.h"
-#include "tools/warpstack/cc/CudaToolkit.h"
 #include "tools/warpstack/cc/PtxasFlags.h"
 
 #include "llvm/ADT/STLExtras.h"
@@ -18,8 +18,11 @@ namespace {
 Expected<std::string> chooseToolkit(const Invocation &invocation) {
   if (std::optional<StringRef> given = invocation.lastValue("--cuda-path="))
     return given->str();
+  Expected<std::vector<CudaToolkit>> toolkits = findCudaToolkits();
+  if (!toolkits)
+    return toolkits.takeError();
   std::optional<CudaToolkit> best;
-  for (const CudaToolkit &toolkit : findCudaToolkits())
+  for (const CudaToolkit &toolkit : *toolkits)
     if (sys::fs::exists(toolkit.root + "/include/curand_mtgp32_kernel.h") &&
         (!best || toolkit.majorVersion > best->majorVersion))
       best = toolkit;
@@ -32,8 +35,9 @@ Expected<std::string> chooseToolkit(const Invocation &invocation) {
 }
 
 std::optional<StringRef> namedRuntime(const Invocation &invocation) {
-  for (StringRef argument : invocation.values(""))
+  for (StringRef argument : invocation.linkerWords())
     if (argument.starts_with("-lcudart") ||
+        argument.starts_with("-l:libcudart") ||
         sys::path::filename(argument).starts_with("libcudart"))
       return argument;
   return std::nullopt;
@@ -58,10 +62,14 @@ Error addCudaToolchain(const Invocation &invocation, AddedFlags &flags) {
   // Without this, a link of objects succeeds with no device image.
   if (invocation.has("-fgpu-rdc"))
     flags.link.emplace_back("--offload-link");
+  SmallString<128> libraries(*root + "/lib64");
+  (void)sys::fs::make_absolute(libraries);
   // A run path, unlike an RPATH, lets the simulator's library come first.
-  flags.link.push_back("-Wl,--enable-new-dtags,-rpath," + *root + "/lib64");
-  flags.link.push_back("-L" + *root + "/lib64");
-  // Named again, since it must follow the adapter.
+  flags.link.push_back(("-Wl,--enable-new-dtags,-rpath," + libraries).str());
+  flags.link.push_back(("-L" + libraries).str());
+  // Named again, since it must follow the adapter. A bare path might be taken
+  // for a source, after -x.
+  flags.link.emplace_back("-Xlinker");
   flags.link.emplace_back(namedRuntime(invocation).value_or("-lcudart"));
   return Error::success();
 }

@@ -4,24 +4,119 @@
 #include "tools/warpstack/Process.h"
 
 #include "llvm/ADT/STLExtras.h"
+#include "llvm/ADT/StringExtras.h"
 #include "llvm/Support/Allocator.h"
 #include "llvm/Support/CommandLine.h"
+#include "llvm/Support/Path.h"
 #include "llvm/Support/Regex.h"
 
 using namespace llvm;
 
 namespace warpstack {
+namespace {
 
-Expected<Invocation> Invocation::parse(ArrayRef<const char *> words) {
-  BumpPtrAllocator allocator;
-  SmallVector<const char *> arguments(words.drop_front());
-  if (Error error = cl::ExpansionContext(allocator, cl::TokenizeGNUCommandLine)
-                        .expandResponseFiles(arguments))
-    return error;
+/// For an option that can be written in one word or two, how the one begins.
+StringRef joinedForm(StringRef option) {
+  if (is_contained({"-l", "-o", "-x"}, option))
+    return option;
+  if (option == "--output")
+    return "-o";
+  return option == "-target" ? "--target=" : "";
+}
+
+bool takesNextWord(StringRef option) {
+  static constexpr StringLiteral Options[] = {"--config",
+                                              "--param",
+                                              "--serialize-diagnostics",
+                                              "--sysroot",
+                                              "-A",
+                                              "-B",
+                                              "-D",
+                                              "-I",
+                                              "-J",
+                                              "-L",
+                                              "-MF",
+                                              "-MJ",
+                                              "-MQ",
+                                              "-MT",
+                                              "-T",
+                                              "-U",
+                                              "-aux-info",
+                                              "-dumpbase",
+                                              "-dumpbase-ext",
+                                              "-dumpdir",
+                                              "-e",
+                                              "-idirafter",
+                                              "-imacros",
+                                              "-include",
+                                              "-include-pch",
+                                              "-iprefix",
+                                              "-iquote",
+                                              "-isysroot",
+                                              "-isystem",
+                                              "-iwithprefix",
+                                              "-iwithprefixbefore",
+                                              "-mllvm",
+                                              "-resource-dir",
+                                              "-rpath",
+                                              "-u",
+                                              "-wrapper",
+                                              "-z"};
+  // What follows -Xarch_device counts as an option: ours are for device code.
+  return is_contained(Options, option) ||
+         (option.starts_with("-X") && option != "-X" &&
+          option != "-Xarch_device");
+}
+
+bool isInput(StringRef word) { return word == "-" || !word.starts_with("-"); }
+
+/// `language` is that of the last -x.
+bool isHeader(StringRef input, StringRef language) {
+  if (language != "none")
+    return language.ends_with("-header");
+  return is_contained({".h", ".hh", ".hpp", ".hxx", ".H"},
+                      sys::path::extension(input));
+}
+
+/// After "--" every word is a file, so added flags would be files too.
+std::vector<std::string> withoutEndOfOptions(ArrayRef<const char *> words) {
+  const char *const *end = find(words, StringRef("--"));
+  std::vector<std::string> rest(words.begin(), end);
+  if (end != words.end())
+    for (StringRef file : make_range(end + 1, words.end()))
+      rest.push_back(((isInput(file) ? "" : "./") + file).str());
+  return rest;
+}
+
+} // namespace
+
+Expected<Invocation> Invocation::parse(ArrayRef<const char *> command) {
   Invocation invocation;
-  invocation.given.assign(words.begin(), words.end());
-  invocation.expanded.assign(arguments.begin(), arguments.end());
+  invocation.given = withoutEndOfOptions(command);
+  SmallVector<const char *> words;
+  for (const std::string &word : invocation.given)
+    words.push_back(word.c_str());
+  BumpPtrAllocator allocator;
+  if (Error error = cl::ExpansionContext(allocator, cl::TokenizeGNUCommandLine)
+                        .expandResponseFiles(words))
+    return error;
+  for (size_t i = 1; i < words.size(); ++i) {
+    Argument &argument =
+        invocation.arguments.emplace_back(Argument{words[i], {}});
+    if (i + 1 == words.size())
+      break;
+    if (StringRef start = joinedForm(words[i]); !start.empty())
+      argument.word = start.str() + words[++i];
+    else if (takesNextWord(words[i]))
+      argument.value = words[++i];
+  }
   return invocation;
+}
+
+std::vector<std::string> Invocation::with(ArrayRef<std::string> added) const {
+  std::vector<std::string> command = given;
+  append_range(command, added);
+  return command;
 }
 
 Expected<CompilerIdentity> Invocation::identify() const {
@@ -42,14 +137,14 @@ Expected<CompilerIdentity> Invocation::identify() const {
 }
 
 bool Invocation::has(StringRef flag) const {
-  return is_contained(expanded, flag);
+  return is_contained(values(flag), "");
 }
 
 std::vector<StringRef> Invocation::values(StringRef prefix) const {
   std::vector<StringRef> found;
-  for (StringRef argument : expanded)
-    if (argument.consume_front(prefix))
-      found.push_back(argument);
+  for (const Argument &argument : arguments)
+    if (StringRef word = argument.word; word.consume_front(prefix))
+      found.push_back(word);
   return found;
 }
 
@@ -58,33 +153,63 @@ std::optional<StringRef> Invocation::lastValue(StringRef prefix) const {
   return all.empty() ? std::nullopt : std::optional(all.back());
 }
 
-std::optional<StringRef> Invocation::valueAfter(StringRef flag) const {
-  auto last = find(reverse(expanded), flag);
-  if (last == expanded.rend() || last == expanded.rbegin())
-    return std::nullopt;
-  return StringRef(*last.base());
+std::vector<std::string> Invocation::options(StringRef prefix) const {
+  std::vector<std::string> found;
+  for (const auto &[word, value] : arguments) {
+    if (!word.starts_with(prefix))
+      continue;
+    found.push_back(word);
+    if (value)
+      found.push_back(*value);
+  }
+  return found;
+}
+
+std::vector<StringRef> Invocation::linkerWords() const {
+  std::vector<StringRef> words;
+  StringRef language = "none";
+  for (const Argument &argument : arguments) {
+    StringRef word = argument.word;
+    if (word.consume_front("-x"))
+      language = word;
+    else if (word.consume_front("-Wl,"))
+      append_range(words, split(word, ','));
+    else if (word == "-Xlinker" && argument.value)
+      words.emplace_back(*argument.value);
+    else if (word.starts_with("-l") ||
+             (isInput(word) && !isHeader(word, language)))
+      words.push_back(word);
+  }
+  return words;
+}
+
+StringRef Invocation::output() const {
+  StringRef output = "a.out";
+  for (StringRef word : values(""))
+    if (word.consume_front("--output=") || word.consume_front("-o"))
+      output = word;
+  return output;
 }
 
 bool Invocation::hasInputEndingIn(StringRef suffix) const {
-  return any_of(expanded, [&](StringRef argument) {
-    return !argument.starts_with("-") && argument.ends_with(suffix);
+  return any_of(values(""), [&](StringRef word) {
+    return isInput(word) && word.ends_with(suffix);
   });
 }
 
 bool Invocation::stopsBeforeLinking() const {
-  for (StringRef flag : {"-c", "-S", "-E", "-M", "-MM", "-fsyntax-only",
-                         "--offload-device-only", "--cuda-device-only"})
+  for (StringRef flag :
+       {"-c", "-S", "-E", "-M", "-MM", "-fsyntax-only", "-emit-ast",
+        "--analyze", "--assemble", "--compile", "--precompile", "--preprocess",
+        "--offload-device-only", "--cuda-device-only"})
     if (has(flag))
       return true;
   return false;
 }
 
 bool Invocation::links() const {
-  // With no input, as in `cc -v`, an added library would start a link.
-  return !stopsBeforeLinking() && any_of(expanded, [](StringRef argument) {
-    return argument == "-" || argument.starts_with("-l") ||
-           !argument.starts_with("-");
-  });
+  // With nothing to link, as in `cc -v`, an added library would start a link.
+  return !stopsBeforeLinking() && !linkerWords().empty();
 }
 
 } // namespace warpstack

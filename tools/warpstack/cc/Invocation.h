@@ -25,26 +25,36 @@ public:
   static llvm::Expected<Invocation> parse(llvm::ArrayRef<const char *> words);
 
   const std::string &compiler() const { return given.front(); }
-  /// As given, response files and all.
-  llvm::ArrayRef<std::string> words() const { return given; }
+  /// The command as given, response files and all, with `added` after it.
+  std::vector<std::string> with(llvm::ArrayRef<std::string> added) const;
   /// Asks the compiler what it is, since names such as `cc` do not tell.
   llvm::Expected<CompilerIdentity> identify() const;
 
-  // These look into response files too.
+  // These look into response files too. The word after an option such as
+  // -Xlinker is not an argument of its own, and "-l m" reads as "-lm".
   bool has(llvm::StringRef flag) const;
   /// What follows `prefix` in each argument that starts with it.
   std::vector<llvm::StringRef> values(llvm::StringRef prefix) const;
   std::optional<llvm::StringRef> lastValue(llvm::StringRef prefix) const;
-  /// The argument after the last `flag`, as in "-o FILE".
-  std::optional<llvm::StringRef> valueAfter(llvm::StringRef flag) const;
+  /// The options that start with `prefix`, each with its separate value.
+  std::vector<std::string> options(llvm::StringRef prefix) const;
+  /// Its inputs and libraries, and what -Wl and -Xlinker pass on.
+  std::vector<llvm::StringRef> linkerWords() const;
+  /// The file that a link writes.
+  llvm::StringRef output() const;
   bool hasInputEndingIn(llvm::StringRef suffix) const;
   bool stopsBeforeLinking() const;
   /// Whether the command has inputs and goes on to run the linker.
   bool links() const;
 
 private:
+  struct Argument {
+    std::string word;
+    std::optional<std::string> value;
+  };
+
   std::vector<std::string> given;
-  std::vector<std::string> expanded;
+  std::vector<Argument> arguments;
 };
 
 /// The launcher's own options.
@@ -58,6 +68,12 @@ struct AddedFlags {
   /// For every step that has device code, linking included.
   std::vector<std::string> compile;
   std::vector<std::string> link;
+
+  std::vector<std::string> all() const {
+    std::vector<std::string> flags = compile;
+    flags.insert(flags.end(), link.begin(), link.end());
+    return flags;
+  }
 };
 
 } // namespace warpstack

@@ -5,6 +5,7 @@ set(ir_sources
   Input.cpp
   Output.cpp
   ir/Backend.cpp
+  ir/CompileCommand.cpp
   ir/DeviceCompiler.cpp
   ir/Modules.cpp
   split/Extractor.cpp
@@ -31,7 +32,6 @@ target_sources(warpstack PRIVATE
   inspect/ExtractCommand.cpp
   inspect/InspectCommand.cpp
   inspect/Report.cpp
-  link/CheckedLink.cpp
   pack/Compile.cpp
   pack/HostObject.cpp
   pack/Jobs.cpp
@@ -40,8 +40,6 @@ target_sources(warpstack PRIVATE
   pack/Records.cpp
   pack/Sources.cpp)
 target_link_libraries(warpstack PRIVATE warpstack-container Threads::Threads)
-configure_file(link/keep-gcc-tables.ld
-  ${PROJECT_BINARY_DIR}/lib/warpstack/keep-gcc-tables.ld COPYONLY)
 
 set(releases)
 foreach(major ${WARPSTACK_LLVM_RELEASES})
@@ -49,7 +47,7 @@ foreach(major ${WARPSTACK_LLVM_RELEASES})
   # LLVM cannot read a later release's bitcode, so warpstack hands that on.
   if(major GREATER WARPSTACK_TOOLS_LLVM)
     set(tool warpstack-llvm-${major})
-    add_executable(${tool} ${ir_sources} ir/CompileCommand.cpp
+    add_executable(${tool} ${ir_sources}
       ../Installation.cpp ../Main.cpp ../Process.cpp)
     target_compile_definitions(${tool} PRIVATE
       WARPSTACK_VERSION="${PROJECT_VERSION}")

@@ -3,6 +3,7 @@
 
 #include "entry-abi/Package.h"
 #include "tools/warpstack/package/image/Elf.h"
+#include "tools/warpstack/package/ir/Modules.h"
 
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/Object/Archive.h"
@@ -122,14 +123,20 @@ private:
   }
 
   Error addBitcode(StringRef bytes) {
-    if (Error error = addImage(bytes))
-      return error;
-    const Image &image = unit.images.back();
+    bytes = storage.aligned(bytes);
+    Expected<std::string> triple = readTriple(bytes);
+    if (!triple)
+      return triple.takeError();
     for (StringRef device : {"nvptx", "amdgcn", "spir"})
-      if (StringRef(image.triple).starts_with(device))
-        return Error::success();
-    auto packages = packagesInBitcode(image.bytes, storage);
-    unit.images.pop_back();
+      if (triple->starts_with(device))
+        return addImage(bytes);
+    if (std::optional<unsigned> release = newerProducer(bytes)) {
+      unit.images.emplace_back().unreadReason =
+          "host bitcode of LLVM " + std::to_string(*release) +
+          " shows its images only once it is linked";
+      return Error::success();
+    }
+    auto packages = packagesInBitcode(bytes, storage);
     if (!packages)
       return packages.takeError();
     for (StringRef package : *packages)

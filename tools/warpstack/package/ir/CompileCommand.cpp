@@ -1,5 +1,5 @@
 // SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
-// `compile`, in the builds for newer LLVM releases only: one job of `pack`.
+// One job of `pack`, in a process of its own.
 #include "tools/warpstack/Command.h"
 #include "tools/warpstack/package/Output.h"
 #include "tools/warpstack/package/ir/DeviceCompiler.h"
@@ -11,7 +11,7 @@ namespace {
 
 Expected<int> compile(ArrayRef<const char *>);
 
-Command command(CompileCommandName, "Compile one device module", compile);
+Command command(CompileCommandName, /*summary=*/"", compile);
 
 cl::opt<std::string> input(cl::Positional, cl::Required, cl::sub(command));
 cl::opt<std::string> output("o", cl::Required, cl::sub(command));

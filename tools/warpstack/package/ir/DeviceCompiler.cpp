@@ -18,7 +18,6 @@ using namespace llvm;
 namespace warpstack::package {
 namespace {
 
-constexpr unsigned SharedAddressSpace = 3;
 /// Enough for every architecture up to sm_90.
 constexpr unsigned OldestPtx = 78;
 

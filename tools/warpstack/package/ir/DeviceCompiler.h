@@ -9,11 +9,12 @@
 
 namespace warpstack::package {
 
-/// With no `arch`, the one that the IR was made for. Safe from many threads.
+/// With no `arch`, the one that the IR was made for. Safe from many threads
+/// for NVPTX. An AMDGCN module needs a process of its own.
 llvm::Expected<std::string>
 compileDeviceIr(llvm::StringRef ir, llvm::StringRef arch, bool usePlugin);
 
-/// The hidden command through which `pack` asks this of a newer LLVM.
-constexpr llvm::StringLiteral CompileCommandName = "compile";
+/// The hidden command through which `pack` asks this of another process.
+constexpr llvm::StringLiteral CompileCommandName = "pack-job";
 
 } // namespace warpstack::package

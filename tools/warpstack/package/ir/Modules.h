@@ -17,6 +17,9 @@ class Module;
 
 namespace warpstack::package {
 
+/// On both NVPTX and AMDGCN. It does not outlive a block.
+constexpr unsigned SharedAddressSpace = 3;
+
 /// A context that keeps the errors which passes report, instead of exiting.
 class IrContext {
 public:

@@ -1,7 +1,9 @@
 // SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
 #include "tools/warpstack/package/pack/Compile.h"
 
-#include "tools/warpstack/cc/CudaToolkit.h"
+#include "tools/warpstack/CudaToolkit.h"
+#include "tools/warpstack/Installation.h"
+#include "tools/warpstack/Workspace.h"
 #include "tools/warpstack/package/LlvmTools.h"
 #include "tools/warpstack/package/ir/DeviceCompiler.h"
 #include "tools/warpstack/package/ir/Modules.h"
@@ -9,24 +11,40 @@
 #include "llvm/ADT/STLExtras.h"
 #include "llvm/Config/llvm-config.h"
 
+#include <cstdio>
+
 using namespace llvm;
 
 namespace warpstack::package {
 namespace {
 
-Expected<std::string> compileIr(StringRef ir, const std::string &arch,
+void passOnWarnings(Workspace &workspace) {
+  std::string log =
+      expectedToOptional(workspace.read(Workspace::Log)).value_or("");
+  // Unlike errs(), this is safe from many threads.
+  std::fputs(log.c_str(), stderr);
+}
+
+Expected<std::string> compileIr(const Image &source, const std::string &arch,
                                 bool usePlugin, Workspace &workspace) {
-  std::optional<unsigned> release = newerProducer(ir);
-  if (!release)
-    return compileDeviceIr(ir, arch, usePlugin);
-  Expected<std::string> tool = findToolForRelease(*release);
-  if (Error error = tool ? workspace.write("in.bc", ir) : tool.takeError())
+  std::optional<unsigned> release = newerProducer(source.bytes);
+  // For AMD the plugin sets options that hold for the whole process, and the
+  // back end reads some of them only for its first module.
+  if (!release && !StringRef(source.triple).starts_with("amdgcn"))
+    return compileDeviceIr(source.bytes, arch, usePlugin);
+  Expected<std::string> tool = release ? findToolForRelease(*release)
+                                       : Expected<std::string>(toolPath());
+  if (Error error =
+          tool ? workspace.write("in.bc", source.bytes) : tool.takeError())
     return error;
   std::vector<std::string> command = {*tool, CompileCommandName.str(), "in.bc",
                                       "-o=out", "--arch=" + arch};
   if (!usePlugin)
     command.emplace_back("--no-plugin");
-  return workspace.run(command, "out");
+  Expected<std::string> code = workspace.run(command, "out");
+  if (code)
+    passOnWarnings(workspace);
+  return code;
 }
 
 Expected<std::string> linkCodeObject(StringRef object, Workspace &workspace) {
@@ -41,7 +59,9 @@ Expected<std::string> linkCodeObject(StringRef object, Workspace &workspace) {
 Expected<std::string> findCuda(const CompileOptions &options) {
   if (!options.cudaRoot.empty())
     return options.cudaRoot;
-  static const std::vector<CudaToolkit> toolkits = findCudaToolkits();
+  std::vector<CudaToolkit> toolkits;
+  if (Error error = findCudaToolkits().moveInto(toolkits))
+    return error;
   if (toolkits.empty())
     return createStringError("a cubin needs CUDA's ptxas; name a toolkit with "
                              "--cuda-path=DIR, or use --emit=ptx");
@@ -115,7 +135,7 @@ Expected<std::string> compileImage(const Image &source, std::string arch,
   if (source.format == Format::Ptx)
     return assemblePtx(source.bytes, std::move(arch), options, workspace);
   Expected<std::string> code =
-      compileIr(source.bytes, arch, options.usePlugin, workspace);
+      compileIr(source, arch, options.usePlugin, workspace);
   if (!code)
     return code;
   if (identifyFormat(*code) == Format::CodeObject)

@@ -92,6 +92,10 @@ Error compileAll(ArrayRef<Job *> jobs, const CompileOptions &options) {
 Error checkSymbols(const Job &job) {
   if (!job.source->symbols || !job.image().unreadReason.empty())
     return Error::success();
+  if (job.source->symbols->empty() && !job.image().kernels.empty())
+    return createStringError(job.source->place +
+                             ": the row's symbols are empty, which would hide "
+                             "every kernel from the loader");
   DenseSet<StringRef> present;
   for (const KernelInfo &kernel : job.image().kernels)
     present.insert(kernel.name);

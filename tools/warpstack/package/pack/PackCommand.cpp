@@ -130,6 +130,9 @@ Error run() {
   if (!writesObject() && (!symbol.empty() || privateSection))
     return createStringError("--symbol and --private-section are for a host "
                              "object; name the output NAME.o");
+  if (isStream(tableOption))
+    return createStringError("the table must be a file, since the images are "
+                             "written beside it");
   CompileOptions options = {archs, emit, !noPlugin, cudaRoot, threads};
   Storage storage;
   Expected<Sources> sources = readSources(paths, storage);

@@ -6,6 +6,7 @@
 
 #include "entry-abi/Entry.h"
 #include "entry-abi/LaunchBlock.h"
+#include "tools/warpstack/package/ir/Modules.h"
 
 #include "llvm/ADT/IntEqClasses.h"
 #include "llvm/ADT/SmallPtrSet.h"
@@ -21,9 +22,6 @@ namespace warpstack::package {
 namespace {
 
 using Node = ReferenceGraph::Node;
-
-/// On both NVPTX and AMDGCN. It does not outlive a block.
-constexpr unsigned SharedAddressSpace = 3;
 
 bool isMutable(const Constant &value) {
   const auto *variable = dyn_cast<GlobalVariable>(&value);

@@ -3,6 +3,7 @@
 #pragma once
 
 #include "llvm/ADT/StringRef.h"
+#include "llvm/Support/Error.h"
 
 #include <optional>
 #include <string>
@@ -21,6 +22,6 @@ std::optional<CudaToolkit> readCudaToolkit(llvm::StringRef root);
 /// Every toolkit, in order of preference: the one that WARPSTACK_CUDA_ROOT
 /// names and no other, or else those chosen at build time, those that
 /// CUDA_HOME, CUDA_PATH and PATH lead to, and those in /usr/local.
-std::vector<CudaToolkit> findCudaToolkits();
+llvm::Expected<std::vector<CudaToolkit>> findCudaToolkits();
 
 } // namespace warpstack

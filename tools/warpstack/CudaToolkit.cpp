@@ -1,5 +1,5 @@
 // SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
-#include "tools/warpstack/cc/CudaToolkit.h"
+#include "tools/warpstack/CudaToolkit.h"
 
 #include "llvm/ADT/STLExtras.h"
 #include "llvm/Support/FileSystem.h"
@@ -15,9 +15,6 @@ namespace warpstack {
 namespace {
 
 std::vector<std::string> candidateRoots() {
-  if (const char *chosen = std::getenv("WARPSTACK_CUDA_ROOT"))
-    return {chosen};
-
   std::vector<std::string> roots = {WARPSTACK_CUDA_ROOT,
                                     WARPSTACK_CUDA_13_ROOT};
   for (const char *variable : {"CUDA_HOME", "CUDA_PATH"})
@@ -50,8 +47,17 @@ std::optional<CudaToolkit> readCudaToolkit(StringRef root) {
   return CudaToolkit{root.str(), version / 1000};
 }
 
-std::vector<CudaToolkit> findCudaToolkits() {
+Expected<std::vector<CudaToolkit>> findCudaToolkits() {
   std::vector<CudaToolkit> toolkits;
+  if (const char *chosen = std::getenv("WARPSTACK_CUDA_ROOT")) {
+    if (std::optional<CudaToolkit> toolkit = readCudaToolkit(chosen))
+      toolkits.push_back(*toolkit);
+    else if (*chosen)
+      return createStringError(
+          "WARPSTACK_CUDA_ROOT: '" + Twine(chosen) +
+          "' is not a CUDA toolkit, with bin/ptxas and include/cuda.h");
+    return toolkits;
+  }
   for (const std::string &root : candidateRoots())
     if (none_of(toolkits, [&](const CudaToolkit &known) {
           return sys::fs::equivalent(known.root, root);

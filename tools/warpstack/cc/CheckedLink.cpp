@@ -1,9 +1,9 @@
 // SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
-#include "tools/warpstack/package/link/CheckedLink.h"
+#include "tools/warpstack/cc/CheckedLink.h"
 
 #include "tools/warpstack/Installation.h"
 #include "tools/warpstack/Process.h"
-#include "tools/warpstack/package/LlvmTools.h"
+#include "tools/warpstack/Workspace.h"
 #include "tools/warpstack/package/inspect/Check.h"
 
 #include "llvm/ADT/STLExtras.h"
@@ -12,25 +12,10 @@
 #include "llvm/Support/WithColor.h"
 
 using namespace llvm;
+using namespace warpstack::package;
 
-namespace warpstack::package {
+namespace warpstack {
 namespace {
-
-std::string outputOf(const Invocation &invocation) {
-  std::string output = "a.out";
-  std::vector<StringRef> arguments = invocation.values("");
-  for (size_t i = 0; i < arguments.size(); ++i) {
-    StringRef word = arguments[i];
-    if ((word == "-o" || word == "--output") && i + 1 < arguments.size())
-      output = arguments[++i];
-    else if (word == "-Xlinker" || word == "-Xclang" || word == "-mllvm")
-      ++i;
-    else if (word.consume_front("--output=") ||
-             (!word.starts_with("-obj") && word.consume_front("-o")))
-      output = word;
-  }
-  return output;
-}
 
 /// Tells one version of a file from the next.
 using Stamp = std::tuple<sys::fs::UniqueID, sys::TimePoint<>>;
@@ -60,15 +45,12 @@ std::vector<Problem> checkOutput(StringRef output) {
 /// The options that choose the offload targets.
 std::vector<std::string> targetOptions(const Invocation &invocation) {
   std::vector<std::string> options;
-  std::vector<StringRef> arguments = invocation.values("");
-  for (auto [index, word] : enumerate(arguments))
-    if (word.starts_with("--offload-arch=") ||
-        word.starts_with("-fopenmp-targets=") ||
-        word.starts_with("-Xopenmp-target") ||
-        (index > 0 && arguments[index - 1].starts_with("-Xopenmp-target")) ||
-        word.starts_with("--cuda-path=") || word.starts_with("--target=") ||
-        word.ends_with("offload-lto") || word == "-nogpulib")
-      options.push_back(word.str());
+  for (StringRef prefix :
+       {"--offload-arch=", "-fopenmp-targets=", "-Xopenmp-target",
+        "--cuda-path=", "--target=", "--amdgpu-arch-tool=",
+        "--nvptx-arch-tool=", "--rocm-", "-foffload-lto", "-fno-offload-lto",
+        "-nogpulib"})
+    append_range(options, invocation.options(prefix));
   return options;
 }
 
@@ -102,13 +84,15 @@ bool anchorWouldHelp(const Invocation &invocation, ArrayRef<Problem> problems) {
 
 void keepHostTables(const Invocation &invocation, CompilerFamily family,
                     AddedFlags &flags) {
-  bool collects = any_of(invocation.values("-"), [](StringRef option) {
-    return option.contains("gc-sections");
+  bool collects = any_of(invocation.linkerWords(), [](StringRef word) {
+    return word.ends_with("-gc-sections");
   });
   if (!collects || invocation.has("-r") ||
       !(invocation.lastValue("-fopenmp") || invocation.has("-fopenacc")))
     return;
-  StringRef linker = invocation.lastValue("-fuse-ld=").value_or("bfd");
+  StringRef linker =
+      invocation.lastValue("--ld-path=")
+          .value_or(invocation.lastValue("-fuse-ld=").value_or("bfd"));
   if (family == CompilerFamily::Clang) {
     // Only __start_ symbols refer to Clang's entries, which lld would ignore.
     if (linker.contains("lld"))
@@ -126,10 +110,8 @@ void keepHostTables(const Invocation &invocation, CompilerFamily family,
 
 Expected<int> linkAndCheck(const Invocation &invocation,
                            const AddedFlags &flags) {
-  std::vector<std::string> command = invocation.words();
-  append_range(command, flags.compile);
-  append_range(command, flags.link);
-  std::string output = outputOf(invocation);
+  std::vector<std::string> command = invocation.with(flags.all());
+  StringRef output = invocation.output();
   std::optional<Stamp> before = stampOf(output);
   Expected<int> status = runProcess(command);
   if (!status)
@@ -168,4 +150,4 @@ Expected<int> linkAndCheck(const Invocation &invocation,
   return 1;
 }
 
-} // namespace warpstack::package
+} // namespace warpstack

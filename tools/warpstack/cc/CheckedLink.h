@@ -4,7 +4,7 @@
 
 #include "tools/warpstack/cc/Invocation.h"
 
-namespace warpstack::package {
+namespace warpstack {
 
 /// Adds what keeps the host's kernel tables under --gc-sections.
 void keepHostTables(const Invocation &invocation, CompilerFamily family,
@@ -15,4 +15,4 @@ void keepHostTables(const Invocation &invocation, CompilerFamily family,
 llvm::Expected<int> linkAndCheck(const Invocation &invocation,
                                  const AddedFlags &flags);
 
-} // namespace warpstack::package
+} // namespace warpstack
