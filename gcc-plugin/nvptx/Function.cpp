@@ -54,14 +54,33 @@ bool declaresStackRegister(const Statement &declaration) {
          name == "%sspprev";
 }
 
+/// GCC declares the halves of a 128-bit or complex register in one statement.
+void addDeclaration(Statement declaration, Function &function) {
+  if (declaration.operands.size() == 1) {
+    function.declarations.push_back(std::move(declaration));
+    return;
+  }
+  for (const std::string &name : declaration.operands)
+    append(function.declarations, "\t<type> <name>;\n",
+           {{"type", declaration.opcode}, {"name", name}});
+}
+
+/// A body may be copied, and a file must be declared only once. The directive
+/// may be inside the marks of inline assembly.
+std::string takeOutFiles(std::string_view text, Function &function) {
+  std::string rest;
+  while (!text.empty()) {
+    std::string_view line = takeLine(text);
+    (line.starts_with("\t.file ") ? function.preamble : rest) += line;
+  }
+  return rest;
+}
+
 bool sortStatements(Statements statements, Function &function) {
   for (Statement &statement : statements) {
     if (statement.kind == Statement::Declaration) {
       if (!declaresStackRegister(statement))
-        function.declarations.push_back(std::move(statement));
-    } else if (statement.text.starts_with("\t.file ")) {
-      // A body may be copied, and a file must be declared only once.
-      function.preamble += statement.text;
+        addDeclaration(std::move(statement), function);
     } else if (statement.is("ld.param") && statement.mentions("[%in_ar")) {
       function.parameters.push_back(std::move(statement));
     } else if (statement.kind == Statement::Block &&
@@ -100,8 +119,8 @@ bool takeApart(Function &function) {
   case EmittedFunction::Ordinary:
     break;
   }
-  return sortStatements(parse(text.substr(open + 3, close - open - 2)),
-                        function);
+  std::string_view body = text.substr(open + 3, close - open - 2);
+  return sortStatements(parse(takeOutFiles(body, function)), function);
 }
 
 } // namespace

@@ -29,6 +29,7 @@ struct Function {
   std::string preamble;
   /// Up to and with the opening brace.
   std::string header;
+  /// Each has one name.
   Statements declarations;
   /// The loads of the parameters, in order.
   Statements parameters;

@@ -25,10 +25,10 @@ void classify(std::string_view code, Statement &statement) {
   }
   code = trim(code.substr(0, code.size() - 1));
   if (declares) {
-    std::string_view name = code.substr(code.find_last_of(Blanks) + 1);
+    std::string_view names = code.substr(code.find_last_of(Blanks) + 1);
     statement.kind = Statement::Declaration;
-    statement.opcode = trim(code.substr(0, code.size() - name.size()));
-    statement.operands.emplace_back(name.substr(0, name.find('[')));
+    statement.opcode = trim(code.substr(0, code.size() - names.size()));
+    statement.operands = splitOperands(names.substr(0, names.find('[')));
     return;
   }
   statement.kind = Statement::Instruction;

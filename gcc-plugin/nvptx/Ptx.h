@@ -11,7 +11,7 @@ struct Statement {
     /// Comments, blank lines, .loc and the like.
     Inert,
     Label,
-    /// A .reg or .local. `opcode` is all but the name, which is the operand.
+    /// A .reg or .local. `opcode` is all but the names, which are the operands.
     Declaration,
     Instruction,
     /// Braces and what they hold, which is in `inner`.
