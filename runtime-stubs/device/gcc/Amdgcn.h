@@ -32,8 +32,9 @@ inline void fenceDevice() {
 inline void fenceSystem() { fenceDevice(); }
 
 /// Unlike the 1 of GCC's built-in, this number means an error to the runtime.
+/// GFX8's handler looks for the queue in s[0:1], and GCC keeps it in s[6:7].
 [[noreturn]] inline void trap() {
-  asm volatile("s_trap 2" ::: "memory");
+  asm volatile("s_mov_b64 s[0:1], s[6:7]\n\ts_trap 2" ::: "memory");
   __builtin_trap();
 }
 

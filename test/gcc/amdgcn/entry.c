@@ -5,6 +5,8 @@
 // RUN: %gcn %t %{for} -foffload-options=-march=gfx900 \
 // RUN:   | FileCheck %s -DPROCESSOR=gfx900 -D#RESERVED=36800
 // RUN: %gcn %t %{for} | FileCheck %s -DPROCESSOR=gfx803 -D#RESERVED=53184
+// RUN: llvm-objdump --disassemble-symbols=__warpstack_report_fault %t.hsaco \
+// RUN:   | FileCheck %s --check-prefix=TRAP
 // RUN: %gcn %t %{for} -foffload-options=-march=gfx906 \
 // RUN:   | FileCheck %s -DPROCESSOR=gfx906 -D#RESERVED=36800
 //
@@ -41,6 +43,10 @@
 // CHECK:      __warpstack_runtime_version@rel32@lo
 // CHECK:      s_cbranch_scc1
 // CHECK-NEXT: s_load_dwordx2 s[2:3], s[8:9], 8
+//
+// Fiji's trap handler needs the queue.
+// TRAP:      s_mov_b64 s[0:1], s[6:7]
+// TRAP-NEXT: s_trap 2
 //
 // RUN: llvm-readelf --dyn-syms %t.hsaco | FileCheck %s --check-prefix=SYMBOLS
 // SYMBOLS-DAG: 40 OBJECT GLOBAL {{.*}} __warpstack_tag_main._omp_fn.0
