@@ -17,10 +17,13 @@ add_library(warpstack-gcc-plugin MODULE
   Capture.cpp
   Exceptions.cpp
   FortranArrays.cpp
+  LaneAddresses.cpp
+  LaneTemporaries.cpp
   LaneVariables.cpp
   Options.cpp
   Plugin.cpp
   Records.cpp
+  SimdLoops.cpp
   SiteTable.cpp
   Symbols.cpp
   UnitCalls.cpp

@@ -78,10 +78,16 @@ public:
           stores[*member].push_back(gimple_assign_rhs1(statement));
   }
 
-  gimple *of(tree pointer) const {
+  /// Null stands for any that is not a statement.
+  std::set<gimple *> allOf(tree pointer) const {
     std::set<gimple *> seen;
     std::set<gimple *> sources;
     collect(pointer, seen, sources);
+    return sources;
+  }
+
+  gimple *of(tree pointer) const {
+    std::set<gimple *> sources = allOf(pointer);
     return sources.size() == 1 ? *sources.begin() : nullptr;
   }
 
@@ -121,6 +127,27 @@ bool isAllocateTest(const gimple *statement) {
          integer_zerop(gimple_assign_rhs2(statement));
 }
 
+/// Whether it fills what may be an allocatable, which a callee could free.
+bool storesToUsersVariable(gimple *statement) {
+  if (!gimple_assign_single_p(statement) || !gimple_store_p(statement) ||
+      TREE_CODE(gimple_assign_rhs1(statement)) != SSA_NAME)
+    return false;
+  tree base = get_base_address(gimple_assign_lhs(statement));
+  return !VAR_P(base) || !DECL_ARTIFICIAL(base);
+}
+
+/// A path that ends in STOP has no free, so it cannot show that the block is
+/// still the function's own. Gives a pointer that may go back to the heap.
+tree givenAway(gimple *statement, const Origins &origins) {
+  if (storesToUsersVariable(statement))
+    return gimple_assign_rhs1(statement);
+  if (callsBuiltIn(statement, BUILT_IN_REALLOC) ||
+      (callsBuiltIn(statement, BUILT_IN_FREE) &&
+       !origins.of(gimple_call_arg(statement, 0))))
+    return gimple_call_arg(statement, 0);
+  return NULL_TREE;
+}
+
 StackEvents findEvents(function *body) {
   std::vector<gimple *> statements = statementsOf(body);
   StackEvents events;
@@ -138,14 +165,16 @@ StackEvents findEvents(function *body) {
       events.released[statement] = origins.of(gimple_call_arg(statement, 0));
     else if (isAllocateTest(statement))
       events.arrays.erase(origins.of(gimple_assign_rhs1(statement)));
+    if (tree pointer = givenAway(statement, origins))
+      for (gimple *array : origins.allOf(pointer))
+        events.arrays.erase(array);
   }
+  std::set<gimple *> freed;
+  for (auto [release, start] : events.released)
+    freed.insert(start);
+  std::erase_if(events.arrays,
+                [&](gimple *array) { return !freed.contains(array); });
   return events;
-}
-
-template <typename... Arguments>
-gcall *buildCall(built_in_function callee, Arguments... arguments) {
-  return gimple_build_call(builtin_decl_explicit(callee), sizeof...(arguments),
-                           arguments...);
 }
 
 } // namespace
@@ -182,9 +211,7 @@ unsigned moveFortranArrays(function *body) {
     if (end != lifetimes.end() || events.arrays.contains(statement))
       removeStatement(statement);
   }
-  mark_virtual_operands_for_renaming(body);
-  cgraph_edge::rebuild_edges();
-  return TODO_update_ssa_only_virtuals;
+  return finishChangingCalls(body);
 }
 
 } // namespace warpstack::gcc

@@ -33,6 +33,7 @@
 #include "fold-const.h"
 #include "gimple-iterator.h"
 #include "gimple-walk.h"
+#include "gimplify.h"
 #include "langhooks.h"
 #include "omp-offload.h"
 #include "opts.h"
@@ -72,6 +73,18 @@ inline bool hasAttribute(tree declaration, const char *name) {
   return lookup_attribute(name, DECL_ATTRIBUTES(declaration)) != NULL_TREE;
 }
 
+inline void addAttribute(tree declaration, const char *name,
+                         tree argument = NULL_TREE) {
+  DECL_ATTRIBUTES(declaration) =
+      tree_cons(get_identifier(name),
+                argument ? build_tree_list(NULL_TREE, argument) : NULL_TREE,
+                DECL_ATTRIBUTES(declaration));
+}
+
+inline tree stringOf(const char *text) {
+  return build_string(strlen(text) + 1, text);
+}
+
 inline std::string assemblerName(tree declaration) {
   std::string_view name = IDENTIFIER_POINTER(DECL_ASSEMBLER_NAME(declaration));
   return std::string(name.substr(name.starts_with('*')));
@@ -106,6 +119,19 @@ inline std::vector<gimple *> statementsOf(function *body) {
     statements.insert(statements.end(), more.begin(), more.end());
   }
   return statements;
+}
+
+template <typename... Arguments>
+gcall *buildCall(built_in_function callee, Arguments... arguments) {
+  return gimple_build_call(builtin_decl_explicit(callee), sizeof...(arguments),
+                           arguments...);
+}
+
+/// Ends a pass that has added or removed calls, and gives its TODO flags.
+inline unsigned finishChangingCalls(function *body) {
+  mark_virtual_operands_for_renaming(body);
+  cgraph_edge::rebuild_edges();
+  return TODO_update_ssa_only_virtuals;
 }
 
 inline void insertBefore(gimple *position, gimple *statement) {

@@ -26,10 +26,9 @@ struct Options {
   /// Holds the offload compiler and its prebuilt libraries.
   std::string compilerFolder;
 
+  bool tagged() const { return abiVersion != abi::UntaggedVersion; }
   /// Whether kernels take the appended arguments of a tagged entry.
-  bool launchBringsStacks() const {
-    return openMp && abiVersion != abi::UntaggedVersion;
-  }
+  bool launchBringsStacks() const { return openMp && tagged(); }
 };
 
 /// Reports an error for each argument that it does not understand.

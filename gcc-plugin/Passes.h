@@ -10,7 +10,7 @@ struct function;
 namespace warpstack::gcc {
 
 /// Keeps the alignments that the program asks for. Call it before any is read.
-void keepAlignments();
+void keepAlignments(int mostBytes);
 
 /// Gives each alias the name of its target, so that none has to be defined.
 void resolveAliases();
@@ -27,6 +27,9 @@ void forgetOffloadVariables();
 /// Removes the cleanups and handlers that only an exception could reach.
 unsigned removeExceptionPaths(function *body);
 
+/// Leaves -fstack-protector to the host. The device's libraries cannot link it.
+unsigned removeStackProtector(function *body);
+
 /// Makes va_arg and va_copy work on the device's kind of list.
 unsigned retypeArgumentLists(function *body);
 
@@ -39,6 +42,12 @@ unsigned moveFortranArrays(function *body);
 
 /// Gives each lane of a simd loop its own copy of the loop's local variables.
 unsigned separateLaneVariables(function *body);
+
+/// Keeps each alloca in a simd loop from becoming an array of the warp's.
+unsigned hideLaneAllocaSizes(function *body);
+
+/// Gives each lane its own place for the results that come through memory.
+unsigned separateLaneResults(function *body);
 
 /// Keeps the rounding of an absurd alloca size from wrapping to a small one.
 unsigned limitAllocaSizes(function *body);

@@ -54,10 +54,11 @@ void skipNamedReturnValues(void *runs, void *) {
 void registerCommonPasses(const char *plugin, const Options &options) {
   register_callback(plugin, PLUGIN_OVERRIDE_GATE, skipNamedReturnValues,
                     nullptr);
-  // Before anything decides by a symbol's name or visibility.
-  register_callback(
-      plugin, PLUGIN_ALL_IPA_PASSES_START,
-      [](void *, void *) { resolveAliases(); }, nullptr);
+  // Before anything decides by a symbol's name or visibility, and again for the
+  // aliases that those passes make.
+  for (int event : {PLUGIN_ALL_IPA_PASSES_START, PLUGIN_ALL_IPA_PASSES_END})
+    register_callback(
+        plugin, event, [](void *, void *) { resolveAliases(); }, nullptr);
   if (options.openMp && !options.library)
     register_callback(
         plugin, PLUGIN_ALL_IPA_PASSES_START,
@@ -71,6 +72,10 @@ void registerCommonPasses(const char *plugin, const Options &options) {
   // After inlining, which brings in the paths of callees.
   addGimplePass(plugin, PASS_POS_INSERT_BEFORE, "ehdisp", "warpstack-unwind",
                 removeExceptionPaths);
+  // In an archive the attribute has a meaning of ours.
+  if (!options.library)
+    addGimplePass(plugin, PASS_POS_INSERT_BEFORE, "optimized",
+                  "*warpstack-protector", removeStackProtector);
   // Before `stdarg` expands va_arg.
   addGimplePass(plugin, PASS_POS_INSERT_AFTER, "ompdevlow", "*warpstack-lists",
                 retypeArgumentLists);
@@ -84,8 +89,8 @@ void registerCommonPasses(const char *plugin, const Options &options) {
                   "warpstack-arrays", moveFortranArrays);
 }
 
-void prepareFrames(const char *plugin) {
-  keepAlignments();
+void prepareFrames(const char *plugin, int mostAlignment) {
+  keepAlignments(mostAlignment);
   // Late, so that allocas of a constant size have become plain arrays.
   addGimplePass(plugin, PASS_POS_INSERT_BEFORE, "optimized", "*warpstack-sizes",
                 limitAllocaSizes);
@@ -94,10 +99,17 @@ void prepareFrames(const char *plugin) {
 void registerNvptxPasses(const char *plugin, const Options &options) {
   // OpenACC code has no soft stack here.
   if (options.openMp) {
-    prepareFrames(plugin);
+    // Beyond this GCC 12 computes wrong frame offsets.
+    prepareFrames(plugin, /*mostAlignment=*/1 << 10);
     // `ompdevlow` lays out the variables of each lane.
     addGimplePass(plugin, PASS_POS_INSERT_BEFORE, "ompdevlow",
                   "warpstack-lanes", separateLaneVariables);
+    // Fortran's arrays have become allocas, and no size has been propagated.
+    addGimplePass(plugin, PASS_POS_INSERT_AFTER, "warpstack-arrays",
+                  "*warpstack-lane-sizes", hideLaneAllocaSizes);
+    // Late, when complex arithmetic has become calls.
+    addGimplePass(plugin, PASS_POS_INSERT_BEFORE, "optimized",
+                  "*warpstack-lane-results", separateLaneResults);
   }
   captureUnit(plugin, options, nvptx::rewriteUnit);
 }
@@ -117,7 +129,7 @@ void registerAmdgcnPasses(const char *plugin, const Options &options) {
           redirectFunctions(gcn::FortranStatements, gcn::StatementPrefix);
         },
         nullptr);
-  prepareFrames(plugin);
+  prepareFrames(plugin, /*mostAlignment=*/1 << 20);
   addGimplePass(plugin, PASS_POS_INSERT_BEFORE, "optimized", "*warpstack-marks",
                 markAllocations);
   captureUnit(plugin, options, gcn::rewriteUnit);

@@ -6,16 +6,14 @@
 namespace warpstack::gcc {
 
 // An offload compiler lowers each alignment to this as it reads the program.
-// That is 16 bytes for nvptx, though its soft stack can do 1 KiB. Beyond that
-// GCC 12 computes wrong frame offsets.
-void keepAlignments() {
-  constexpr int MostBits = 1024 * CHAR_BIT;
-  targetm.absolute_biggest_alignment = MostBits;
+// Its own value is at most 16 bytes.
+void keepAlignments(int mostBytes) {
+  targetm.absolute_biggest_alignment = mostBytes * CHAR_BIT;
 }
 
-// The host compiler has aliases, and makes them for C++ constructors and
-// destructors and for recursive calls in position-independent code. PTX has
-// none. A transparent alias is one that GCC spells as its target.
+// GCC makes aliases for C++ constructors and destructors, and for the recursive
+// calls of a function that is weak or position-independent. PTX has none. A
+// transparent alias is one that GCC spells as its target.
 void resolveAliases() {
   symtab_node *node = nullptr;
   FOR_EACH_SYMBOL(node) {
@@ -45,6 +43,12 @@ void redirectFunctions(std::span<const std::string_view> names,
       symtab->change_decl_assembler_name(
           declaration, get_identifier((prefix + name).c_str()));
   }
+}
+
+// The option travels with each function, so no flag of ours could undo it.
+unsigned removeStackProtector(function *body) {
+  addAttribute(body->decl, "no_stack_protector");
+  return 0;
 }
 
 void forgetOffloadVariables() { vec_safe_truncate(offload_vars, 0); }

@@ -45,13 +45,6 @@ struct Unit {
   std::set<std::string> foreignFunctions;
   /// What GCC printed after the last function.
   std::string closingText;
-
-  std::string textOutsideFunctions() const {
-    std::string text;
-    for (const EmittedFunction &function : functions)
-      text += function.precedingText;
-    return text + closingText;
-  }
 };
 
 /// Every function in a target's form, or nothing once `parse` has refused one.

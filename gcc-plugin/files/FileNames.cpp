@@ -17,6 +17,16 @@ constexpr std::string_view StringFunctions[] = {
     "snprintf",  "sprintf",  "sscanf", "strerror",
     "vsnprintf", "vsprintf", "vsscanf"};
 
+// newlib has these and the library does not. They would take one of our streams
+// for one of theirs, or make one that ours cannot take.
+constexpr std::string_view ForeignStreamFunctions[] = {
+    "fgetwc",          "fgetws",      "flockfile", "fmemopen",
+    "fopencookie",     "fpurge",      "fputwc",    "fputws",
+    "ftrylockfile",    "funlockfile", "fwide",     "fwprintf",
+    "fwscanf",         "getw",        "getwc",     "open_memstream",
+    "open_wmemstream", "putw",        "putwc",     "setbuffer",
+    "setlinebuf",      "ungetwc",     "vfwprintf", "vfwscanf"};
+
 template <size_t Count>
 bool isAmong(const std::string_view (&names)[Count], tree declaration) {
   return std::ranges::count(names, assemblerName(declaration)) != 0;
@@ -54,6 +64,18 @@ void addBuiltIns(std::vector<tree> &declarations) {
       declarations.push_back(function);
 }
 
+/// GCC then reports each call that the optimizers leave.
+void forbidForeignStreams() {
+  cgraph_node *node = nullptr;
+  FOR_EACH_FUNCTION(node) {
+    if (DECL_EXTERNAL(node->decl) &&
+        std::ranges::count(ForeignStreamFunctions,
+                           abi::plainFileName(assemblerName(node->decl))))
+      addAttribute(node->decl, "error",
+                   stringOf("warpstack's file library lacks this function"));
+  }
+}
+
 } // namespace
 
 void redirectFileNames() {
@@ -68,6 +90,7 @@ void redirectFileNames() {
     return symbol == "gpu_stdout" || symbol == "gpu_printf_chk";
   });
 
+  forbidForeignStreams();
   addBuiltIns(declarations);
   for (tree declaration : declarations) {
     // A second declaration of a name is an alias, which follows the first.

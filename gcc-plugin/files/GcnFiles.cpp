@@ -40,7 +40,7 @@ bool doesFortranIo(const std::set<std::string> &callees) {
 
 std::string writeSystemCalls(const Options &options, bool usesFortranFiles) {
   // The plugin alone has no archive.
-  if (options.abiVersion == abi::UntaggedVersion)
+  if (!options.tagged())
     return "";
   if (!usesFortranFiles)
     return forward("__wrap_write", "__warpstack_console_write");

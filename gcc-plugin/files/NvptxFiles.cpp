@@ -78,12 +78,12 @@ std::string define(const char *name, const std::string &body) {
 std::string writeFileSupport(const Options &options) {
   // GCC's own entry has no launch block.
   std::string findService =
-      options.abiVersion == abi::UntaggedVersion
-          ? "\tmov.u64 %value, 0;\n"
-          : fill(FindService,
+      options.tagged()
+          ? fill(FindService,
                  {{"team", TeamSymbol},
                   {"launchOffset", LaunchBlockOffset},
-                  {"serviceOffset", offsetof(abi::LaunchBlock, fileService)}});
+                  {"serviceOffset", offsetof(abi::LaunchBlock, fileService)}})
+          : "\tmov.u64 %value, 0;\n";
   std::string findLane =
       fill(FindLane, {{"limits", LimitsSymbol}, {"mark", LaneMark}});
   return fill(ErrnoWords,

@@ -20,9 +20,8 @@ gimple *alignAsOnHost(gimple *allocation) {
   if (!callsBuiltIn(allocation, BUILT_IN_ALLOCA))
     return allocation;
   gcall *aligned =
-      gimple_build_call(builtin_decl_explicit(BUILT_IN_ALLOCA_WITH_ALIGN), 2,
-                        gimple_call_arg(allocation, 0),
-                        build_int_cstu(size_type_node, StackBits));
+      buildCall(BUILT_IN_ALLOCA_WITH_ALIGN, gimple_call_arg(allocation, 0),
+                build_int_cstu(size_type_node, StackBits));
   gimple_call_set_lhs(aligned, gimple_call_lhs(allocation));
   gimple_move_vops(aligned, allocation);
   gimple_stmt_iterator at = gsi_for_stmt(allocation);
@@ -36,10 +35,6 @@ tree compute(gimple *position, tree type, tree_code code,
   tree result = make_ssa_name(type);
   insertBefore(position, gimple_build_assign(result, code, operands...));
   return result;
-}
-
-tree stringOf(std::string_view text) {
-  return build_string(text.size() + 1, text.data());
 }
 
 void addOperand(vec<tree, va_gc> *&list, const char *constraint, tree value) {
@@ -57,8 +52,7 @@ void mark(gimple *allocation) {
                  build_int_cstu(TREE_TYPE(size), padding));
 
   // As an operand, the pointer is up to date wherever GCC keeps it.
-  gcall *save =
-      gimple_build_call(builtin_decl_explicit(BUILT_IN_STACK_SAVE), 0);
+  gcall *save = buildCall(BUILT_IN_STACK_SAVE);
   gimple_call_set_lhs(save, make_ssa_name(ptr_type_node));
   insertBefore(allocation, save);
   tree pointer =
@@ -92,11 +86,7 @@ unsigned markAllocations(function *body) {
       found = true;
     }
   }
-  if (!found)
-    return 0;
-  mark_virtual_operands_for_renaming(body);
-  cgraph_edge::rebuild_edges();
-  return TODO_update_ssa_only_virtuals;
+  return found ? finishChangingCalls(body) : 0;
 }
 
 } // namespace warpstack::gcc

@@ -24,7 +24,8 @@ public:
       : unit(unit), functions(std::move(parsed)), calls(unit), checks(unit) {}
 
   std::string run() {
-    nameFunctions();
+    for (size_t index = 0; index < functions.size(); ++index)
+      calls.name(index, functions[index].name);
     for (size_t index = 0; index < functions.size(); ++index)
       findCalls(index);
     needs = findStackNeeds(calls.graph);
@@ -49,21 +50,6 @@ public:
   }
 
 private:
-  /// A function that may be interposed calls itself through an alias.
-  void nameFunctions() {
-    for (size_t index = 0; index < functions.size(); ++index)
-      calls.name(index, functions[index].name);
-    std::string text = unit.textOutsideFunctions();
-    for (std::string_view rest = text; !rest.empty();) {
-      std::string_view line = trim(takeLine(rest));
-      if (takeWord(line) != ".set")
-        continue;
-      std::vector<std::string> names = splitOperands(line);
-      if (std::optional<size_t> target = calls.numberOf(names.back()))
-        calls.name(*target, names.front());
-    }
-  }
-
   /// Every call goes through a register, so a function is taken to call all
   /// that it takes the address of.
   void findCalls(size_t caller) {
@@ -111,7 +97,7 @@ private:
       entry = enterPrivateSegment(kernel, needs[index], reserved, checks);
     }
     kernels.push_back(kernel.name);
-    if (unit.options.abiVersion != abi::UntaggedVersion)
+    if (unit.options.tagged())
       tags += defineConstant(tagRecord(kernel.name, tag), /*global=*/true);
     return entry;
   }

@@ -156,13 +156,14 @@ std::string enterFromLaunch() {
 /// destructors on a private segment. Ours come first, and give it a limit.
 /// Since _init_array runs as the image loads, an image with no runtime does
 /// not.
-std::string adoptPrebuiltKernels(const Options &options, bool tagged) {
+std::string adoptPrebuiltKernels(const Options &options) {
   std::string enter =
       fill("\ts_mov_b32 s28, <reserved>\n",
            {{"reserved", reservedBytes(options.processor, /*fortran=*/true)}}) +
       jump(EnterPrivateSymbol);
-  return defineFunction("__warpstack_before_constructors",
-                        (tagged ? verifyHandshake() : "") + enter) +
+  return defineFunction(
+             "__warpstack_before_constructors",
+             (options.launchBringsStacks() ? verifyHandshake() : "") + enter) +
          defineFunction("__warpstack_before_destructors", enter) + R"(
 	.section .preinit_array,"aw",@preinit_array
 	.p2align 3
@@ -196,7 +197,7 @@ std::string writeSupport(const Options &options) {
   if (options.launchBringsStacks())
     text += defineHandshake() + writeTeamsFunctions() +
             defineFunction(EnterLaunchSymbol, enterFromLaunch());
-  return text + adoptPrebuiltKernels(options, options.launchBringsStacks());
+  return text + adoptPrebuiltKernels(options);
 }
 
 } // namespace warpstack::gcc::gcn

@@ -100,9 +100,9 @@ constexpr char HardwareLimit[] = R"(
 
 } // namespace
 
-std::string writeEntry(const Function &kernel, uint16_t abiVersion,
+std::string writeEntry(const Function &kernel, const Options &options,
                        const abi::Tag &tag) {
-  bool tagged = abiVersion != abi::UntaggedVersion;
+  bool tagged = options.tagged();
   std::string verify = fill(tagged ? VerifyTagged : VerifyUntagged,
                             {{"verify", VerifyLaunchSymbol},
                              {"team", TeamSymbol},

@@ -8,7 +8,7 @@
 namespace warpstack::gcc::nvptx {
 
 /// `tag` describes the kernel, even in a version that does not emit it.
-std::string writeEntry(const Function &kernel, uint16_t abiVersion,
+std::string writeEntry(const Function &kernel, const Options &options,
                        const abi::Tag &tag);
 
 } // namespace warpstack::gcc::nvptx

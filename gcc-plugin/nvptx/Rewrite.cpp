@@ -32,8 +32,7 @@ std::string rewriteOpenAcc(const Unit &unit,
   std::string text;
   for (const Function &function : functions) {
     text += function.source->assembly;
-    if (!function.entryName.empty() &&
-        unit.options.abiVersion != abi::UntaggedVersion)
+    if (!function.entryName.empty() && unit.options.tagged())
       text += defineRecord(tagRecord(function.entryName, plainTag()));
   }
   return text + defineSymbolTable(functions);
@@ -66,10 +65,6 @@ public:
   }
 
 private:
-  bool tagged() const {
-    return unit.options.abiVersion != abi::UntaggedVersion;
-  }
-
   std::vector<Function *> membersOf(const std::vector<size_t> &component) {
     std::vector<Function *> members;
     members.reserve(component.size());
@@ -122,13 +117,13 @@ private:
         if (member == calls.unknownCallee())
           continue;
         // Only a runtime of ours says how large the hardware stack is.
-        guarded[member] = tagged();
+        guarded[member] = unit.options.tagged();
         remark(unit, *functions[member].source,
                std::string(indirect ? "may recurse through a pointer or a "
                                       "library, "
                                     : "recurses ") +
                    "on the hardware stack, " +
-                   (tagged() ? "with a guard" : "with no guard"));
+                   (unit.options.tagged() ? "with a guard" : "with no guard"));
       }
     }
   }
@@ -204,8 +199,10 @@ private:
     if (callsFileLibrary(calls.externalReachedFrom({index})))
       tag.requirements |= abi::FileService;
     const Function &kernel = functions[index];
-    return (tagged() ? defineRecord(tagRecord(kernel.entryName, tag)) : "") +
-           writeEntry(kernel, unit.options.abiVersion, tag);
+    return (unit.options.tagged()
+                ? defineRecord(tagRecord(kernel.entryName, tag))
+                : "") +
+           writeEntry(kernel, unit.options, tag);
   }
 
   std::string write() {
@@ -268,7 +265,10 @@ std::string rewriteUnit(const Unit &unit) {
   if (!functions)
     return "";
   // Functions go last, so that what they share is declared before them.
-  std::string text = unit.textOutsideFunctions();
+  std::string text;
+  for (const EmittedFunction &function : unit.functions)
+    text += function.precedingText;
+  text += unit.closingText;
   if (!unit.options.openMp)
     return text + rewriteOpenAcc(unit, *functions);
   return text + OpenMpRewriter(unit, std::move(*functions)).run();

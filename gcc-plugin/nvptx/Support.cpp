@@ -256,9 +256,8 @@ std::string writeSupport(const Options &options) {
                       "stack overflow: a warp needs " +
                           std::to_string(ReservedBytes) +
                           " bytes before it runs any code") +
-         (options.abiVersion == abi::UntaggedVersion
-              ? supportForUntaggedEntries(parameters)
-              : supportForTaggedEntries(parameters));
+         (options.tagged() ? supportForTaggedEntries(parameters)
+                           : supportForUntaggedEntries(parameters));
 }
 
 } // namespace warpstack::gcc::nvptx

@@ -46,6 +46,19 @@ APART void library(double *out) {
     out[i] = sin(out[i]);
 }
 
+// A result that comes through memory does not cost the loop its lanes.
+// RUN: FileCheck %s --check-prefix=RESULT < %t.ptx
+// RESULT-LABEL: DEF: results
+// RESULT-NOT: {{^}}}
+// RESULT: sub.u64 %ws_limit, %stack, %ws_slice;
+// RESULT-NOT: {{^}}}
+// RESULT: call __divdc3
+APART void results(_Complex double *out) {
+#pragma omp simd
+  for (int i = 0; i < 64; i++)
+    out[i] /= out[i + 64];
+}
+
 // RUN: FileCheck %s --check-prefix=SMALL < %t.ptx
 // SMALL-LABEL: DEF: small
 // SMALL: .local .align 16 .b8 [[VARIABLES:%ws_variables[0-9]+]][32];

@@ -1,8 +1,9 @@
 // SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
 // Variables keep alignments that the offload compiler alone would cut to 16.
 //
-// RUN: %cc -O0 %s -o %t.O0 && %passes-on-device %t.O0
-// RUN: %cc -O2 %s -o %t.O2 && %passes-on-device %t.O2
+// RUN: flag=-DPAGE=%if nvptx %{1024%} %else %{4096%}
+// RUN: %cc $flag -O0 %s -o %t.O0 && %passes-on-device %t.O0
+// RUN: %cc $flag -O2 %s -o %t.O2 && %passes-on-device %t.O2
 
 #include "check.h"
 
@@ -24,11 +25,11 @@ static NOINLINE int lines(void) {
   return isAligned(&line, 64);
 }
 
-// 1 KiB is the most that it gets.
+// On nvptx, 1 KiB is the most that it gets.
 static NOINLINE int pages(int id) {
   _Alignas(4096) char page[100];
   fill(page, sizeof page, id);
-  return isAligned(page, 1024) && lines() && holds(page, sizeof page, id);
+  return isAligned(page, PAGE) && lines() && holds(page, sizeof page, id);
 }
 
 static int all(int id) {

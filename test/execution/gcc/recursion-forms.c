@@ -50,6 +50,20 @@ NOINLINE unsigned __int128 wide(int depth, unsigned __int128 seed,
          (long)(creal(point) * cimag(point));
 }
 
+// What is divided stays one register, whose halves are declared together.
+NOINLINE __int128 halves(int depth, __int128 value);
+NOINLINE __int128 thirds(int depth, __int128 value) {
+  return depth ? value / 3 + halves(depth - 1, value + depth) % 1001 : value;
+}
+NOINLINE __int128 halves(int depth, __int128 value) {
+  return value / (depth + 2) + thirds(depth, value * 2) / 7;
+}
+
+// GCC gives it an alias to call.
+__attribute__((weak)) int weak(int depth) {
+  return depth ? weak(depth - 1) * 3 % 101 + depth : 1;
+}
+
 NOINLINE int allocates(int depth) {
   char array[depth % 7 + 1];
   _Alignas(128) char aligned[10];
@@ -117,6 +131,7 @@ void computeAll(long *out, int depth) {
   *out++ = narrow(depth, 3, 1.5f, 0);
   *out++ = byValue(depth, (Parts){{1, 2, 3, 4, 5}}).parts[0];
   *out++ = wide(depth, 3, 1 + I) >> 50;
+  *out++ = halves(depth, 5) + weak(depth);
   *out++ = allocates(depth);
   *out++ = withSimd(depth, depth % 2 + 2);
   *out++ = withChain(depth);
@@ -125,7 +140,7 @@ void computeAll(long *out, int depth) {
 #pragma omp end declare target
 
 int main(void) {
-  enum { Threads = 3, Forms = 9 };
+  enum { Threads = 3, Forms = 10 };
   long device[Threads][Forms], host[Forms];
 #pragma omp target parallel for num_threads(Threads) map(from : device)
   for (int i = 0; i < Threads; i++)

@@ -26,7 +26,7 @@ constexpr char Amdgcn[] = "amdgcn-amdhsa";
 bool linksLibgomp(const Invocation &invocation) {
   return invocation.has("-fopenmp") || invocation.has("-fopenacc") ||
          invocation.has("-lgomp") ||
-         any_of(invocation.values(""), [](StringRef argument) {
+         any_of(invocation.linkerWords(), [](StringRef argument) {
            return sys::path::filename(argument).starts_with("libgomp.");
          });
 }
@@ -47,14 +47,14 @@ struct Targets {
   }
 };
 
-bool isInstalled(StringRef target) {
+bool isInstalled(StringRef target, unsigned version) {
   return bool(sys::findProgramByName(
-      ("x86_64-linux-gnu-accel-" + target + "-gcc-12").str()));
+      ("x86_64-linux-gnu-accel-" + target + "-gcc-" + Twine(version)).str()));
 }
 
 /// The targets of -foffload add up, until "disable" or "default". With none
 /// named, GCC uses every offload compiler that is installed.
-Targets findTargets(const Invocation &invocation) {
+Targets findTargets(const Invocation &invocation, unsigned version) {
   Targets named;
   bool useDefault = true;
   for (StringRef value : invocation.values("-foffload=")) {
@@ -70,7 +70,8 @@ Targets findTargets(const Invocation &invocation) {
     }
   }
   if (useDefault)
-    return {isInstalled(Nvptx), isInstalled(Amdgcn), /*byDefault=*/true};
+    return {isInstalled(Nvptx, version), isInstalled(Amdgcn, version),
+            /*byDefault=*/true};
   return named;
 }
 
@@ -114,6 +115,8 @@ Error addToolchain(const Invocation &invocation, Targets targets,
         invocation.has("-lgfortran"))
       addForDevice(flags, target, "-lgfortran");
     addForDevice(flags, target, "-lm");
+    // A distribution's flags may have this, which no offload compiler accepts.
+    addForDevice(flags, target, "-fcf-protection=none");
   }
   if (targets.nvptx) {
     addForDevice(flags, Nvptx, "-latomic");
@@ -199,7 +202,7 @@ Expected<AddedFlags> gccFlags(const Invocation &invocation, unsigned version,
   AddedFlags flags;
   if (!linksLibgomp(invocation))
     return flags;
-  Targets targets = findTargets(invocation);
+  Targets targets = findTargets(invocation, version);
   if (!targets.nvptx && !targets.amdgcn)
     return flags;
   if (version != SupportedGcc)
