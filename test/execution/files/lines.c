@@ -1,8 +1,7 @@
 // getline and getdelim, on lines that outgrow their buffer and the stream's.
 //
-// Clang 19 links no malloc for AMD.
-// UNSUPPORTED: clang && amdgcn
 // RUN: %cc -O2 %s -o %t && %passes-on-device %t
+// RUN: %cc -O0 %s -o %t && %passes-on-device %t
 // RUN: %cc -O2 -D_GNU_SOURCE %s -o %t && %passes-on-device %t
 
 #include <errno.h>
