@@ -6,5 +6,6 @@
 #define WARPSTACK_CUDA_FCNTL_H
 extern "C" {
 __attribute__((device)) int open(const char *, int, ...);
+__attribute__((device)) int creat(const char *, __mode_t);
 }
 #endif

@@ -12,6 +12,9 @@ __attribute__((device)) ssize_t pread(int, void *, size_t, __off_t);
 __attribute__((device)) ssize_t pwrite(int, const void *, size_t, __off_t);
 __attribute__((device)) off_t lseek(int, __off_t, int);
 __attribute__((device)) int ftruncate(int, __off_t);
+__attribute__((device)) int fsync(int);
+__attribute__((device)) int fdatasync(int);
+__attribute__((device)) int rmdir(const char *);
 __attribute__((device)) int unlink(const char *);
 }
 #endif

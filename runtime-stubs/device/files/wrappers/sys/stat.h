@@ -6,6 +6,7 @@
 #define WARPSTACK_CUDA_SYS_STAT_H
 extern "C" {
 __attribute__((device)) int fstat(int, struct stat *);
+__attribute__((device)) int stat(const char *, struct stat *);
 __attribute__((device)) int mkdir(const char *, __mode_t);
 }
 #endif
