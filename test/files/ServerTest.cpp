@@ -221,16 +221,23 @@ TEST_F(ServerTest, OneClientCannotTakeEveryDescriptor) {
   expectStillServing();
 }
 
+// With few descriptors, and with all that this machine allows.
 TEST_F(ServerTest, RefusesOneClientTooMany) {
-  rlimit few = {64, 64};
-  setup->server.emplace(setup->root, socket, &few);
-  std::list<RawClient> clients;
-  for (int i = 0; i < 16; ++i)
-    clients.emplace_back(socket).greet();
-  char byte = 0;
-  EXPECT_FALSE(RawClient(socket).receive(&byte, 1));
-  EXPECT_EQ(errno, ECONNRESET);
-  EXPECT_GT(clients.back().open("a"), 0);
+  rlimit all = {};
+  getrlimit(RLIMIT_NOFILE, &all);
+  all.rlim_cur = all.rlim_max;
+  ASSERT_EQ(setrlimit(RLIMIT_NOFILE, &all), 0);
+  for (rlimit limit : {rlimit{64, 64}, all}) {
+    setup->server.emplace(setup->root, socket, &limit);
+    std::list<RawClient> clients;
+    while (clients.size() < std::min<size_t>(limit.rlim_max / 4, 4096))
+      ASSERT_EQ(clients.emplace_back(socket).greet().windowBytes,
+                files::TransferBytes);
+    char byte = 0;
+    EXPECT_FALSE(RawClient(socket).receive(&byte, 1));
+    EXPECT_EQ(errno, ECONNRESET);
+    EXPECT_GT(clients.back().open("a"), 0);
+  }
 }
 
 TEST_F(ServerTest, StopsCleanlyWithClientsConnected) {

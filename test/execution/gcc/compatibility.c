@@ -39,23 +39,5 @@
 // RUN: %run --stack-size 256K -- %t.checked-ours 200000 | grep -x ok
 // RUN: %run --stack-size 256K -- %t.untagged-ours 200000 | grep -x ok
 
-#include "check.h"
-
-#pragma omp declare target
-NOINLINE int work(int id, long bytes) {
-  char array[bytes];
-  fill(array, 64, id);
-  return holds(array, 64, id);
-}
-#pragma omp end declare target
-
-int main(int argc, char **argv) {
-  long bytes = argc > 1 ? atol(argv[1]) : 100000;
-  int good = 0;
-#pragma omp target teams distribute parallel for num_teams(2)                  \
-    reduction(+ : good)
-  for (int i = 0; i < 32; i++)
-    good += work(i, bytes);
-  EXPECT(good == 32);
-  puts("ok");
-}
+#define BYTES 100000
+#include "Inputs/sized-arrays.c"
