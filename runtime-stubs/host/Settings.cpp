@@ -6,9 +6,16 @@
 #include <cctype>
 #include <charconv>
 #include <cstdlib>
+#include <filesystem>
 
 namespace warpstack {
 namespace {
+
+/// Never destroyed: kernels are launched from destructors too.
+const std::filesystem::path *const startingDirectory = [] {
+  std::error_code ignored;
+  return new std::filesystem::path(std::filesystem::current_path(ignored));
+}();
 
 std::string_view trim(std::string_view text) {
   constexpr std::string_view Blanks = " \t\r\n";
@@ -79,6 +86,10 @@ Result<uint64_t> parseStackSize(std::string_view text) {
     return badValue(text, "is more than the limit of 2G a thread (a number "
                           "with no unit counts KiB)");
   return bytes;
+}
+
+std::string absolutePath(const std::string &path) {
+  return path.empty() ? "" : *startingDirectory / path;
 }
 
 Result<Settings> readSettings() {

@@ -37,6 +37,10 @@ Result<uint64_t> parseSize(std::string_view text);
 /// The same, up to MaxStackBytes.
 Result<uint64_t> parseStackSize(std::string_view text);
 
+/// A relative path in a setting starts where the program did, whatever its
+/// directory is by now. An empty one stays so.
+std::string absolutePath(const std::string &path);
+
 /// Reads the environment. A bad value is an error that names the variable.
 Result<Settings> readSettings();
 

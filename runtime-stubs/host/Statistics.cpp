@@ -1,6 +1,8 @@
 // SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
 #include "runtime-stubs/host/Statistics.h"
 
+#include "runtime-stubs/host/Settings.h"
+
 #include <algorithm>
 #include <cerrno>
 #include <cstdio>
@@ -46,7 +48,7 @@ void Statistics::write() {
   if (size_t mark = name.find("%p"); mark != std::string::npos)
     name.replace(mark, 2, std::to_string(getpid()));
 
-  std::ofstream file(name);
+  std::ofstream file(absolutePath(name));
   const char *separator = "{";
   for (const auto &[counter, count] : counters) {
     // A level is only of interest through its peak.

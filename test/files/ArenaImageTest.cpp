@@ -23,7 +23,15 @@ TEST(ArenaImage, ExportsWhatWasPreloaded) {
   EXPECT_EQ(readHostFile("out/x/y/z"), "put");
   EXPECT_TRUE(std::filesystem::is_regular_file("out/nothing"));
   EXPECT_TRUE(std::filesystem::is_directory("out/d/empty"));
-  EXPECT_EQ(*image->get("x/y/z"), "put");
+  char start[3] = {};
+  EXPECT_EQ(*image->get("x/y/z", {start, 2}), 3U);
+  EXPECT_STREQ(start, "pu");
+}
+
+TEST(ArenaImage, MayBeLargerThanTheHostsMemory) {
+  Result<ArenaImage> image = ArenaImage::create(uint64_t{1} << 40);
+  ASSERT_TRUE(image) << image.error().message;
+  EXPECT_TRUE(image->put("a", "text"));
 }
 
 TEST(ArenaImage, RefusesToPreloadEndlessNesting) {
@@ -44,11 +52,12 @@ TEST(ArenaImage, ErrorsNameTheCause) {
   EXPECT_EQ(image->put("a", std::string(5000, 'x')).error().message,
             "'a' in the memory store: No space left on device; raise "
             "WARPSTACK_FS_SIZE");
-  EXPECT_EQ(image->get("b").error().kind, FailureKind::NotFound);
+  EXPECT_EQ(image->get("b", {}).error().kind, FailureKind::NotFound);
   EXPECT_EQ(image->preload("missing").error().message,
             "cannot read 'missing': No such file or directory");
   writeHostFile("file", "");
   EXPECT_FALSE(image->exportTo("file"));
+  EXPECT_FALSE(ArenaImage::create(4096)->exportTo(""));
 }
 
 } // namespace

@@ -2,6 +2,7 @@
 // What the stores promise beyond glibc's behaviour.
 #include "test/files/Support.h"
 
+#include <csignal>
 #include <fcntl.h>
 #include <thread>
 
@@ -201,6 +202,23 @@ TEST(HostStore, ReportsLoggedWritesThatFail) {
   setup.device.reset();
   EXPECT_NE(testing::internal::GetCapturedStderr().find("No space left"),
             std::string::npos);
+}
+
+TEST(HostStore, BrokenPipeIsAnErrorIfTheProgramBlocksItsSignal) {
+  std::jthread([] {
+    sigset_t signals;
+    sigemptyset(&signals);
+    sigaddset(&signals, SIGPIPE);
+    pthread_sigmask(SIG_BLOCK, &signals, nullptr);
+    Fixture setup(Route::Host);
+    int ends[2];
+    ASSERT_EQ(pipe(ends), 0);
+    std::string path = "/proc/self/fd/" + std::to_string(ends[1]);
+    int file = gpu_open(path.c_str(), O_WRONLY);
+    for (int end : ends)
+      close(end);
+    EXPECT_ERROR(gpu_write(file, "x", 1), -1, EPIPE);
+  }).join();
 }
 
 TEST(HostStore, StoppedServiceGivesAnError) {

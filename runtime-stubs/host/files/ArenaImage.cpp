@@ -8,7 +8,7 @@
 #include <cstring>
 #include <filesystem>
 #include <fstream>
-#include <sstream>
+#include <sys/mman.h>
 
 namespace warpstack::files {
 namespace {
@@ -18,6 +18,7 @@ namespace memory = device::memory;
 
 constexpr uint64_t LeastNodes = 1024;
 constexpr uint32_t CreationMask = 022;
+constexpr uint64_t PieceBytes = 1 << 20;
 
 abi::FileArena emptyHeader(uint64_t contentBytes) {
   uint64_t blocks =
@@ -58,17 +59,26 @@ uint64_t ArenaImage::bytesFor(uint64_t contentBytes) {
 }
 
 Result<ArenaImage> ArenaImage::create(uint64_t contentBytes) {
-  // Pages that are never touched cost nothing.
-  auto *arena =
-      static_cast<abi::FileArena *>(std::calloc(1, bytesFor(contentBytes)));
-  if (!arena)
+  // Pages that are never touched cost nothing, so a device's store may be
+  // larger than the host's memory.
+  uint64_t bytes = bytesFor(contentBytes);
+  void *pages = mmap(nullptr, bytes, PROT_READ | PROT_WRITE,
+                     MAP_PRIVATE | MAP_ANONYMOUS | MAP_NORESERVE, -1, 0);
+  if (pages == MAP_FAILED)
     return Failure{FailureKind::OutOfMemory,
-                   "the host has no room for a copy of the memory store"};
+                   std::string("the host has no room for a copy of the memory "
+                               "store; lower ") +
+                       SizeVariable};
+  auto *arena = static_cast<abi::FileArena *>(pages);
   *arena = emptyHeader(contentBytes);
   abi::FileNode &root = memory::nodeAt(*arena, ++arena->nodes.used);
   root.mode = abi::DirectoryType | (0777 & ~CreationMask);
   root.parent = abi::RootNode;
-  return ArenaImage(arena);
+  return ArenaImage(arena, bytes);
+}
+
+void ArenaImage::Unmap::operator()(abi::FileArena *pages) const {
+  munmap(pages, bytes);
 }
 
 Status ArenaImage::forEachPart(
@@ -117,20 +127,27 @@ Status ArenaImage::put(const std::string &path, std::string_view contents) {
   return {};
 }
 
-std::string ArenaImage::contentsOf(uint32_t number) {
+/// In pieces, since a file with holes can be far larger than the store.
+bool ArenaImage::writeToHost(uint32_t number, const std::string &path) {
   abi::FileNode &node = memory::nodeAt(*arena, number);
-  std::string contents(node.size, '\0');
-  memory::read(*arena, node, 0, contents.data(), contents.size());
-  return contents;
+  std::ofstream file(path, std::ios::binary);
+  std::string piece(std::min(node.size, PieceBytes), '\0');
+  for (uint64_t done = 0; file && done < node.size; done += piece.size())
+    file.write(piece.data(),
+               memory::read(*arena, node, done, piece.data(), piece.size()));
+  file.close();
+  return file.good();
 }
 
-Result<std::string> ArenaImage::get(const std::string &path) {
+Result<uint64_t> ArenaImage::get(const std::string &path, std::span<char> to) {
   int64_t node = memory::find(*arena, path.c_str());
   if (node >= 0 && memory::isDirectory(memory::nodeAt(*arena, node)))
     node = -abi::IsDirectory;
   if (node < 0)
     return storeFailure(path, node);
-  return contentsOf(node);
+  abi::FileNode &file = memory::nodeAt(*arena, node);
+  memory::read(*arena, file, 0, to.data(), to.size());
+  return file.size;
 }
 
 Status ArenaImage::preload(const std::string &directory) {
@@ -172,6 +189,9 @@ std::string ArenaImage::pathOf(uint32_t number) {
 }
 
 Status ArenaImage::exportTo(const std::string &directory) {
+  // The files would land in the host's root.
+  if (directory.empty())
+    return hostFailure("write", directory, {ENOENT, std::generic_category()});
   // One file that cannot be written does not lose the others.
   Status status;
   for (uint32_t number = arena->nodes.used; number >= abi::RootNode; --number) {
@@ -184,8 +204,7 @@ Status ArenaImage::exportTo(const std::string &directory) {
     fs::create_directories(isDirectory ? path : path.parent_path(), problem);
     if (problem)
       status = hostFailure("write", path, problem);
-    else if (!isDirectory && !(std::ofstream(path, std::ios::binary)
-                               << contentsOf(number) << std::flush))
+    else if (!isDirectory && !writeToHost(number, path))
       status = hostFailure("write", path);
   }
   return status;

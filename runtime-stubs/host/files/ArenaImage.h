@@ -5,7 +5,6 @@
 #include "entry-abi/FileArena.h"
 #include "runtime-stubs/host/Result.h"
 
-#include <cstdlib>
 #include <functional>
 #include <memory>
 #include <span>
@@ -28,20 +27,26 @@ public:
 
   /// Makes the directories on the way, and replaces a file of that name.
   Status put(const std::string &path, std::string_view contents);
-  Result<std::string> get(const std::string &path);
+  /// Copies as much of a file as fits, and gives its whole size.
+  Result<uint64_t> get(const std::string &path, std::span<char> to);
 
   /// These copy everything under a directory of the host, to or from the root.
   Status preload(const std::string &directory);
   Status exportTo(const std::string &directory);
 
 private:
-  explicit ArenaImage(abi::FileArena *arena) : arena(arena, std::free) {}
+  struct Unmap {
+    uint64_t bytes;
+    void operator()(abi::FileArena *pages) const;
+  };
+
+  ArenaImage(abi::FileArena *arena, uint64_t bytes) : arena(arena, {bytes}) {}
 
   Status makeDirectories(const std::string &path);
-  std::string contentsOf(uint32_t node);
+  bool writeToHost(uint32_t node, const std::string &path);
   std::string pathOf(uint32_t node);
 
-  std::unique_ptr<abi::FileArena, decltype(&std::free)> arena;
+  std::unique_ptr<abi::FileArena, Unmap> arena;
 };
 
 } // namespace warpstack::files

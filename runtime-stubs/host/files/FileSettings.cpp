@@ -41,10 +41,17 @@ Result<uint32_t> readCount(const char *variable, uint32_t least, uint32_t most,
   return count;
 }
 
-/// The program may change its directory later.
 std::string readPath(const char *variable) {
+  return absolutePath(valueOf(variable));
+}
+
+/// Whether the directory can be written, or else made.
+bool canFill(std::filesystem::path directory) {
   std::error_code ignored;
-  return std::filesystem::absolute(valueOf(variable), ignored);
+  while (!std::filesystem::exists(directory, ignored) &&
+         directory.has_relative_path())
+    directory = directory.parent_path();
+  return access((directory / ".").c_str(), W_OK | X_OK) == 0;
 }
 
 Status readPaths(FileSettings &settings) {
@@ -54,9 +61,12 @@ Status readPaths(FileSettings &settings) {
   settings.exportDirectory = readPath(ExportVariable);
   std::error_code ignored;
   for (const char *variable : {RootVariable, PreloadVariable})
-    if (std::string path = valueOf(variable);
+    if (std::string path = readPath(variable);
         !path.empty() && !std::filesystem::is_directory(path, ignored))
       return refuse(variable, "is not a directory");
+  // At the end it would be too late to save the files.
+  if (!settings.exportDirectory.empty() && !canFill(settings.exportDirectory))
+    return refuse(ExportVariable, "is not a directory that can be written");
   if (settings.socket.empty())
     return {};
   if (!settings.root.empty())

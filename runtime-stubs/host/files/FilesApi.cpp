@@ -66,10 +66,10 @@ warpstack_status warpstack_get_file(warpstack_device *device, const char *path,
       device, /*changes=*/false,
       {{"path", path}, {"bytes", capacity ? bytes : ""}, {"size", size}},
       [&](ArenaImage &image) -> Status {
-        Result<std::string> contents = image.get(path);
-        WARPSTACK_TRY(contents);
-        contents->copy(static_cast<char *>(bytes), capacity);
-        *size = contents->size();
+        Result<uint64_t> whole =
+            image.get(path, {static_cast<char *>(bytes), capacity});
+        WARPSTACK_TRY(whole);
+        *size = *whole;
         return {};
       });
 }

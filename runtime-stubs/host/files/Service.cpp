@@ -30,12 +30,12 @@ void publish(uint32_t &word, uint32_t value) {
 }
 
 /// The program's handlers are for its own threads, but a broken pipe should
-/// end it as it would if host code had written.
+/// end it, or not, as if the launching thread had written.
 void blockSignals() {
   sigset_t signals;
   sigfillset(&signals);
   sigdelset(&signals, SIGPIPE);
-  pthread_sigmask(SIG_SETMASK, &signals, nullptr);
+  pthread_sigmask(SIG_BLOCK, &signals, nullptr);
 }
 
 } // namespace
