@@ -10,6 +10,7 @@
 #include <optional>
 #include <span>
 #include <string>
+#include <vector>
 
 namespace warpstack {
 
@@ -51,6 +52,12 @@ struct DeviceRange {
   uint64_t bytes = 0;
 };
 
+/// Where one of a kernel's arguments lies among them all.
+struct Parameter {
+  size_t offset = 0;
+  size_t bytes = 0;
+};
+
 /// Host memory that kernels can reach.
 struct MappedMemory {
   void *host = nullptr;
@@ -80,6 +87,10 @@ public:
   /// These two return when the copy is complete.
   virtual Status read(void *to, DeviceAddress from, uint64_t bytes) = 0;
   virtual Status write(DeviceAddress to, const void *from, uint64_t bytes) = 0;
+  /// Reads bytes that no kernel writes, and so waits for none.
+  virtual Status readAside(void *to, DeviceAddress from, uint64_t bytes) {
+    return read(to, from, bytes);
+  }
   /// Ordered in `stream`. The source may be reused as soon as this returns.
   virtual Status writeInOrder(DeviceAddress to, const void *from,
                               uint64_t bytes, StreamHandle stream) = 0;
@@ -96,12 +107,19 @@ public:
   virtual Result<std::optional<DeviceRange>>
   findVariable(ModuleHandle module, const std::string &name) = 0;
 
+  /// Fails with NotFound if the driver cannot tell.
+  virtual Result<std::vector<Parameter>> parametersOf(FunctionHandle) {
+    return Failure{FailureKind::NotFound,
+                   "the driver does not describe arguments"};
+  }
   /// Why a kernel with no fault record trapped, unless the driver prints that.
   virtual std::optional<Failure> lastWords() { return std::nullopt; }
 
   /// Bytes a thread. The driver reserves them for all that can be resident.
   virtual Result<uint64_t> hardwareStackLimit() = 0;
   virtual Status setHardwareStackLimit(uint64_t bytes) = 0;
+  /// How much of that limit the kernel's own frame takes.
+  virtual Result<uint64_t> entryFrameBytes(FunctionHandle) { return 0; }
 
   /// How many such blocks the whole device runs at once.
   virtual Result<uint32_t> residentBlocks(FunctionHandle function,

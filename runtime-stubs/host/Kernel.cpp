@@ -24,6 +24,18 @@ Failure tooNew(const std::string &what) {
 
 } // namespace
 
+Status fitArguments(const Kernel &kernel,
+                    std::span<const std::byte> &arguments) {
+  size_t bytes = kernel.argumentBytes.value_or(arguments.size());
+  if (arguments.size() < bytes)
+    return Failure{FailureKind::InvalidArgument,
+                   "it takes " + std::to_string(bytes) +
+                       " bytes of arguments and was given " +
+                       std::to_string(arguments.size())};
+  arguments = arguments.first(bytes);
+  return {};
+}
+
 Result<abi::Tag> parseTag(std::span<const std::byte> record) {
   if (record.size() < abi::TagHeaderBytes)
     return damaged("it has only " + std::to_string(record.size()) + " bytes");
@@ -59,7 +71,7 @@ Result<std::optional<abi::Tag>> readTag(Device &device, ModuleHandle module,
 
   std::byte record[sizeof(abi::Tag)];
   size_t bytes = std::min<size_t>((*variable)->bytes, sizeof record);
-  WARPSTACK_TRY(device.read(record, (*variable)->address, bytes));
+  WARPSTACK_TRY(device.readAside(record, (*variable)->address, bytes));
   Result<abi::Tag> tag = parseTag({record, bytes});
   WARPSTACK_TRY(tag);
   if (tag->appendedArguments && tag->traits & abi::Unbounded) {

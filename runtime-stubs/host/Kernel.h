@@ -21,9 +21,16 @@ struct Kernel {
   uint32_t id = 0;
   /// What its guards allow, or zero.
   uint64_t hardwareStackBytes = 0;
+  /// Of its own arguments, if the tag or the driver has told.
+  std::optional<size_t> argumentBytes{};
 
   bool needsStack() const { return tag.appendedArguments != 0; }
 };
+
+/// Refuses too few bytes, and drops those beyond the kernel's own arguments:
+/// NVIDIA's driver does not accept the padding at the end of a structure.
+Status fitArguments(const Kernel &kernel,
+                    std::span<const std::byte> &arguments);
 
 /// Checks a tag record, and that this runtime can launch what it describes.
 Result<abi::Tag> parseTag(std::span<const std::byte> record);

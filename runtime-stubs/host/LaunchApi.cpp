@@ -4,10 +4,45 @@
 #include "runtime-stubs/host/BackEnds.h"
 
 #include <algorithm>
+#include <cstdlib>
+#include <set>
 
 using namespace warpstack;
 
 namespace {
+
+/// Programs often end without closing a device, and still expect its files.
+class OpenDevices {
+public:
+  /// First called once a driver has started, so that its handler runs later.
+  static OpenDevices &get() {
+    static OpenDevices *instance = [] {
+      std::atexit([] { get().exportFiles(); });
+      return new OpenDevices;
+    }();
+    return *instance;
+  }
+
+  void add(warpstack_device *device) {
+    std::lock_guard lock(mutex);
+    devices.insert(device);
+  }
+  void remove(warpstack_device *device) {
+    std::lock_guard lock(mutex);
+    devices.erase(device);
+  }
+
+private:
+  void exportFiles() {
+    std::lock_guard lock(mutex);
+    for (warpstack_device *device : devices)
+      if (!device->launcher->isInherited())
+        device->launcher->exportFilesIfAsked();
+  }
+
+  std::mutex mutex;
+  std::set<warpstack_device *> devices;
+};
 
 DeviceAddress addressOf(const void *pointer) {
   return reinterpret_cast<DeviceAddress>(pointer);
@@ -18,6 +53,30 @@ Geometry geometryOf(const warpstack_launch_config &config) {
     return std::array{size[0], std::max(size[1], 1U), std::max(size[2], 1U)};
   };
   return {extent(config.grid), extent(config.block), config.shared_bytes};
+}
+
+Result<Kernel> describeKernel(Launcher &launcher, ModuleHandle module,
+                              const std::string &name) {
+  auto function = launcher.device().findFunction(module, name);
+  if (!function)
+    return function.error().within("no kernel " + name);
+  Result<Kernel> kernel = launcher.describe(module, *function, name);
+  WARPSTACK_TRY(kernel);
+  if (kernel->tag.requirements & abi::ArgumentsByAddress)
+    return Failure{FailureKind::Incompatible,
+                   "kernel " + name +
+                       " is from GCC for amdgcn, and needs the heap and "
+                       "console that only libgomp sets up"};
+  if (kernel->argumentBytes)
+    return kernel;
+  auto parameters = launcher.device().parametersOf(*function);
+  if (parameters)
+    kernel->argumentBytes = parameters->empty() ? 0
+                                                : parameters->back().offset +
+                                                      parameters->back().bytes;
+  else if (parameters.error().kind != FailureKind::NotFound)
+    return parameters.error();
+  return kernel;
 }
 
 /// The common shape: check the arguments, then act in the device's context.
@@ -52,13 +111,15 @@ warpstack_status warpstack_open_device(int ordinal, warpstack_device **device) {
     auto launcher = Launcher::create(std::move(*backEnd));
     WARPSTACK_TRY(launcher);
     *device = new warpstack_device{std::move(*launcher)};
+    OpenDevices::get().add(*device);
     return {};
   }());
 }
 
 void warpstack_close_device(warpstack_device *device) {
-  if (!device)
+  if (!device || device->launcher->isInherited())
     return;
+  OpenDevices::get().remove(device);
   (void)onDevice(*device, [](Launcher &launcher) {
     launcher.pool().clear();
     return Status();
@@ -112,16 +173,8 @@ warpstack_status warpstack_find_kernel(warpstack_module *module,
         std::lock_guard lock(module->mutex);
         auto known = module->kernels.find(name);
         if (known == module->kernels.end()) {
-          auto function = launcher.device().findFunction(module->handle, name);
-          if (!function)
-            return function.error().within(std::string("no kernel ") + name);
-          auto found = launcher.describe(module->handle, *function, name);
+          auto found = describeKernel(launcher, module->handle, name);
           WARPSTACK_TRY(found);
-          if (found->tag.requirements & abi::ArgumentsByAddress)
-            return Failure{FailureKind::Incompatible,
-                           std::string("kernel ") + name +
-                               " is from GCC for amdgcn, and needs the heap "
-                               "and console that only libgomp sets up"};
           known =
               module->kernels.insert({name, {module->device, *found}}).first;
         }

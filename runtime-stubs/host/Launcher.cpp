@@ -29,7 +29,8 @@ Result<files::DeviceFiles *> Launcher::files() {
   std::lock_guard lock(mutex);
   if (deviceFiles)
     return deviceFiles.get();
-  auto made = files::DeviceFiles::create(*backEnd);
+  auto made =
+      stacks.givingWayTo([&] { return files::DeviceFiles::create(*backEnd); });
   WARPSTACK_TRY(made);
   return (deviceFiles = std::move(*made)).get();
 }
@@ -39,6 +40,12 @@ void Launcher::closeFiles() {
   deviceFiles.reset();
 }
 
+void Launcher::exportFilesIfAsked() {
+  std::lock_guard lock(mutex);
+  if (deviceFiles)
+    deviceFiles->exportIfAsked();
+}
+
 Result<Kernel> Launcher::describe(ModuleHandle module, FunctionHandle function,
                                   const std::string &name) {
   auto tag = readTag(*backEnd, module, name);
@@ -46,6 +53,8 @@ Result<Kernel> Launcher::describe(ModuleHandle module, FunctionHandle function,
     return explain(tag.error().within("cannot load kernel " + name));
   Kernel kernel = {name, function,
                    tag->value_or(abi::Tag{.abiVersion = abi::UntaggedVersion})};
+  if (*tag)
+    kernel.argumentBytes = kernel.tag.ownArgumentBytes;
   std::lock_guard lock(mutex);
   if (Status reserved = reserveHardwareStack(kernel); !reserved)
     return reserved.error().within("cannot size the hardware stack for " +
@@ -70,11 +79,20 @@ Status Launcher::reserveHardwareStack(Kernel &kernel) {
   if (!hardwareStackBytes)
     hardwareStackBytes = settings.hardwareStackSize.value_or(*limit);
   uint64_t bytes = hardwareStackBytes + tag.extraHardwareStackBytes;
-  if (hasGuards)
+  if (hasGuards) {
     kernel.hardwareStackBytes = bytes;
+    // The guards measure from the entry's frame, and the driver includes it.
+    Result<uint64_t> frame = backEnd->entryFrameBytes(kernel.function);
+    WARPSTACK_TRY(frame);
+    headroom += *frame;
+  }
   if (bytes + headroom <= *limit)
     return {};
-  return backEnd->setHardwareStackLimit(bytes + headroom);
+  Status raised = stacks.givingWayTo(
+      [&] { return backEnd->setHardwareStackLimit(bytes + headroom); });
+  if (raised || !settings.hardwareStackSize)
+    return raised;
+  return raised.error().within(HardwareStackSizeVariable);
 }
 
 Result<uint32_t> Launcher::residentBlocks(const Kernel &kernel,
@@ -94,14 +112,9 @@ Result<uint32_t> Launcher::residentBlocks(const Kernel &kernel,
              std::min(*blocks, backEnd->properties().maxResidentBlocks);
 }
 
-Result<StackPlan> Launcher::plan(const Kernel &kernel, const Geometry &geometry,
-                                 size_t argumentBytes) {
+Result<StackPlan> Launcher::plan(const Kernel &kernel,
+                                 const Geometry &geometry) {
   const DeviceProperties &device = backEnd->properties();
-  if (argumentBytes < kernel.tag.ownArgumentBytes)
-    return Failure{FailureKind::InvalidArgument,
-                   "it takes " + std::to_string(kernel.tag.ownArgumentBytes) +
-                       " bytes of arguments and was given " +
-                       std::to_string(argumentBytes)};
   if (geometry.blocks() == 0 || geometry.threads() == 0)
     return Failure{FailureKind::InvalidArgument, "its grid or block is empty"};
   if (geometry.threads() > device.maxThreadsPerBlock)
@@ -162,11 +175,12 @@ Launcher::leaseStacks(StackPlan plan, Geometry &geometry, Grid grid,
 Status Launcher::launchInStream(const Kernel &kernel, Geometry geometry,
                                 Grid grid, std::span<const std::byte> arguments,
                                 StreamHandle stream) {
+  WARPSTACK_TRY(fitArguments(kernel, arguments));
   if (!kernel.needsStack())
     return backEnd->launch(kernel.function, geometry, arguments, stream);
 
   geometry.hasGroupContext = kernel.tag.requirements & abi::GroupContext;
-  Result<StackPlan> sizes = plan(kernel, geometry, arguments.size());
+  Result<StackPlan> sizes = plan(kernel, geometry);
   WARPSTACK_TRY(sizes);
   Result<StackPool::Lease> lease = leaseStacks(*sizes, geometry, grid, stream);
   WARPSTACK_TRY(lease);
@@ -179,12 +193,13 @@ Status Launcher::launchInStream(const Kernel &kernel, Geometry geometry,
 
 Status Launcher::runTeams(const Kernel &kernel, Geometry geometry,
                           std::span<const std::byte> arguments) {
+  WARPSTACK_TRY(fitArguments(kernel, arguments));
   if (!kernel.needsStack()) {
     WARPSTACK_TRY(backEnd->launch(kernel.function, geometry, arguments, {}));
     return backEnd->waitForStream({});
   }
 
-  Result<StackPlan> sizes = plan(kernel, geometry, arguments.size());
+  Result<StackPlan> sizes = plan(kernel, geometry);
   WARPSTACK_TRY(sizes);
   Result<StackPool::Lease> lease =
       leaseStacks(*sizes, geometry, Grid::MayShrink, std::nullopt);
@@ -224,14 +239,12 @@ Status Launcher::launchTeamsAndWait(const Kernel &kernel, Geometry geometry,
 }
 
 Result<DeviceAddress> Launcher::allocate(uint64_t bytes) {
-  Result<DeviceAddress> address = backEnd->allocate(bytes);
-  if (!address && address.error().kind == FailureKind::OutOfMemory &&
-      stacks.trim())
-    return backEnd->allocate(bytes);
-  return address;
+  return stacks.givingWayTo([&] { return backEnd->allocate(bytes); });
 }
 
 std::optional<Failure> Launcher::fault() {
+  if (isInherited())
+    return std::nullopt;
   std::optional<abi::FaultRecord> record = stacks.findFault();
   std::lock_guard lock(mutex);
   if (deviceFiles)

@@ -4,6 +4,7 @@
 #pragma once
 
 #include "runtime-stubs/host/Kernel.h"
+#include "runtime-stubs/host/OwningProcess.h"
 #include "runtime-stubs/host/Settings.h"
 #include "runtime-stubs/host/StackPool.h"
 
@@ -30,10 +31,14 @@ public:
 
   Device &device() const { return *backEnd; }
   StackPool &pool() { return stacks; }
+  /// In a forked child, where it must be neither used nor destroyed.
+  bool isInherited() const { return owner.isAnother(); }
   /// Sets them up at the first call, so other programs pay nothing.
   Result<files::DeviceFiles *> files();
   /// For an owner that outlives the driver's context. No launch may follow.
   void closeFiles();
+  /// For an owner that may never close them.
+  void exportFilesIfAsked();
 
   /// Reads the kernel's tag, and refuses one that cannot be launched.
   Result<Kernel> describe(ModuleHandle module, FunctionHandle function,
@@ -66,8 +71,7 @@ private:
   enum class Grid { Fixed, MayShrink };
 
   Status reserveHardwareStack(Kernel &kernel);
-  Result<StackPlan> plan(const Kernel &kernel, const Geometry &geometry,
-                         size_t argumentBytes);
+  Result<StackPlan> plan(const Kernel &kernel, const Geometry &geometry);
   Result<uint32_t> residentBlocks(const Kernel &kernel,
                                   const Geometry &geometry);
   Status start(const Kernel &kernel, const Geometry &geometry,
@@ -85,6 +89,7 @@ private:
 
   const std::unique_ptr<Device> backEnd;
   const Settings settings;
+  const OwningProcess owner;
   StackPool stacks;
 
   std::mutex mutex;

@@ -60,6 +60,14 @@ public:
   /// Frees the stacks that no thread holds. Returns whether there were any.
   bool trim();
 
+  /// Calls `attempt`, and once more without those stacks if memory is short.
+  template <typename Attempt>
+  auto givingWayTo(Attempt attempt) {
+    auto outcome = attempt();
+    if (!outcome && outcome.error().kind == FailureKind::OutOfMemory && trim())
+      return attempt();
+    return outcome;
+  }
   /// Frees everything. No other thread may be using the pool.
   void clear();
 

@@ -2,6 +2,7 @@
 #include "runtime-stubs/host/StackProfile.h"
 
 #include "runtime-stubs/host/FaultMessage.h"
+#include "runtime-stubs/host/OwningProcess.h"
 
 #include <algorithm>
 #include <cinttypes>
@@ -40,6 +41,8 @@ private:
   };
 
   void print() {
+    if (owner.isAnother())
+      return;
     std::lock_guard lock(mutex);
     std::fprintf(stderr, "warpstack: deepest stack use\n%14s %9s  kernel\n",
                  "bytes a thread", "launches");
@@ -48,6 +51,7 @@ private:
                    row.launches, demangle(kernel).c_str());
   }
 
+  const OwningProcess owner;
   std::mutex mutex;
   std::map<std::string, Row> rows;
 };

@@ -41,6 +41,8 @@ uint64_t Statistics::value(const std::string &name) {
 }
 
 void Statistics::write() {
+  if (owner.isAnother())
+    return;
   std::lock_guard lock(mutex);
   if (path.empty())
     return;

@@ -2,6 +2,8 @@
 // The counters that WARPSTACK_STATS asks for.
 #pragma once
 
+#include "runtime-stubs/host/OwningProcess.h"
+
 #include <cstdint>
 #include <map>
 #include <mutex>
@@ -26,6 +28,7 @@ public:
 private:
   Statistics() = default;
 
+  const OwningProcess owner;
   std::mutex mutex;
   std::string path;
   std::map<std::string, uint64_t> counters = {

@@ -126,7 +126,16 @@ CUresult cuCtxSetLimit(CUlimit limit, size_t value) {
     uint64_t &setting = limitOf(context, limit);
     require(limit != CU_LIMIT_STACK_SIZE ||
             value <= ptx::LocalMemory::maxBytes);
-    require(value <= driver.settings.memoryBytes, CUDA_ERROR_OUT_OF_MEMORY);
+    // Every thread that can be resident gets a stack.
+    const Device &device = context.device;
+    uint64_t copies = limit != CU_LIMIT_STACK_SIZE
+                          ? 1
+                          : uint64_t{device.residency.multiprocessors()} *
+                                device.multiprocessor.warps * ptx::warpSize;
+    require(value <= setting ||
+                (value - setting) * copies <=
+                    driver.settings.memoryBytes - device.usedBytes,
+            CUDA_ERROR_OUT_OF_MEMORY);
     driver.wait(context, context.allWork());
     setting = alignUp(value, 16);
   });

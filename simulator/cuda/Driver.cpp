@@ -10,12 +10,17 @@
 namespace gpusim::cuda {
 namespace {
 
-/// The process that loaded the library. A forked child has no device.
-const pid_t loadingProcess = getpid();
+/// A child that was forked after cuInit has no device, nor any of its threads.
+bool isForkedChild = false;
+
+[[gnu::constructor]] void watchForForks() {
+  pthread_atfork(nullptr, nullptr,
+                 [] { isForkedChild = Driver::get().initialized; });
+}
 
 /// Runs after the exit handlers in which runtimes release their resources.
 [[gnu::destructor]] void writeCountersAtExit() {
-  if (getpid() != loadingProcess)
+  if (isForkedChild)
     return;
   Driver &driver = Driver::get();
   std::lock_guard guard(driver.scheduler.mutex);
@@ -139,6 +144,8 @@ ThreadState &ThreadState::get() {
 }
 
 CUresult enter(const std::function<void(Driver &)> &body, Needs needs) {
+  if (isForkedChild)
+    return CUDA_ERROR_NOT_INITIALIZED;
   Driver &driver = Driver::get();
   std::lock_guard guard(driver.scheduler.mutex);
   ++driver.counters.driverCalls;

@@ -102,14 +102,11 @@ std::vector<uint8_t> collectArguments(Driver &driver, const Kernel &kernel,
     return packArguments(kernel, parameters);
   std::vector<uint8_t> arguments = readArgumentBuffer(extra);
   uint64_t declared = kernel.function.parameterOffsets().back();
-  // A structure of the arguments may end in padding.
-  uint64_t alignment = 1;
-  for (const ptx::Declaration &parameter : kernel.function.parameters)
-    alignment = std::max(alignment, parameter.alignment);
+  // The driver does not allow for the padding at the end of a structure.
   bool tooFew = arguments.size() < declared;
-  if (driver.settings.checkArguments &&
-      (tooFew || arguments.size() > alignUp(declared, alignment)))
-    refuse(CUDA_ERROR_INVALID_VALUE,
+  if (driver.settings.checkArguments && arguments.size() != declared)
+    refuse(tooFew ? CUDA_ERROR_INVALID_VALUE
+                  : CUDA_ERROR_LAUNCH_OUT_OF_RESOURCES,
            concat(tooFew ? "too few" : "too many", " argument bytes: kernel ",
                   kernel.name, " takes ", declared, ", but the launch gives ",
                   arguments.size()));

@@ -24,6 +24,14 @@ struct ExtendedConfiguration {
 /// A launch's arguments may themselves launch kernels.
 thread_local std::vector<Configuration> configurations;
 
+/// A cudaKernel_t is the address of the kernel's stub, marked.
+constexpr uintptr_t HandleMark = uintptr_t{1} << 63;
+
+const void *withMark(const void *pointer, uintptr_t mark) {
+  return reinterpret_cast<const void *>(
+      (reinterpret_cast<uintptr_t>(pointer) & ~HandleMark) | mark);
+}
+
 template <typename Action>
 CUresult withFunction(const void *symbol, Action action) {
   return inContext([&] {
@@ -35,7 +43,7 @@ CUresult withFunction(const void *symbol, Action action) {
 
 CUresult launch(const void *symbol, const Configuration &configuration,
                 void **arguments, bool isCooperative) {
-  return withFunction(symbol, [&](CUfunction function) {
+  return withFunction(withMark(symbol, 0), [&](CUfunction function) {
     auto [grid, block, shared, stream] = configuration;
     if (isCapturing(stream))
       return CUDA_ERROR_NOT_SUPPORTED;
@@ -109,6 +117,14 @@ GPUSIM_EXPORT CUresult cudaGetFuncBySymbol(CUfunction *out,
   });
 }
 
+/// Only launches accept the handle.
+GPUSIM_EXPORT CUresult cudaGetKernel(const void **handle, const void *symbol) {
+  return withFunction(symbol, [&](CUfunction) {
+    *handle = withMark(symbol, HandleMark);
+    return CUDA_SUCCESS;
+  });
+}
+
 GPUSIM_EXPORT CUresult cudaFuncSetAttribute(const void *symbol,
                                             CUfunction_attribute attribute,
                                             int value) {
@@ -126,10 +142,9 @@ GPUSIM_EXPORT CUresult cudaOccupancyMaxActiveBlocksPerMultiprocessorWithFlags(
   });
 }
 
-// Graphs and kernel handles are not simulated.
+// Graphs are not simulated.
 #define GPUSIM_UNSUPPORTED(name)                                               \
   GPUSIM_EXPORT CUresult name() { return remember(CUDA_ERROR_NOT_SUPPORTED); }
-GPUSIM_UNSUPPORTED(cudaGetKernel)
 GPUSIM_UNSUPPORTED(cudaGraphAddKernelNode)
 GPUSIM_UNSUPPORTED(cudaGraphAddNode)
 GPUSIM_UNSUPPORTED(cudaGraphCreate)
@@ -139,3 +154,5 @@ GPUSIM_UNSUPPORTED(cudaGraphInstantiate)
 GPUSIM_UNSUPPORTED(cudaGraphKernelNodeSetParams)
 GPUSIM_UNSUPPORTED(cudaGraphLaunch)
 GPUSIM_UNSUPPORTED(cudaGraphNodeSetParams)
+GPUSIM_UNSUPPORTED(cudaStreamBeginCaptureToGraph)
+GPUSIM_ALIAS(cudaStreamBeginCaptureToGraph, _ptsz);

@@ -8,6 +8,7 @@
 #include <gtest/gtest.h>
 
 #include <thread>
+#include <warpstack/files.h>
 
 namespace warpstack {
 namespace {
@@ -107,6 +108,19 @@ TEST_F(LaunchApi, AKernelThatNeedsNothingGetsNothing) {
   ASSERT_OK(warpstack_launch(kernel, &config, &arguments, sizeof arguments));
   EXPECT_EQ(readWord(), 42);
   EXPECT_EQ(allocations(), 0U);
+  EXPECT_EQ(warpstack_launch(kernel, &config, &arguments, sizeof word),
+            WARPSTACK_ERROR_INVALID_ARGUMENT);
+}
+
+TEST_F(LaunchApi, AKernelWithNoTagTakesAPaddedStructureToo) {
+  std::string image = kernelsFor(warpstack_device_architecture(device));
+  for (size_t at; (at = image.find("_tag_plain")) != image.npos;)
+    image[at + 1] = 'T';
+  others.push_back(module);
+  ASSERT_OK(warpstack_load_module(device, image.data(), image.size(), &module));
+  ASSERT_OK(launch("plain", {{1}, {1}, 0, nullptr},
+                   {reinterpret_cast<uintptr_t>(word), 42}));
+  EXPECT_EQ(readWord(), 42);
 }
 
 TEST_F(LaunchApi, AThousandLaunchesMakeOneAllocation) {
@@ -211,6 +225,16 @@ TEST_F(LaunchApi, StacksGiveWayToTheProgramsMemory) {
   warpstack_free(device, large);
   ASSERT_OK(findClashes(8, 32, 1));
   EXPECT_EQ(readWord(), 0);
+}
+
+TEST_F(LaunchApi, StacksGiveWayToFiles) {
+  reopenWith(StackSizeVariable, "1M");
+  ASSERT_OK(findClashes(8, 32, 1));
+  void *large = nullptr;
+  ASSERT_OK(warpstack_allocate(device, (200 << 20) - stackBytes(), &large));
+  ASSERT_OK(warpstack_use_file_store(device, WARPSTACK_STORE_MEMORY));
+  EXPECT_EQ(stackBytes(), 0U);
+  warpstack_free(device, large);
 }
 
 TEST_F(LaunchApi, AnOverflowFailsTheNextCall) {

@@ -230,11 +230,10 @@ protected:
 TEST_F(Arguments, MustBeAsManyBytesAsTheKernelTakes) {
   expectFailure(CUDA_ERROR_INVALID_VALUE, {"too few", "takes 12", "gives 8"},
                 [&] { return launchWith(8); });
-  expectFailure(CUDA_ERROR_INVALID_VALUE, {"too many", "gives 24"},
-                [&] { return launchWith(24); });
+  expectFailure(CUDA_ERROR_LAUNCH_OUT_OF_RESOURCES, {"too many", "gives 16"},
+                [&] { return launchWith(16); });
   EXPECT_EQ(read(1), Words{0});
   EXPECT_OK(launchWith(12));
-  EXPECT_OK(launchWith(16));
   EXPECT_EQ(read(1), Words{5});
 }
 

@@ -18,6 +18,8 @@ enum Attribute {
 };
 enum JitOption { ErrorLogBuffer = 5, ErrorLogBufferSize = 6 };
 constexpr int LimitStackSize = 0;
+constexpr int FunctionLocalBytes = 3;
+constexpr unsigned StreamNonBlocking = 1;
 constexpr unsigned HostAllocDeviceMap = 2;
 constexpr unsigned EventDisableTiming = 2;
 /// CU_STREAM_PER_THREAD, which names another stream on each thread.
@@ -119,6 +121,19 @@ public:
     return waitForStream(nullptr);
   }
 
+  // The default stream would wait for kernels, which may wait for this launch.
+  Status readAside(void *to, DeviceAddress from, uint64_t bytes) override {
+    InContext inContext(*this);
+    auto stream = create("cuStreamCreate", cu.streamCreate, StreamNonBlocking);
+    WARPSTACK_TRY(stream);
+    Status status = cu.check(cu.memcpyDtoHAsync(to, from, bytes, *stream),
+                             "cuMemcpyDtoHAsync");
+    if (status)
+      status = waitForStream(*stream);
+    destroyStream(*stream);
+    return status;
+  }
+
   Status writeInOrder(DeviceAddress to, const void *from, uint64_t bytes,
                       StreamHandle stream) override {
     InContext inContext(*this);
@@ -165,6 +180,22 @@ public:
     return std::optional(range);
   }
 
+  Result<std::vector<Parameter>>
+  parametersOf(FunctionHandle function) override {
+    std::vector<Parameter> parameters;
+    for (Parameter next;; parameters.push_back(next)) {
+      Status found =
+          cu.callOptional("cuFuncGetParamInfo", function, parameters.size(),
+                          &next.offset, &next.bytes);
+      if (found)
+        continue;
+      // The driver has no count, and refuses the index after the last.
+      if (found.error().driverCode == ErrorInvalidValue)
+        return parameters;
+      return found.error();
+    }
+  }
+
   Result<uint64_t> hardwareStackLimit() override {
     return create("cuCtxGetLimit", cu.ctxGetLimit, LimitStackSize);
   }
@@ -172,6 +203,13 @@ public:
   Status setHardwareStackLimit(uint64_t bytes) override {
     InContext inContext(*this);
     return cu.check(cu.ctxSetLimit(LimitStackSize, bytes), "cuCtxSetLimit");
+  }
+
+  Result<uint64_t> entryFrameBytes(FunctionHandle function) override {
+    auto bytes = create("cuFuncGetAttribute", cu.funcGetAttribute,
+                        FunctionLocalBytes, function);
+    WARPSTACK_TRY(bytes);
+    return *bytes;
   }
 
   Result<uint32_t> residentBlocks(FunctionHandle function,

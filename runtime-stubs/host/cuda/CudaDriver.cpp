@@ -18,8 +18,11 @@ FailureKind classify(CUresult code) {
   switch (code) {
   case ErrorOutOfMemory:
     return FailureKind::OutOfMemory;
+  case ErrorStubLibrary:
   case ErrorNoDevice:
     return FailureKind::NoDevice;
+  case ErrorNoBinaryForGpu:
+    return FailureKind::Incompatible;
   case ErrorNotFound:
     return FailureKind::NotFound;
   default:

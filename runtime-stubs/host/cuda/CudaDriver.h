@@ -18,8 +18,10 @@ using StreamCallback = void (*)(StreamHandle, CUresult, void *);
 constexpr CUresult Success = 0;
 constexpr CUresult ErrorInvalidValue = 1;
 constexpr CUresult ErrorOutOfMemory = 2;
+constexpr CUresult ErrorStubLibrary = 34;
 constexpr CUresult ErrorNoDevice = 100;
 constexpr CUresult ErrorInvalidImage = 200;
+constexpr CUresult ErrorNoBinaryForGpu = 209;
 constexpr CUresult ErrorNotFound = 500;
 constexpr CUresult ErrorNotReady = 600;
 constexpr CUresult ErrorLaunchFailed = 719;
@@ -50,6 +52,8 @@ enum LaunchKey : uintptr_t { LaunchEnd, LaunchBufferPointer, LaunchBufferSize };
     void *, unsigned)                                                          \
   X(memFreeHost, cuMemFreeHost, void *)                                        \
   X(memcpyDtoH, cuMemcpyDtoH_v2, void *, DeviceAddress, size_t)                \
+  X(memcpyDtoHAsync, cuMemcpyDtoHAsync_v2, void *, DeviceAddress, size_t,      \
+    StreamHandle)                                                              \
   X(memcpyHtoD, cuMemcpyHtoD_v2, DeviceAddress, const void *, size_t)          \
   X(memcpyHtoDAsync, cuMemcpyHtoDAsync_v2, DeviceAddress, const void *,        \
     size_t, StreamHandle)                                                      \
@@ -65,6 +69,7 @@ enum LaunchKey : uintptr_t { LaunchEnd, LaunchBufferPointer, LaunchBufferSize };
     const char *)                                                              \
   X(moduleGetGlobal, cuModuleGetGlobal_v2, DeviceAddress *, size_t *,          \
     ModuleHandle, const char *)                                                \
+  X(funcGetAttribute, cuFuncGetAttribute, int *, int, FunctionHandle)          \
   X(maxActiveBlocks, cuOccupancyMaxActiveBlocksPerMultiprocessor, int *,       \
     FunctionHandle, int, size_t)                                               \
   X(launchKernel, cuLaunchKernel, FunctionHandle, unsigned, unsigned,          \
@@ -93,11 +98,12 @@ struct Driver {
   /// The calling thread's context, or null.
   CUcontext currentContext() const;
 
-  /// Calls a function that not every driver has, and only some adapters need.
+  /// Calls a function that not every driver has. Without it, gives NotFound.
   template <typename... Arguments>
   Status callOptional(const char *symbol, Arguments... arguments) const {
     CUresult (*function)(Arguments...) = nullptr;
-    WARPSTACK_TRY(library.find(symbol, function));
+    if (Status found = library.find(symbol, function); !found)
+      return Failure{FailureKind::NotFound, found.error().message};
     return check(function(arguments...), symbol);
   }
 

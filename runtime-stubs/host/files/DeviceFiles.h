@@ -28,6 +28,8 @@ public:
   void flush();
 
   // These wait for the kernels that use files.
+  /// Prints why, if it fails.
+  void exportIfAsked();
   Status useStore(abi::FileStore store);
   /// `action` gets a copy of the memory store, which replaces the device's only
   /// if `changes` is set and it succeeds.
@@ -39,7 +41,6 @@ private:
       : device(device), settings(std::move(settings)), layout(this->settings) {}
   Status start();
   Status upload();
-  void exportIfAsked();
 
   Device &device;
   const FileSettings settings;

@@ -7,6 +7,8 @@
 // RUN:   -Wl,-rpath,%build/lib -o %t
 // RUN: %run -- %t %t.ptx | FileCheck %s
 // RUN: echo 42 | diff - out/sum && test ! -e sum
+// RUN: %run --fs memory --fs-export at-exit -- %t %t.ptx leave-open
+// RUN: cmp out/sum at-exit/sum
 //
 // CHECK: 3 bytes: 42
 // CHECK: 'missing' in the memory store: No such file or directory
@@ -54,6 +56,8 @@ int main(int argc, char **argv) {
   if (warpstack_get_file(device, "missing", NULL, 0, &size) ==
       WARPSTACK_ERROR_NOT_FOUND)
     puts(warpstack_last_error());
+  if (argc > 2)
+    return 0;
   warpstack_unload_module(module);
   warpstack_close_device(device);
 }
