@@ -31,7 +31,7 @@ Launcher *Registry::findLauncher(const void *context) {
 void Registry::removeContext(const void *context) {
   std::lock_guard lock(mutex);
   auto known = launchers.find(context);
-  if (known == launchers.end())
+  if (known == launchers.end() || known->second->isInherited())
     return;
   Launcher &launcher = *known->second;
   std::erase_if(kernels, [&](const auto &entry) {
@@ -63,14 +63,23 @@ void Registry::removeAllContexts() {
 Status Registry::addKernel(Launcher &launcher, ModuleHandle module,
                            FunctionHandle function, const std::string &name) {
   Result<Kernel> kernel = launcher.describe(module, function, name);
-  std::lock_guard lock(mutex);
   if (!kernel) {
+    std::lock_guard lock(mutex);
     kernels.insert({function, {&launcher, module, {}, kernel.error()}});
     return kernel.error();
   }
   if (kernel->needsStack())
-    kernels.insert_or_assign(function, BoundKernel{&launcher, module, *kernel});
+    addKernel({&launcher, module, *kernel});
   return {};
+}
+
+const Registry::BoundKernel *Registry::addKernel(BoundKernel bound) {
+  std::lock_guard lock(mutex);
+  BoundKernel &entry =
+      kernels.try_emplace(bound.kernel.function, bound).first->second;
+  if (!entry.readiness)
+    entry = std::move(bound);
+  return &entry;
 }
 
 const Registry::BoundKernel *Registry::findKernel(FunctionHandle function) {
@@ -84,6 +93,11 @@ void Registry::removeModule(ModuleHandle module) {
   std::erase_if(kernels, [&](const auto &entry) {
     return entry.second.module == module;
   });
+}
+
+void Registry::removeAllKernels() {
+  std::lock_guard lock(mutex);
+  kernels.clear();
 }
 
 int Registry::allocateOverStacks(int outOfMemory,

@@ -19,6 +19,8 @@ public:
     Kernel kernel;
     /// Why it cannot be launched, if addKernel failed.
     Status readiness{};
+    /// For an adapter that gets the arguments one by one.
+    std::vector<Parameter> parameters{};
   };
   using DeviceFactory = std::function<Result<std::unique_ptr<Device>>()>;
 
@@ -34,11 +36,15 @@ public:
   void removeContext(const void *context);
   void removeAllContexts();
 
+  /// Describes the kernel, and adds it if it needs a stack or is refused.
   Status addKernel(Launcher &launcher, ModuleHandle module,
                    FunctionHandle function, const std::string &name);
-  /// Null unless the kernel needs a stack, or was refused.
+  /// Keeps a usable entry that is there already, since it may be in use.
+  const BoundKernel *addKernel(BoundKernel bound);
+  /// Null unless the kernel was added.
   const BoundKernel *findKernel(FunctionHandle function);
   void removeModule(ModuleHandle module);
+  void removeAllKernels();
 
   /// Makes a driver's allocation, and once more without the idle stacks if it
   /// returns `outOfMemory`.

@@ -1,14 +1,25 @@
 // SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
 #include "runtime-stubs/adapters/cudart/Adapter.h"
 
-#include "runtime-stubs/adapters/Registry.h"
-#include "runtime-stubs/adapters/cudart/KernelTable.h"
+#include "runtime-stubs/adapters/cudart/Binding.h"
 #include "runtime-stubs/host/FaultMessage.h"
 
 namespace warpstack::cudart {
 namespace {
 
 thread_local Code pendingError = Success;
+
+struct Symbols {
+  /// Never destroyed: images unregister from destructors.
+  static Symbols &get() {
+    static Symbols &instance = *new Symbols;
+    return instance;
+  }
+
+  std::mutex mutex;
+  /// Each kernel's image and stub.
+  std::vector<std::pair<const void *, const void *>> all;
+};
 
 /// `kernel<<<...>>>` drops the code, so the cause is printed, and the code kept
 /// for cudaGetLastError. The driver's numbers are the runtime's too.
@@ -37,7 +48,8 @@ Verdict failAsUnsupported(const BoundKernel &bound, const char *use) {
 /// Calls `action` if the kernel needs a stack.
 template <typename Action>
 Verdict withKernel(const Runtime &runtime, const void *symbol, Action action) {
-  auto bound = KernelTable::get().find(runtime, symbol);
+  auto lock = lockForUse();
+  auto bound = findKernel(runtime, symbol);
   if (!bound)
     return fail(bound.error());
   return *bound ? action(**bound) : Verdict{false, Success};
@@ -55,9 +67,10 @@ Verdict launch(const Runtime &runtime, const Launch &request) {
 
     auto extent = [](Dim3 size) { return std::array{size.x, size.y, size.z}; };
     Geometry geometry = {extent(request.grid), extent(request.block),
-                         static_cast<uint32_t>(request.sharedBytes)};
-    Status status = bound.launcher.launch(
-        bound.kernel, geometry, bound.pack(request.arguments),
+                         static_cast<uint32_t>(std::min<size_t>(
+                             request.sharedBytes, UINT32_MAX))};
+    Status status = bound.launcher->launch(
+        bound.kernel, geometry, packArguments(bound, request.arguments),
         static_cast<StreamHandle>(request.stream));
     return status ? Verdict{true, Success} : fail(status.error());
   });
@@ -70,15 +83,27 @@ Verdict refuse(const Runtime &runtime, const void *symbol, const char *use) {
 }
 
 void addKernel(const void *image, const void *symbol) {
-  KernelTable::get().add(image, symbol);
+  std::lock_guard lock(Symbols::get().mutex);
+  Symbols::get().all.emplace_back(image, symbol);
 }
 
-void removeImage(const void *image) { KernelTable::get().removeImage(image); }
+void removeImage(const void *image) {
+  auto removing = lockForRemoval();
+  std::lock_guard lock(Symbols::get().mutex);
+  std::erase_if(Symbols::get().all,
+                [&](const auto &entry) { return entry.first == image; });
+  // The driver may give the image's handles to new kernels.
+  Registry::get().removeAllKernels();
+}
 
 void prepareForCapture(const Runtime &runtime) {
+  auto inUse = lockForUse();
+  std::unique_lock lock(Symbols::get().mutex);
+  auto symbols = Symbols::get().all;
+  lock.unlock();
   // A failure will come again if the kernel is ever launched.
-  for (const void *symbol : KernelTable::get().symbols())
-    (void)KernelTable::get().find(runtime, symbol);
+  for (const auto &[image, symbol] : symbols)
+    (void)findKernel(runtime, symbol);
 }
 
 Code observe(Code code) {
@@ -91,9 +116,9 @@ Code lastError(bool clear) {
   return clear ? std::exchange(pendingError, Success) : pendingError;
 }
 
-bool releaseStacks() {
-  Launcher *launcher = Registry::get().findLauncher(currentContext());
-  return launcher && launcher->pool().trim();
+Code allocate(Code (*real)(void **, size_t), void **memory, size_t bytes) {
+  return Registry::get().allocateOverStacks(
+      ErrorMemoryAllocation, [&] { return real(memory, bytes); });
 }
 
 void forgetStream(void *stream) {
@@ -101,7 +126,7 @@ void forgetStream(void *stream) {
 }
 
 void forgetDevice() {
-  KernelTable::get().forgetHandles();
+  auto lock = lockForRemoval();
   Registry::get().removeContext(currentContext());
 }
 

@@ -62,8 +62,8 @@ void prepareForCapture(const Runtime &runtime);
 Code observe(Code code);
 /// This thread's latest failure of ours, which the CUDA runtime never saw.
 Code lastError(bool clear);
-/// Frees the idle stacks of the current device. Returns whether there were any.
-bool releaseStacks();
+/// Calls `real`, and once more without the idle stacks if memory is short.
+Code allocate(Code (*real)(void **, size_t), void **memory, size_t bytes);
 void forgetStream(void *stream);
 void forgetDevice();
 

@@ -14,13 +14,25 @@ using namespace warpstack::cudart;
 extern "C" const char __warpstack_cudart_adapter_v2 = 0;
 
 extern "C" Code __real_cudaGetFuncBySymbol(void **, const void *);
+extern "C" Code __real_cudaGetLastError();
+extern "C" Code __real_cudaPeekAtLastError();
 extern "C" Code cudaStreamIsCapturing(void *, int *);
 extern "C" Code cudaFree(void *);
 extern "C" Code cudaRuntimeGetVersion(int *);
 
 namespace {
 
-constexpr Runtime runtime = {__real_cudaGetFuncBySymbol, cudaStreamIsCapturing};
+/// This fails for a cudaKernel_t, which a launch accepts in place of a symbol.
+/// That must not become the program's last error.
+Code findFunction(void **function, const void *symbol) {
+  bool wasClear = __real_cudaPeekAtLastError() == Success;
+  Code code = __real_cudaGetFuncBySymbol(function, symbol);
+  if (wasClear && code != Success)
+    __real_cudaGetLastError();
+  return code;
+}
+
+constexpr Runtime runtime = {findFunction, cudaStreamIsCapturing};
 
 /// The start of cudaLaunchConfig_t.
 struct LaunchConfig {
@@ -184,15 +196,22 @@ WRAP(void, __cudaUnregisterFatBinary, void **image) {
   __real___cudaUnregisterFatBinary(image);
 }
 
-WRAP(Code, cudaStreamBeginCapture, void *stream, int mode) {
-  prepareForCapture(runtime);
-  return __real_cudaStreamBeginCapture(stream, mode);
-}
+#define WRAP_CAPTURE(name, parameters, arguments)                              \
+  WRAP(Code, name, UNPACK parameters) {                                        \
+    prepareForCapture(runtime);                                                \
+    return __real_##name arguments;                                            \
+  }
 
-WRAP(Code, cudaStreamBeginCapture_ptsz, void *stream, int mode) {
-  prepareForCapture(runtime);
-  return __real_cudaStreamBeginCapture_ptsz(stream, mode);
-}
+// clang-format off
+WRAP_CAPTURE(cudaStreamBeginCapture, (void *stream, int mode), (stream, mode))
+WRAP_CAPTURE(cudaStreamBeginCapture_ptsz, (void *stream, int mode), (stream, mode))
+WRAP_CAPTURE(cudaStreamBeginCaptureToGraph,
+             (void *stream, void *graph, void *before, void *edges, size_t count, int mode),
+             (stream, graph, before, edges, count, mode))
+WRAP_CAPTURE(cudaStreamBeginCaptureToGraph_ptsz,
+             (void *stream, void *graph, void *before, void *edges, size_t count, int mode),
+             (stream, graph, before, edges, count, mode))
+// clang-format on
 
 WRAP(Code, cudaStreamDestroy, void *stream) {
   forgetStream(stream);
@@ -200,11 +219,12 @@ WRAP(Code, cudaStreamDestroy, void *stream) {
 }
 
 WRAP(Code, cudaMalloc, void **memory, size_t bytes) {
-  Code code = __real_cudaMalloc(memory, bytes);
-  if (code != ErrorMemoryAllocation || !releaseStacks())
-    return observe(code);
-  __real_cudaGetLastError();
-  return __real_cudaMalloc(memory, bytes);
+  bool wasClear = __real_cudaPeekAtLastError() == Success;
+  Code code = allocate(__real_cudaMalloc, memory, bytes);
+  // A first attempt may have failed.
+  if (wasClear && code == Success)
+    __real_cudaGetLastError();
+  return observe(code);
 }
 
 WRAP(Code, cudaDeviceReset, void) {

@@ -3,6 +3,7 @@
 //
 // libgomp holds the device's lock in all of them but `run`, and takes it again
 // at exit. So those print their errors and return, and only `run` is fatal.
+#include "runtime-stubs/adapters/Registry.h"
 #include "runtime-stubs/adapters/libgomp/OffloadDevice.h"
 #include "runtime-stubs/adapters/libgomp/StockPlugin.h"
 #include "runtime-stubs/host/FaultMessage.h"
@@ -11,43 +12,6 @@ using namespace warpstack;
 using namespace warpstack::gomp;
 
 namespace {
-
-/// Never destroyed, and neither is a device: libgomp calls in while the process
-/// exits, and other threads may still be waiting for their kernels then.
-class Devices {
-public:
-  static Devices &get() {
-    static Devices &instance = *new Devices;
-    return instance;
-  }
-
-  void add(int ordinal, std::unique_ptr<OffloadDevice> device) {
-    std::lock_guard lock(mutex);
-    current[ordinal] = devices.emplace_back(std::move(device)).get();
-  }
-
-  OffloadDevice &device(int ordinal) {
-    std::lock_guard lock(mutex);
-    return *current.at(ordinal);
-  }
-
-  /// The same object each time, since the stock plugin goes by its address.
-  const Image &image(int ordinal, const ImageDescriptor *original) {
-    std::lock_guard lock(mutex);
-    return images.try_emplace({ordinal, original}, *original).first->second;
-  }
-
-  void forgetImage(int ordinal, const ImageDescriptor *original) {
-    std::lock_guard lock(mutex);
-    images.erase({ordinal, original});
-  }
-
-private:
-  std::mutex mutex;
-  std::vector<std::unique_ptr<OffloadDevice>> devices;
-  std::map<int, OffloadDevice *> current;
-  std::map<std::pair<int, const ImageDescriptor *>, Image> images;
-};
 
 Status checkImageVersion(unsigned version) {
   if (version == ImageVersion)
@@ -61,12 +25,6 @@ Status checkImageVersion(unsigned version) {
                      "; build the program with GCC 12"};
 }
 
-/// A trap fails the calls of every thread, and any of them may end the process.
-void printFault(OffloadDevice &device) {
-  if (std::optional<Failure> fault = device.fault())
-    printError(*fault);
-}
-
 } // namespace
 
 #pragma GCC visibility push(default)
@@ -75,21 +33,14 @@ extern "C" {
 bool GOMP_OFFLOAD_init_device(int ordinal) {
   if (!WARPSTACK_STOCK(init_device)(ordinal))
     return false;
-  auto device = OffloadDevice::adopt();
-  if (!device) {
-    printError(device.error());
-    return false;
-  }
-  Devices::get().add(ordinal, std::move(*device));
-  return true;
+  Status opened = OffloadDevice::at(ordinal).open();
+  if (!opened)
+    printError(opened.error());
+  return static_cast<bool>(opened);
 }
 
 bool GOMP_OFFLOAD_fini_device(int ordinal) {
-  OffloadDevice &device = Devices::get().device(ordinal);
-  device.waitForRuns();
-  printFault(device);
-  device.closeFiles();
-  device.releaseStacks();
+  OffloadDevice::at(ordinal).close();
   return WARPSTACK_STOCK(fini_device)(ordinal);
 }
 
@@ -100,12 +51,13 @@ int GOMP_OFFLOAD_load_image(int ordinal, unsigned version,
     printError(known.error());
     return -1;
   }
-  const Image &image = Devices::get().image(ordinal, original);
+  OffloadDevice &device = OffloadDevice::at(ordinal);
+  Image &image = device.imageOf(original);
   int count =
       WARPSTACK_STOCK(load_image)(ordinal, version, image.descriptor(), ranges);
   if (count < 0)
     return count;
-  Status added = Devices::get().device(ordinal).addKernels(image, *ranges);
+  Status added = device.addKernels(image, *ranges);
   if (added)
     return count;
   printError(added.error());
@@ -116,13 +68,15 @@ bool GOMP_OFFLOAD_unload_image(int ordinal, unsigned version,
                                const ImageDescriptor *original) {
   if (!checkImageVersion(version))
     return true;
-  OffloadDevice &device = Devices::get().device(ordinal);
-  const Image &image = Devices::get().image(ordinal, original);
-  printFault(device);
-  device.removeKernels(image);
+  OffloadDevice &device = OffloadDevice::at(ordinal);
+  const Image &image = device.imageOf(original);
+  // A trap fails the calls of every thread, and any of them may end the
+  // process.
+  Registry::get().printFaults();
+  Registry::get().removeModule(image.module);
   bool unloaded =
       WARPSTACK_STOCK(unload_image)(ordinal, version, image.descriptor());
-  Devices::get().forgetImage(ordinal, original);
+  device.forgetImage(original);
   return unloaded;
 }
 
@@ -130,19 +84,21 @@ bool GOMP_OFFLOAD_unload_image(int ordinal, unsigned version,
 // once the stacks are gone. It must see OpenACC's allocations, though: it
 // reports them to profilers, and does its deferred frees there.
 void *GOMP_OFFLOAD_alloc(int ordinal, size_t bytes) {
-  OffloadDevice &device = Devices::get().device(ordinal);
+  OffloadDevice &device = OffloadDevice::at(ordinal);
   if (!GOMP_PLUGIN_acc_thread())
     if (Result<DeviceAddress> address = device.allocate(bytes))
       return reinterpret_cast<void *>(*address);
-  void *memory = WARPSTACK_STOCK(alloc)(ordinal, bytes);
-  if (!memory && device.releaseStacks())
-    return WARPSTACK_STOCK(alloc)(ordinal, bytes);
+  void *memory = nullptr;
+  Registry::get().allocateOverStacks(/*outOfMemory=*/true, [&] {
+    memory = WARPSTACK_STOCK(alloc)(ordinal, bytes);
+    return memory == nullptr;
+  });
   return memory;
 }
 
 void GOMP_OFFLOAD_run(int ordinal, const StockKernel *kernel, void *arguments,
                       void **requests) {
-  Status ran = Devices::get().device(ordinal).run(kernel, arguments, requests);
+  Status ran = OffloadDevice::at(ordinal).run(kernel, arguments, requests);
   if (!ran)
     fail(ran.error());
 }

@@ -13,7 +13,7 @@ add_library(warpstack-gomp-adapter SHARED
   StockPlugin.cpp
   Teams.cpp)
 target_link_libraries(warpstack-gomp-adapter PRIVATE
-  warpstack-runtime gomp ${CMAKE_DL_LIBS})
+  warpstack-registry warpstack-runtime gomp ${CMAKE_DL_LIBS})
 set_target_properties(warpstack-gomp-adapter PROPERTIES
   OUTPUT_NAME gomp-plugin-nvptx
   SOVERSION 1

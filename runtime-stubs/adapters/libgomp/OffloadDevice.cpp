@@ -1,8 +1,10 @@
 // SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
 #include "runtime-stubs/adapters/libgomp/OffloadDevice.h"
 
+#include "runtime-stubs/adapters/Registry.h"
 #include "runtime-stubs/adapters/libgomp/Teams.h"
 #include "runtime-stubs/host/cuda/CudaDevice.h"
+#include "runtime-stubs/host/cuda/CudaDriver.h"
 
 namespace warpstack::gomp {
 namespace {
@@ -36,42 +38,42 @@ Image::Image(const ImageDescriptor &original)
   extended.objectCount = objects.size();
 }
 
-Result<std::unique_ptr<OffloadDevice>> OffloadDevice::adopt() {
-  auto backEnd = cuda::adoptCurrentContext();
-  WARPSTACK_TRY(backEnd);
-  auto launcher = Launcher::create(std::move(*backEnd));
-  WARPSTACK_TRY(launcher);
+OffloadDevice &OffloadDevice::at(int ordinal) {
+  static std::mutex mutex;
+  static auto &devices = *new std::map<int, OffloadDevice>;
+  std::lock_guard lock(mutex);
+  return devices[ordinal];
+}
 
-  const cuda::Driver &cu = **cuda::loadDriver();
+Status OffloadDevice::open() {
+  Result<const cuda::Driver *> driver = cuda::loadDriver();
+  WARPSTACK_TRY(driver);
+  const cuda::Driver &cu = **driver;
   cuda::CUdevice ordinal = 0;
   int registers = 0;
   WARPSTACK_TRY(cu.check(cu.ctxGetDevice(&ordinal), "cuCtxGetDevice"));
   WARPSTACK_TRY(cu.check(
       cu.deviceGetAttribute(&registers, MaxRegistersPerMultiprocessor, ordinal),
       "cuDeviceGetAttribute"));
+  registersPerMultiprocessor = registers;
 
-  auto device = std::make_unique<OffloadDevice>();
-  device->launcher = std::move(*launcher);
-  device->context = cu.currentContext();
-  device->registersPerMultiprocessor = registers;
-  return device;
+  context = cu.currentContext();
+  auto made = Registry::get().launcherFor(context, cuda::adoptCurrentContext);
+  WARPSTACK_TRY(made);
+  launcher = *made;
+  return {};
 }
 
-Result<Kernel> OffloadDevice::describe(const StockKernel &stock) {
-  // The stock plugin keeps its modules to itself.
-  ModuleHandle module = nullptr;
-  WARPSTACK_TRY((*cuda::loadDriver())
-                    ->callOptional("cuFuncGetModule", &module, stock.function));
-  Result<Kernel> kernel =
-      launcher->describe(module, stock.function, stock.name->name);
-  // That misdescribes an untagged OpenACC kernel, but none comes to `run`.
-  if (kernel && kernel->tag.abiVersion == abi::UntaggedVersion)
-    kernel->tag = UntaggedEntry;
-  return kernel;
+void OffloadDevice::close() {
+  if (launcher->isInherited())
+    return;
+  std::lock_guard lock(running);
+  Registry::get().removeContext(context);
+  launcher = nullptr;
 }
 
-Status OffloadDevice::addKernels(const Image &image,
-                                 const AddressRange *ranges) {
+Status OffloadDevice::addKernels(Image &image, const AddressRange *ranges) {
+  const cuda::Driver &cu = **cuda::loadDriver();
   const ImageDescriptor &descriptor = *image.descriptor();
   for (unsigned index = 0; index < descriptor.kernelCount; ++index) {
     const auto *stock =
@@ -80,63 +82,42 @@ Status OffloadDevice::addKernels(const Image &image,
       return Failure{FailureKind::Incompatible,
                      "libgomp's nvptx plugin does not describe its kernels as "
                      "GCC 12's does"};
-    Result<Kernel> kernel = describe(*stock);
+    // The stock plugin keeps its modules to itself.
+    WARPSTACK_TRY(
+        cu.callOptional("cuFuncGetModule", &image.module, stock->function));
+    Result<Kernel> kernel =
+        launcher->describe(image.module, stock->function, stock->name->name);
     WARPSTACK_TRY(kernel);
-    std::lock_guard lock(mutex);
-    kernels.insert_or_assign(stock, LoadedKernel{&image, std::move(*kernel)});
+    // That misdescribes an untagged OpenACC kernel, but none comes to `run`.
+    if (kernel->tag.abiVersion == abi::UntaggedVersion)
+      kernel->tag = UntaggedEntry;
+    Registry::get().addKernel({launcher, image.module, *kernel});
   }
   return {};
-}
-
-void OffloadDevice::removeKernels(const Image &image) {
-  std::lock_guard lock(mutex);
-  std::erase_if(
-      kernels, [&](const auto &entry) { return entry.second.image == &image; });
-}
-
-const Kernel *OffloadDevice::findKernel(const StockKernel *kernel) {
-  std::lock_guard lock(mutex);
-  auto found = kernels.find(kernel);
-  return found == kernels.end() ? nullptr : &found->second.kernel;
-}
-
-template <typename Action>
-auto OffloadDevice::inContext(Action action) -> decltype(action()) {
-  if ((*cuda::loadDriver())->currentContext() == context)
-    return action();
-  WARPSTACK_TRY(launcher->device().activate());
-  auto result = action();
-  launcher->device().deactivate();
-  return result;
 }
 
 Status OffloadDevice::run(const StockKernel *stock, void *arguments,
                           void **requests) {
   std::shared_lock lock(running);
-  const Kernel *kernel = findKernel(stock);
-  if (!kernel)
+  const auto *bound = Registry::get().findKernel(stock->function);
+  if (!bound)
     return Failure{FailureKind::NotFound,
                    "libgomp asked for a kernel that is not loaded"};
-  Geometry geometry =
-      chooseGeometry(requests, *stock, launcher->device().properties(),
-                     registersPerMultiprocessor);
+  Device &device = launcher->device();
+  Geometry geometry = chooseGeometry(requests, *stock, device.properties(),
+                                     registersPerMultiprocessor);
   auto launch = [&] {
     return launcher->launchTeamsAndWait(
-        *kernel, geometry, std::as_bytes(std::span(&arguments, 1)));
+        bound->kernel, geometry, std::as_bytes(std::span(&arguments, 1)));
   };
   // If there are arguments, the stock plugin has just copied them on this
   // thread, and has left the context current.
-  return arguments ? launch() : inContext(launch);
-}
-
-Result<DeviceAddress> OffloadDevice::allocate(uint64_t bytes) {
-  return launcher->allocate(bytes);
-}
-
-bool OffloadDevice::releaseStacks() {
-  Result<bool> released =
-      inContext([&] { return Result<bool>(launcher->pool().trim()); });
-  return released && *released;
+  if (arguments)
+    return launch();
+  WARPSTACK_TRY(device.activate());
+  Status ran = launch();
+  device.deactivate();
+  return ran;
 }
 
 } // namespace warpstack::gomp

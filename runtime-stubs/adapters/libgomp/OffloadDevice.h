@@ -4,7 +4,7 @@
 
 #include "runtime-stubs/adapters/libgomp/Interface.h"
 #include "runtime-stubs/host/Launcher.h"
-#include "runtime-stubs/host/cuda/CudaDriver.h"
+
 #include <shared_mutex>
 
 namespace warpstack::gomp {
@@ -18,51 +18,50 @@ public:
 
   const ImageDescriptor *descriptor() const { return &extended; }
 
+  /// Known once its kernels have been added.
+  ModuleHandle module = nullptr;
+
 private:
   std::string handshake;
   std::vector<PtxObject> objects;
   ImageDescriptor extended;
 };
 
-/// Safe to use from many threads. A running kernel holds up no other.
+/// libgomp holds the device's lock around every call but `run`, so a running
+/// kernel holds up no other.
 class OffloadDevice {
 public:
-  /// Works in the calling thread's context.
-  static Result<std::unique_ptr<OffloadDevice>> adopt();
+  /// Never destroyed: libgomp calls in while the process exits, and other
+  /// threads may still be waiting for their kernels then.
+  static OffloadDevice &at(int ordinal);
 
+  /// Works in the calling thread's context.
+  Status open();
+  /// Waits for the threads that are in `run`.
+  void close();
+
+  /// The same object each time, since the stock plugin goes by its address.
+  Image &imageOf(const ImageDescriptor *original) {
+    return images.try_emplace(original, *original).first->second;
+  }
+  void forgetImage(const ImageDescriptor *original) { images.erase(original); }
   /// `ranges` are what the stock plugin returned for the image.
-  Status addKernels(const Image &image, const AddressRange *ranges);
-  void removeKernels(const Image &image);
+  Status addKernels(Image &image, const AddressRange *ranges);
 
   Status run(const StockKernel *kernel, void *arguments, void **requests);
-  /// Other threads may be in `run` when the program exits.
-  void waitForRuns() { std::lock_guard lock(running); }
+
   /// Gives up idle stacks rather than fail.
-  Result<DeviceAddress> allocate(uint64_t bytes);
-  /// Returns whether there were any idle ones.
-  bool releaseStacks();
-  void closeFiles() { launcher->closeFiles(); }
-  /// What a kernel reported before it trapped, if any did.
-  std::optional<Failure> fault() { return launcher->fault(); }
+  Result<DeviceAddress> allocate(uint64_t bytes) {
+    return launcher->allocate(bytes);
+  }
 
 private:
-  struct LoadedKernel {
-    const Image *image;
-    Kernel kernel;
-  };
-
-  Result<Kernel> describe(const StockKernel &kernel);
-  const Kernel *findKernel(const StockKernel *kernel);
-  template <typename Action>
-  auto inContext(Action action) -> decltype(action());
-
-  std::unique_ptr<Launcher> launcher;
-  cuda::CUcontext context = nullptr;
+  const void *context = nullptr;
+  /// The registry's.
+  Launcher *launcher = nullptr;
   uint32_t registersPerMultiprocessor = 0;
-
+  std::map<const ImageDescriptor *, Image> images;
   std::shared_mutex running;
-  std::mutex mutex;
-  std::map<const StockKernel *, LoadedKernel> kernels;
 };
 
 } // namespace warpstack::gomp

@@ -1,0 +1,104 @@
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
+#include "runtime-stubs/adapters/cudart/Binding.h"
+
+#include "runtime-stubs/host/cuda/CudaDevice.h"
+#include "runtime-stubs/host/cuda/CudaDriver.h"
+
+#include <cstdlib>
+#include <cstring>
+
+namespace warpstack::cudart {
+namespace {
+
+std::shared_mutex lifetime;
+/// Held while waiting for that, so that endless launches cannot starve an exit.
+std::mutex turn;
+
+Failure disagreement(const Kernel &kernel) {
+  return {FailureKind::Incompatible,
+          "the tag of " + kernel.name +
+              " disagrees with the driver about its arguments"};
+}
+
+Status prepareForStacks(BoundKernel &bound) {
+  Device &device = bound.launcher->device();
+  WARPSTACK_TRY(shakeHands(device, bound.module));
+  auto parameters = device.parametersOf(bound.kernel.function);
+  WARPSTACK_TRY(parameters);
+  const abi::Tag &tag = bound.kernel.tag;
+  if (parameters->size() != size_t{tag.ownArguments} + tag.appendedArguments)
+    return disagreement(bound.kernel);
+  parameters->resize(tag.ownArguments);
+  for (const Parameter &parameter : *parameters)
+    if (parameter.offset + parameter.bytes > tag.ownArgumentBytes)
+      return disagreement(bound.kernel);
+  bound.parameters = std::move(*parameters);
+
+  // Many programs ignore errors and leave files open. This runs before the CUDA
+  // runtime's own exit handler, which ends the contexts.
+  [[maybe_unused]] static int atExit = std::atexit([] {
+    auto lock = lockForRemoval();
+    Registry::get().removeAllContexts();
+  });
+  return {};
+}
+
+Result<const BoundKernel *> bind(FunctionHandle function) {
+  Result<Launcher *> launcher =
+      Registry::get().launcherFor(currentContext(), cuda::adoptCurrentContext);
+  WARPSTACK_TRY(launcher);
+  const cuda::Driver &cu = **cuda::loadDriver();
+  ModuleHandle module = nullptr;
+  const char *name = nullptr;
+  WARPSTACK_TRY(cu.callOptional("cuFuncGetModule", &module, function));
+  WARPSTACK_TRY(cu.callOptional("cuFuncGetName", &name, function));
+  Result<Kernel> kernel = (*launcher)->describe(module, function, name);
+  WARPSTACK_TRY(kernel);
+  BoundKernel bound = {*launcher, module, *kernel};
+  if (kernel->needsStack())
+    WARPSTACK_TRY(prepareForStacks(bound));
+  return Registry::get().addKernel(std::move(bound));
+}
+
+} // namespace
+
+std::shared_lock<std::shared_mutex> lockForUse() {
+  std::lock_guard waiting(turn);
+  return std::shared_lock(lifetime);
+}
+
+std::unique_lock<std::shared_mutex> lockForRemoval() {
+  std::lock_guard waiting(turn);
+  return std::unique_lock(lifetime);
+}
+
+Result<const BoundKernel *> findKernel(const Runtime &runtime,
+                                       const void *symbol) {
+  // This also loads the image and makes the device's context current.
+  void *handle = nullptr;
+  if (runtime.getFuncBySymbol(&handle, symbol) != Success)
+    return nullptr;
+  auto function = static_cast<FunctionHandle>(handle);
+  Result<const BoundKernel *> bound = Registry::get().findKernel(function);
+  if (!*bound)
+    bound = bind(function);
+  WARPSTACK_TRY(bound);
+  return (*bound)->kernel.needsStack() ? *bound : nullptr;
+}
+
+std::vector<std::byte> packArguments(const BoundKernel &bound,
+                                     void *const *arguments) {
+  if (!arguments)
+    return {};
+  std::vector<std::byte> bytes(bound.kernel.tag.ownArgumentBytes);
+  for (const auto &[offset, size] : bound.parameters)
+    std::memcpy(bytes.data() + offset, *arguments++, size);
+  return bytes;
+}
+
+const void *currentContext() {
+  Result<const cuda::Driver *> driver = cuda::loadDriver();
+  return driver ? (*driver)->currentContext() : nullptr;
+}
+
+} // namespace warpstack::cudart
