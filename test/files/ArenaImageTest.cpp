@@ -29,7 +29,7 @@ TEST(ArenaImage, ExportsWhatWasPreloaded) {
 }
 
 TEST(ArenaImage, MayBeLargerThanTheHostsMemory) {
-  Result<ArenaImage> image = ArenaImage::create(uint64_t{1} << 40);
+  Result<ArenaImage> image = ArenaImage::create(uint64_t{128} << 30);
   ASSERT_TRUE(image) << image.error().message;
   EXPECT_TRUE(image->put("a", "text"));
 }

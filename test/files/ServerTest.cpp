@@ -227,6 +227,10 @@ TEST_F(ServerTest, RefusesOneClientTooMany) {
   getrlimit(RLIMIT_NOFILE, &all);
   all.rlim_cur = all.rlim_max;
   ASSERT_EQ(setrlimit(RLIMIT_NOFILE, &all), 0);
+#ifdef __SANITIZE_THREAD__
+  // Each of the server's threads then takes a MiB.
+  all.rlim_cur = all.rlim_max = std::min<rlim_t>(all.rlim_max, 1024);
+#endif
   for (rlimit limit : {rlimit{64, 64}, all}) {
     setup->server.emplace(setup->root, socket, &limit);
     std::list<RawClient> clients;
