@@ -53,6 +53,7 @@ public:
     calls = findCalls(unit, functions, regions);
     chooseLoops();
     chooseGuards();
+    guardNestedRegions();
     chooseFrames();
     for (size_t index = 0; index < functions.size(); ++index)
       instrument(index);
@@ -126,6 +127,28 @@ private:
                    (unit.options.tagged() ? "with a guard" : "with no guard"));
       }
     }
+  }
+
+  bool startsParallelRegion(size_t index) const {
+    return std::ranges::any_of(calls.external[index],
+                               [](const std::string &name) {
+                                 return name.starts_with("GOMP_parallel");
+                               });
+  }
+
+  /// A region inside a region is a recursion of libgomp's, and no cycle of
+  /// ours.
+  void guardNestedRegions() {
+    std::vector<size_t> bodies;
+    for (size_t index = 0; index < functions.size(); ++index)
+      if (startsParallelRegion(index))
+        for (const CallEdge &call : calls.graph[index].calls)
+          if (!call.direct && call.callee != calls.unknownCallee())
+            bodies.push_back(call.callee);
+    std::vector<bool> inRegion = findReachable(calls.graph, bodies);
+    for (size_t index = 0; index < functions.size(); ++index)
+      if (inRegion[index] && startsParallelRegion(index))
+        guarded[index] = unit.options.tagged();
   }
 
   /// Decides which functions have a prologue, and of which kind.
