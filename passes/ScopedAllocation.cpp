@@ -107,6 +107,19 @@ std::vector<CallInst *> findMishandled(Function &allocate) {
   return mishandled;
 }
 
+/// Clang allocates a constructor's locals again in the variant that only calls
+/// the other.
+void removeUnusedAllocations(Function &allocate) {
+  for (User *user : to_vector(allocate.users())) {
+    CallInst *allocation = asScopedAllocation(user);
+    if (!allocation || !all_of(allocation->users(), asScopedRelease))
+      continue;
+    for (User *release : to_vector(allocation->users()))
+      cast<CallInst>(release)->eraseFromParent();
+    allocation->eraseFromParent();
+  }
+}
+
 /// The mark `tail` says that a call touches no alloca. The optimizer leaves it
 /// on the calls that use an allocation when it turns that into one.
 void forbidTailCalls(Function &allocate) {
@@ -153,9 +166,12 @@ void protectScopedAllocations(Module &module) {
     function->addFnAttr(Attribute::NoUnwind);
     function->addFnAttr(Attribute::NoSync);
   }
-  if (Function *allocate = module.getFunction(OpenMpAllocate))
-    for (CallInst *call : findMishandled(*allocate))
-      replaceWithMarkers(*call);
+  Function *allocate = module.getFunction(OpenMpAllocate);
+  if (!allocate)
+    return;
+  removeUnusedAllocations(*allocate);
+  for (CallInst *call : findMishandled(*allocate))
+    replaceWithMarkers(*call);
 }
 
 void removeScopedAllocationFunctions(Module &module) {
