@@ -2,6 +2,7 @@
 #include "passes/AmdgcnBackEnd.h"
 
 #include "passes/Compat.h"
+#include "passes/LoopShape.h"
 
 #include "llvm/IR/Constants.h"
 #include "llvm/Support/AMDGPUAddrSpace.h"
@@ -24,14 +25,6 @@ void setOption(StringRef name, StringRef value) {
   cl::Option *option = cl::getRegisteredOptions().lookup(name);
   if (option && option->getNumOccurrences() == 0)
     option->addOccurrence(0, name, value);
-}
-
-/// Checks add calls and spills, so these functions keep spilled scalars in
-/// registers that calls preserve. Allocation across calls may leave none.
-void pinScalarSpills(ArrayRef<Function *> functions) {
-  setOption("enable-ipra", "false");
-  for (Function *function : functions)
-    function->addFnAttr(PinnedSpills);
 }
 
 /// A link has given addresses to the group variables that kernels can reach.
@@ -63,16 +56,26 @@ void avoidBackEndFaults(Module &module, ArrayRef<Function *> changed) {
   if (changed.empty() || !Triple(module.getTargetTriple()).isAMDGCN())
     return;
   dropUnreachableGroupVariables(module);
-  if (MovesScalarSpills)
-    pinScalarSpills(changed);
+  for (Function *function : changed) {
+    shapeLoops(*function);
+    // Checks add calls and spills, so spilled scalars must stay in registers
+    // that calls preserve.
+    if (MovesScalarSpills)
+      function->addFnAttr(PinnedSpills);
+  }
 }
 
-// A split leaves a scalar copy at the start of a block. Vector copies then go
-// before it, and so before the instruction that brings the block's lanes back.
-void avoidScalarSplits(const Module &module) {
-  if (any_of(module, [](const Function &function) {
+void setRegisterOptions(const Module &module, bool isOptimized) {
+  if (none_of(module, [](const Function &function) {
         return function.hasFnAttribute(PinnedSpills);
       }))
+    return;
+  // Allocation across calls may leave no register that they preserve.
+  setOption("enable-ipra", "false");
+  // A split leaves a scalar copy at the start of a block. Vector copies then go
+  // before it, and so before the instruction that brings the block's lanes
+  // back.
+  if (isOptimized)
     setOption("sgpr-regalloc", "basic");
 }
 

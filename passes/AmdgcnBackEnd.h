@@ -10,8 +10,8 @@ namespace warpstack {
 void avoidBackEndFaults(llvm::Module &module,
                         llvm::ArrayRef<llvm::Function *> changed);
 
-/// After that, and only if the back end will optimize: keeps LLVM 19 from
-/// splitting the live ranges of scalar registers in a module that has changed.
-void avoidScalarSplits(const llvm::Module &module);
+/// After that, sets the back end's options for a module that has changed, in
+/// this run or in an earlier one.
+void setRegisterOptions(const llvm::Module &module, bool isOptimized);
 
 } // namespace warpstack

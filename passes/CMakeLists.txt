@@ -14,6 +14,7 @@ set(pass_sources
   HostGuard.cpp
   KernelEntry.cpp
   LiveValues.cpp
+  LoopShape.cpp
   MergedCycle.cpp
   Nvptx.cpp
   Plugin.cpp
@@ -28,7 +29,6 @@ set(pass_sources
   SoftStack.cpp
   StackNeeds.cpp
   StringLibrary.cpp
-  Structure.cpp
   Tags.cpp
   Target.cpp
   files/FileLibrary.cpp)

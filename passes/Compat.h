@@ -29,6 +29,10 @@ inline bool preparesForLink(const llvm::Module &module) {
 /// ones into registers that calls overwrite.
 constexpr bool MovesScalarSpills = LLVM_VERSION_MAJOR < 22;
 
+/// For AMDGCN, LLVM 19 reads a loop's condition where it is computed, even if
+/// that is in an inner loop.
+constexpr bool MisreadsInnerConditions = LLVM_VERSION_MAJOR < 22;
+
 /// LLVM 19 caches NVPTX annotations by a function's address and never forgets
 /// one. A new kernel where a freed function was would be emitted as a plain
 /// function, without its launch bounds. The kernel must have an argument.

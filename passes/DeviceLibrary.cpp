@@ -1,11 +1,13 @@
 // SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
 #include "passes/DeviceLibrary.h"
 
+#include "passes/LoopShape.h"
 #include "passes/Signatures.h"
 
 #include "llvm/Bitcode/BitcodeReader.h"
 #include "llvm/IR/Module.h"
 #include "llvm/Linker/Linker.h"
+#include "llvm/TargetParser/Triple.h"
 
 using namespace llvm;
 
@@ -60,6 +62,8 @@ std::vector<Function *> linkDeviceLibrary(Module &module, StringRef bitcode) {
       continue;
     function.removeFnAttr(NewAttribute);
     function.setLinkage(GlobalValue::InternalLinkage);
+    if (Triple(module.getTargetTriple()).isAMDGCN())
+      shapeLoops(function);
     added.push_back(&function);
   }
   return added;

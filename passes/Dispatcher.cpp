@@ -12,13 +12,10 @@
 #include "passes/LiveValues.h"
 
 #include "llvm/ADT/SetVector.h"
-#include "llvm/Analysis/LoopInfo.h"
 #include "llvm/IR/CFG.h"
 #include "llvm/IR/CycleInfo.h"
-#include "llvm/IR/Dominators.h"
 #include "llvm/IR/IRBuilder.h"
 #include "llvm/Transforms/Utils/Local.h"
-#include "llvm/Transforms/Utils/LoopSimplify.h"
 
 using namespace llvm;
 
@@ -143,21 +140,6 @@ private:
   MapVector<Type *, std::vector<AllocaInst *>> carriers;
 };
 
-/// The back end would fold an empty latch into its predecessors again.
-void giveLoopsOneLatch(Function &function) {
-  DominatorTree dominators(function);
-  LoopInfo loops(dominators);
-  for (Loop *loop : to_vector(loops))
-    simplifyLoop(loop, &dominators, &loops, nullptr, nullptr, nullptr,
-                 /*PreserveLCSSA=*/false);
-  for (const Loop *loop : loops.getLoopsInPreorder())
-    if (BasicBlock *latch = loop->getLoopLatch();
-        latch && latch->getFirstNonPHIIt()->isTerminator()) {
-      IRBuilder<> builder(latch->getTerminator());
-      builder.CreateIntrinsic(builder.getVoidTy(), Intrinsic::sideeffect, {});
-    }
-}
-
 } // namespace
 
 void makeReducible(Function &function) {
@@ -172,7 +154,6 @@ void makeReducible(Function &function) {
     Dispatcher(*cycle, targets).run();
     promoteVariables(function);
   }
-  giveLoopsOneLatch(function);
 }
 
 } // namespace warpstack

@@ -58,9 +58,9 @@ void lowerProgram(Module &module, const Target &target) {
 }
 
 void prepareBackEnd(ModulePassManager &passes, OptimizationLevel level) {
-  if (level != OptimizationLevel::O0)
-    passes.addPass(WarpstackPass(
-        [](Module &module, const Target &) { avoidScalarSplits(module); }));
+  passes.addPass(WarpstackPass([level](Module &module, const Target &) {
+    setRegisterOptions(module, level != OptimizationLevel::O0);
+  }));
 }
 
 bool addNamedPass(StringRef name, ModulePassManager &passes,

@@ -60,7 +60,7 @@ public:
         layout(function.getParent()->getDataLayout()), support(support),
         builder(function.getContext()) {}
 
-  Function &run(uint64_t hardwareBytes) {
+  void run(uint64_t hardwareBytes) {
     for (const MergedMember &member : cycle.members)
       recomputeAddressesAtUses(*member.stackPointer);
     splitAtCalls();
@@ -85,7 +85,6 @@ public:
     }
     removeUnreachableBlocks(function);
     promoteVariables(function);
-    return function;
   }
 
 private:
@@ -320,9 +319,9 @@ private:
 
 } // namespace
 
-Function &turnRecursionIntoLoop(ArrayRef<LoopMember> members,
-                                uint64_t hardwareBytes, EntrySupport &support) {
-  return LoopBuilder(mergeCycle(members, support), support).run(hardwareBytes);
+void turnRecursionIntoLoop(ArrayRef<LoopMember> members, uint64_t hardwareBytes,
+                           EntrySupport &support) {
+  LoopBuilder(mergeCycle(members, support), support).run(hardwareBytes);
 }
 
 } // namespace warpstack

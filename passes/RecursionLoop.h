@@ -25,10 +25,8 @@ struct LoopMember {
   std::string site;
 };
 
-/// Returns the function with the loop. Its window takes no more of the hardware
-/// stack than `hardwareBytes`.
-llvm::Function &turnRecursionIntoLoop(llvm::ArrayRef<LoopMember> members,
-                                      uint64_t hardwareBytes,
-                                      EntrySupport &support);
+/// The window takes no more of the hardware stack than `hardwareBytes`.
+void turnRecursionIntoLoop(llvm::ArrayRef<LoopMember> members,
+                           uint64_t hardwareBytes, EntrySupport &support);
 
 } // namespace warpstack

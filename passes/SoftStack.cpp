@@ -4,7 +4,6 @@
 #include "passes/AmdgcnBackEnd.h"
 #include "passes/ByValue.h"
 #include "passes/Diagnostics.h"
-#include "passes/Dispatcher.h"
 #include "passes/FrameLowering.h"
 #include "passes/GenericCallees.h"
 #include "passes/KernelEntry.h"
@@ -12,7 +11,6 @@
 #include "passes/RecursionLoop.h"
 #include "passes/ScopedAllocation.h"
 #include "passes/Signatures.h"
-#include "passes/Structure.h"
 #include "passes/Tags.h"
 
 #include "llvm/IR/AttributeMask.h"
@@ -48,7 +46,8 @@ std::vector<Function *> takeChangedFunctions(Module &module) {
   for (Function &function : module)
     if (function.hasFnAttribute(ChangedAttribute)) {
       function.removeFnAttr(ChangedAttribute);
-      changed.push_back(&function);
+      if (!function.isDeclaration())
+        changed.push_back(&function);
     }
   return changed;
 }
@@ -236,11 +235,7 @@ private:
     uint64_t hardwareBytes = needs[first.index].guardBytes
                                  ? 0
                                  : frameThreshold(*functions[first.index]);
-    Function &loop = turnRecursionIntoLoop(members, hardwareBytes, support);
-    if (!target.needsNestedLoops())
-      return;
-    makeReducible(loop);
-    structureControlFlow(loop);
+    turnRecursionIntoLoop(members, hardwareBytes, support);
   }
 
   Module &module;

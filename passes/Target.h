@@ -37,7 +37,7 @@ public:
   /// Whether an external function is the driver's or the vendor's, and so
   /// never comes back to code with a soft frame.
   virtual bool isSystemFunction(llvm::StringRef name) const = 0;
-  /// Whether the back end needs control flow without irreducible cycles.
+  /// Whether the back end turns all control flow into nested loops and ifs.
   virtual bool needsNestedLoops() const = 0;
   /// Whether printf works without the file service.
   virtual bool hasDriverPrintf() const = 0;

@@ -7,8 +7,6 @@
 // CHECK-LABEL: CycleInfo for function: visit{{$}}
 // CHECK-NEXT: depth=1: entries({{[^ ]+}})
 // CHECK-NOT: entries({{[^ )]+}} {{.*}})
-// RUN: sed -n "/^define.*@visit(/,/^}/p" %t.ll > %t.visit
-// RUN: grep -q "phi i1" %t.visit && not grep -E "phi i1 .*(undef|poison)" %t.visit
 // RUN: %if testing-llvm-19 %{ grep -q amdgpu-prealloc-sgpr-spill-vgprs %t.ll %}
 //
 // RUN: %gcn-llc -mcpu=gfx90a -stop-before=amdgpu-isel %t.ll -o - | FileCheck %s --check-prefix=LATCH
