@@ -4,27 +4,50 @@
 #include "runtime-stubs/host/cuda/CudaDevice.h"
 #include "runtime-stubs/host/hsa/HsaDevice.h"
 
+#include <functional>
+
 namespace warpstack {
 namespace {
 
+/// One vendor's. Its driver stays initialized for as long as this lasts.
+struct Devices {
+  int count = 0;
+  std::function<Result<std::unique_ptr<Device>>(int)> open{};
+};
+
+Result<Devices> findCudaDevices() {
+  Result<int> count = cuda::countDevices();
+  WARPSTACK_TRY(count);
+  return Devices{*count, cuda::openDevice};
+}
+
+Result<Devices> findHsaDevices() {
+  Result<hsa::DriverUse> use = hsa::useDriver();
+  WARPSTACK_TRY(use);
+  auto gpus = hsa::findGpus(**use);
+  WARPSTACK_TRY(gpus);
+  return Devices{static_cast<int>(gpus->size()),
+                 [use = *use, gpus = *gpus](int ordinal) {
+                   return hsa::HsaDevice::create(gpus[ordinal], use);
+                 }};
+}
+
 struct BackEnd {
   const char *vendor;
-  Result<int> (*count)();
-  Result<std::unique_ptr<Device>> (*open)(int);
+  Result<Devices> (*find)();
 };
-constexpr BackEnd BackEnds[] = {
-    {"NVIDIA", cuda::countDevices, cuda::openDevice},
-    {"AMD", hsa::countDevices, hsa::openDevice}};
+constexpr BackEnd BackEnds[] = {{"NVIDIA", findCudaDevices},
+                                {"AMD", findHsaDevices}};
 
 /// A vendor that is absent has no devices. One whose driver is broken is an
 /// error, since passing over it would give its numbers to other devices.
-Result<int> countPresent(const BackEnd &backEnd, std::string &reasons) {
-  Result<int> count = backEnd.count();
-  if (!count && count.error().kind != FailureKind::NoDevice)
-    return count;
+Result<Devices> findPresent(const BackEnd &backEnd, std::string &reasons) {
+  Result<Devices> found = backEnd.find();
+  if (!found && found.error().kind != FailureKind::NoDevice)
+    return found;
   reasons += std::string(backEnd.vendor) + ": " +
-             (count ? "no device" : count.error().message) + "; ";
-  return count ? *count : 0;
+             (found ? "no device" : found.error().message) + "; ";
+  return found ? *found : Devices();
 }
 
 Failure noDevices(const std::string &reasons) {
@@ -38,9 +61,9 @@ Result<int> countDevices() {
   int total = 0;
   std::string reasons;
   for (const BackEnd &backEnd : BackEnds) {
-    Result<int> count = countPresent(backEnd, reasons);
-    WARPSTACK_TRY(count);
-    total += *count;
+    Result<Devices> found = findPresent(backEnd, reasons);
+    WARPSTACK_TRY(found);
+    total += found->count;
   }
   if (total)
     return total;
@@ -52,11 +75,11 @@ Result<std::unique_ptr<Device>> openDevice(int ordinal) {
   int total = 0;
   std::string reasons;
   for (const BackEnd &backEnd : BackEnds) {
-    Result<int> count = countPresent(backEnd, reasons);
-    WARPSTACK_TRY(count);
-    if (ordinal >= total && ordinal - total < *count)
-      return backEnd.open(ordinal - total);
-    total += *count;
+    Result<Devices> found = findPresent(backEnd, reasons);
+    WARPSTACK_TRY(found);
+    if (ordinal >= total && ordinal - total < found->count)
+      return found->open(ordinal - total);
+    total += found->count;
   }
   if (!total)
     return noDevices(reasons);

@@ -22,6 +22,7 @@ add_library(warpstack-runtime SHARED
   hsa/Dispatches.cpp
   hsa/HsaDevice.cpp
   hsa/HsaDriver.cpp
+  hsa/MemoryFaults.cpp
   hsa/Modules.cpp
   hsa/QueueStream.cpp)
 target_include_directories(warpstack-runtime PUBLIC ../include)

@@ -10,6 +10,19 @@
 #include <cstring>
 
 namespace warpstack {
+namespace {
+
+Status checkGeometry(const Geometry &geometry, const DeviceProperties &device) {
+  if (geometry.blocks() == 0 || geometry.threads() == 0)
+    return Failure{FailureKind::InvalidArgument, "its grid or block is empty"};
+  if (geometry.threads() > device.maxThreadsPerBlock)
+    return Failure{FailureKind::InvalidArgument,
+                   "a block has at most " +
+                       std::to_string(device.maxThreadsPerBlock) + " threads"};
+  return {};
+}
+
+} // namespace
 
 Result<std::unique_ptr<Launcher>>
 Launcher::create(std::unique_ptr<Device> device) {
@@ -98,8 +111,7 @@ Status Launcher::reserveHardwareStack(Kernel &kernel) {
 Result<uint32_t> Launcher::residentBlocks(const Kernel &kernel,
                                           const Geometry &geometry) {
   // Each multiprocessor holds at least one block.
-  if (geometry.blocks() <= backEnd->properties().multiprocessors ||
-      kernel.tag.requirements & abi::SlotPerBlock)
+  if (geometry.blocks() <= backEnd->properties().multiprocessors)
     return backEnd->properties().multiprocessors;
 
   std::lock_guard lock(mutex);
@@ -114,15 +126,9 @@ Result<uint32_t> Launcher::residentBlocks(const Kernel &kernel,
 
 Result<StackPlan> Launcher::plan(const Kernel &kernel,
                                  const Geometry &geometry) {
-  const DeviceProperties &device = backEnd->properties();
-  if (geometry.blocks() == 0 || geometry.threads() == 0)
-    return Failure{FailureKind::InvalidArgument, "its grid or block is empty"};
-  if (geometry.threads() > device.maxThreadsPerBlock)
-    return Failure{FailureKind::InvalidArgument,
-                   "a block has at most " +
-                       std::to_string(device.maxThreadsPerBlock) + " threads"};
-
-  Result<uint32_t> resident = residentBlocks(kernel, geometry);
+  Result<uint32_t> resident = kernel.tag.requirements & abi::SlotPerBlock
+                                  ? backEnd->properties().multiprocessors
+                                  : residentBlocks(kernel, geometry);
   WARPSTACK_TRY(resident);
   return planStacks({kernel.tag, geometry, *resident, settings.stackSize});
 }
@@ -176,10 +182,17 @@ Status Launcher::launchInStream(const Kernel &kernel, Geometry geometry,
                                 Grid grid, std::span<const std::byte> arguments,
                                 StreamHandle stream) {
   WARPSTACK_TRY(fitArguments(kernel, arguments));
+  WARPSTACK_TRY(checkGeometry(geometry, backEnd->properties()));
   if (!kernel.needsStack())
     return backEnd->launch(kernel.function, geometry, arguments, stream);
 
   geometry.hasGroupContext = kernel.tag.requirements & abi::GroupContext;
+  // GCC's entry runs the teams that the grid has no block for, one by one.
+  if (grid == Grid::MayShrink && kernel.tag.requirements & abi::SlotPerBlock) {
+    Result<uint32_t> resident = residentBlocks(kernel, geometry);
+    WARPSTACK_TRY(resident);
+    geometry.grid[0] = std::min(geometry.grid[0], *resident);
+  }
   Result<StackPlan> sizes = plan(kernel, geometry);
   WARPSTACK_TRY(sizes);
   Result<StackPool::Lease> lease = leaseStacks(*sizes, geometry, grid, stream);
@@ -194,6 +207,7 @@ Status Launcher::launchInStream(const Kernel &kernel, Geometry geometry,
 Status Launcher::runTeams(const Kernel &kernel, Geometry geometry,
                           std::span<const std::byte> arguments) {
   WARPSTACK_TRY(fitArguments(kernel, arguments));
+  WARPSTACK_TRY(checkGeometry(geometry, backEnd->properties()));
   if (!kernel.needsStack()) {
     WARPSTACK_TRY(backEnd->launch(kernel.function, geometry, arguments, {}));
     return backEnd->waitForStream({});

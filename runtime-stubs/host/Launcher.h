@@ -48,13 +48,14 @@ public:
   Status launch(const Kernel &kernel, const Geometry &geometry,
                 std::span<const std::byte> arguments, StreamHandle stream);
 
-  /// The same, but if the kernel needs a slot for each block and memory is
-  /// short, the grid's first dimension shrinks to fit, as OpenMP allows for
-  /// teams.
+  /// The same, but if the kernel needs a slot for each block, the grid's first
+  /// dimension shrinks to the blocks that can be resident and that memory has
+  /// stacks for, as OpenMP allows for teams.
   Status launchTeams(const Kernel &kernel, const Geometry &geometry,
                      std::span<const std::byte> arguments, StreamHandle stream);
 
-  /// As launchTeams, on a stream that no other launch is using. Then waits.
+  /// For a grid that the caller has fitted to the device, and that shrinks only
+  /// for memory. Uses a stream that no other launch is using, and waits.
   Status launchTeamsAndWait(const Kernel &kernel, Geometry geometry,
                             std::span<const std::byte> arguments);
 

@@ -13,18 +13,19 @@ namespace {
 constexpr std::chrono::seconds ExitPatience(5);
 
 thread_local bool isEnding = false;
+thread_local bool hasMetError = false;
 
-[[noreturn]] void leaveAtOnce() {
+[[noreturn]] void leaveAtOnce(int status) {
   std::lock_guard lock(savingMutex());
   std::fflush(nullptr);
-  std::_Exit(EXIT_FAILURE);
+  std::_Exit(status);
 }
 
 /// While it loads an image libgomp holds a lock that its exit handler wants.
-void limitExitTime() {
-  std::thread([] {
+void limitExitTime(int status) {
+  std::thread([status] {
     std::this_thread::sleep_for(ExitPatience);
-    leaveAtOnce();
+    leaveAtOnce(status);
   }).detach();
 }
 
@@ -39,22 +40,24 @@ void endProcess(std::function<void()> report) {
   std::thread([report = std::move(report)] {
     isEnding = true;
     report();
-    leaveAtOnce();
+    leaveAtOnce(EXIT_FAILURE);
   }).detach();
-  limitExitTime();
+  limitExitTime(EXIT_FAILURE);
 }
 
 void expectFatalExit() {
+  hasMetError = true;
   // Being the later one, it runs before libgomp's own handler.
   static int registered = on_exit(
       [](int status, void *) {
-        if (status == 0 || std::exchange(isEnding, true))
-          return;
-        limitExitTime();
+        if (status != 0 && hasMetError && !std::exchange(isEnding, true))
+          limitExitTime(status);
       },
       nullptr);
   (void)registered;
 }
+
+void expectNoFatalExit() { hasMetError = false; }
 
 bool isEndingProcess() { return isEnding; }
 

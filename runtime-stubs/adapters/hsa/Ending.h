@@ -13,6 +13,8 @@ void endProcess(std::function<void()> report);
 
 /// The offload runtime has met an error, and may call exit with its locks held.
 void expectFatalExit();
+/// This thread has gone on after such an error, so it was not fatal.
+void expectNoFatalExit();
 
 /// Whether this thread is ending the process for either reason.
 bool isEndingProcess();

@@ -22,7 +22,10 @@ bool failsToStart(const std::string &shim) {
     auto *function = reinterpret_cast<int (*)()>(dlsym(library, name));
     return function && function() == 0;
   };
-  return !call("hsa_init") || !call("hsa_shut_down");
+  if (!call("hsa_init"))
+    return true;
+  call("hsa_shut_down");
+  return false;
 }
 
 [[gnu::constructor]] void nameShim() {

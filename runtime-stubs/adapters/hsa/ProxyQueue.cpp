@@ -11,10 +11,9 @@
 namespace warpstack::hsa {
 namespace {
 
-Geometry geometryOf(const Packet &packet, const KernelCode &code) {
+Geometry geometryOf(const Packet &packet) {
   Geometry geometry;
-  geometry.sharedBytes =
-      std::max(packet.groupBytes, code.groupBytes) - code.groupBytes;
+  geometry.sharedBytes = packet.groupBytes;
   for (size_t axis = 0; axis < 3; ++axis) {
     uint32_t threads = geometry.block[axis] = packet.workgroup[axis];
     geometry.grid[axis] =
@@ -102,20 +101,10 @@ Status ProxyQueue::launchWithStacks(const Kernel &kernel,
   // What a kernel has buffered must be written before the program goes on.
   bool relaysEnd = kernel.tag.requirements & abi::FileService ||
                    packet.completion == Signal{};
-  Result<KernelCode> code = device().codeOf(kernel.function);
-  WARPSTACK_TRY(code);
-  Geometry geometry = geometryOf(packet, *code);
-  // GCC's entry runs the teams that the grid has no block for, one by one.
-  if (kernel.tag.requirements & abi::SlotPerBlock && geometry.threads()) {
-    Result<uint32_t> resident =
-        device().residentBlocks(kernel.function, geometry);
-    WARPSTACK_TRY(resident);
-    geometry.grid[0] = std::min(geometry.grid[0], *resident);
-  }
   begun = {&packet, &kernel.tag, relaysEnd};
   WARPSTACK_TRY(launcher.launchTeams(
-      kernel, geometry, {packet.arguments, kernel.tag.ownArgumentBytes},
-      handle()));
+      kernel, geometryOf(packet),
+      {packet.arguments, kernel.tag.ownArgumentBytes}, handle()));
   if (!relaysEnd || packet.completion == Signal{})
     return {};
   Dispatches &dispatches = device().dispatches();

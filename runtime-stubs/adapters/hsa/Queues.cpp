@@ -66,8 +66,10 @@ private:
 };
 
 void store(Signal signal, int64_t value) {
-  if (std::shared_ptr<ProxyQueue> queue = Queues::get().find(signal))
+  if (std::shared_ptr<ProxyQueue> queue = Queues::get().find(signal)) {
+    expectNoFatalExit();
     return queue->ring(value);
+  }
   Queues::get().signalIsReclaimed(signal);
   realDriver().signalStore(signal, value);
 }

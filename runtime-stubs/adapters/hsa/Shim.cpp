@@ -4,6 +4,7 @@
 #include "runtime-stubs/adapters/hsa/Ending.h"
 #include "runtime-stubs/host/FaultMessage.h"
 #include "runtime-stubs/host/hsa/HsaDevice.h"
+#include "runtime-stubs/host/hsa/MemoryFaults.h"
 
 #include <cstdlib>
 
@@ -48,6 +49,14 @@ Code hsa_amd_memory_pool_allocate(Pool pool, size_t bytes, uint32_t flags,
   return Registry::get().allocateOverStacks(ErrorOutOfResources, [&] {
     return realDriver().poolAllocate(pool, bytes, flags, memory);
   });
+}
+
+// libomptarget's handler aborts, so ours must come before it.
+Code hsa_amd_register_system_event_handler(SystemEventHandler handler,
+                                           void *data) {
+  if (Status watching = watchForMemoryFaults(realDriver()); !watching)
+    return toDriverStatus(watching, ErrorGeneric);
+  return realDriver().systemWatch(handler, data);
 }
 
 // libgomp asks for the text of each error, most of which are fatal.

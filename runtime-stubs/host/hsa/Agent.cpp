@@ -140,9 +140,12 @@ Status Agent::findPools() {
 
 Result<void *> Agent::allocate(Memory kind, uint64_t bytes) const {
   void *memory = nullptr;
-  WARPSTACK_TRY(hsa.check(
-      hsa.poolAllocate(pools[static_cast<size_t>(kind)], bytes, 0, &memory),
-      "hsa_amd_memory_pool_allocate"));
+  Code code =
+      hsa.poolAllocate(pools[static_cast<size_t>(kind)], bytes, 0, &memory);
+  // More than the whole pool has a status of its own.
+  if (code == ErrorInvalidAllocation)
+    code = ErrorOutOfResources;
+  WARPSTACK_TRY(hsa.check(code, "hsa_amd_memory_pool_allocate"));
   if (kind == Memory::Device)
     return memory;
   Status allowed = hsa.check(hsa.allowAccess(1, &handle, nullptr, memory),

@@ -1,7 +1,10 @@
 // SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
 #include "runtime-stubs/host/hsa/HsaDevice.h"
 
+#include "runtime-stubs/host/hsa/MemoryFaults.h"
+
 #include <algorithm>
+#include <cstring>
 
 namespace warpstack::hsa {
 namespace {
@@ -16,41 +19,28 @@ Event &eventOf(EventHandle event) { return *reinterpret_cast<Event *>(event); }
 
 } // namespace
 
-Result<int> countDevices() {
-  Result<DriverUse> use = useDriver();
-  WARPSTACK_TRY(use);
-  auto gpus = findGpus(**use);
-  WARPSTACK_TRY(gpus);
-  return static_cast<int>(gpus->size());
-}
-
-Result<std::unique_ptr<Device>> openDevice(int ordinal) {
-  Result<DriverUse> use = useDriver();
-  WARPSTACK_TRY(use);
-  auto gpus = findGpus(**use);
-  WARPSTACK_TRY(gpus);
-  if (static_cast<size_t>(ordinal) >= gpus->size())
-    return Failure{FailureKind::NoDevice, "the device has gone"};
-  return HsaDevice::create((*gpus)[ordinal], *use);
-}
-
 Result<std::unique_ptr<Device>> HsaDevice::create(AgentHandle handle,
                                                   DriverUse use) {
   Result<const Driver *> driver = loadDriver();
   WARPSTACK_TRY(driver);
   Result<Agent> agent = Agent::describe(**driver, handle);
   WARPSTACK_TRY(agent);
+  WARPSTACK_TRY(watchForMemoryFaults(**driver));
   return std::unique_ptr<Device>(new HsaDevice(*agent, std::move(use)));
 }
 
 HsaDevice::HsaDevice(const Agent &agent, DriverUse use)
     : use(std::move(use)), agent(agent), modules(this->agent),
-      inFlight(std::make_unique<Dispatches>(agent)) {}
+      inFlight(std::make_unique<Dispatches>(agent)) {
+  failOnMemoryFault(*inFlight, agent.handle);
+}
 
 HsaDevice::~HsaDevice() {
   streams.clear();
   // The HSA runtime may still call the handlers of signals that never fell.
-  if (!inFlight->waitForStream(nullptr)) [[maybe_unused]]
+  Status ended = inFlight->waitForStream(nullptr);
+  ignoreMemoryFaults(*inFlight);
+  if (!ended) [[maybe_unused]]
     Dispatches *abandoned = inFlight.release();
 }
 
@@ -82,6 +72,22 @@ Status HsaDevice::copy(void *to, const void *from, uint64_t bytes) {
   return agent.hsa.check(agent.hsa.copy(to, from, bytes), "hsa_memory_copy");
 }
 
+// The HSA runtime pins the source for writing, which fails for a constant.
+Status HsaDevice::copyToDevice(DeviceAddress to, const void *from,
+                               uint64_t bytes) {
+  constexpr uint64_t StagingBytes = 4 << 20;
+  if (copy(reinterpret_cast<void *>(to), from, bytes))
+    return {};
+  std::vector<std::byte> staging(std::min(bytes, StagingBytes));
+  for (uint64_t done = 0; done < bytes; done += StagingBytes) {
+    uint64_t part = std::min(bytes - done, StagingBytes);
+    std::memcpy(staging.data(), static_cast<const char *>(from) + done, part);
+    WARPSTACK_TRY(
+        copy(reinterpret_cast<void *>(to + done), staging.data(), part));
+  }
+  return {};
+}
+
 Status HsaDevice::read(void *to, DeviceAddress from, uint64_t bytes) {
   WARPSTACK_TRY(waitForDefaultStream());
   return copy(to, reinterpret_cast<void *>(from), bytes);
@@ -89,7 +95,7 @@ Status HsaDevice::read(void *to, DeviceAddress from, uint64_t bytes) {
 
 Status HsaDevice::write(DeviceAddress to, const void *from, uint64_t bytes) {
   WARPSTACK_TRY(waitForDefaultStream());
-  return copy(reinterpret_cast<void *>(to), from, bytes);
+  return copyToDevice(to, from, bytes);
 }
 
 Status HsaDevice::writeInOrder(DeviceAddress to, const void *from,
@@ -101,20 +107,25 @@ Status HsaDevice::writeInOrder(DeviceAddress to, const void *from,
 
 Status HsaDevice::writeAhead(DeviceAddress to, const void *from, uint64_t bytes,
                              StreamHandle) {
-  return copy(reinterpret_cast<void *>(to), from, bytes);
+  return copyToDevice(to, from, bytes);
 }
 
 std::optional<Failure> HsaDevice::lastWords() {
   return inFlight->health() ? std::nullopt : modules.findLastWords();
 }
 
-Status HsaDevice::setHardwareStackLimit(uint64_t bytes) {
+Status HsaDevice::checkPrivateBytes(uint64_t bytes) const {
   uint64_t most = MaxPrivateBytesPerWave / agent.properties.warpSize;
-  if (bytes > most)
-    return Failure{FailureKind::InvalidArgument,
-                   std::to_string(bytes) +
-                       " bytes a thread is more than this device's limit of " +
-                       std::to_string(most)};
+  if (bytes <= most)
+    return {};
+  return Failure{FailureKind::InvalidArgument,
+                 std::to_string(bytes) +
+                     " bytes a thread is more than this device's limit of " +
+                     std::to_string(most)};
+}
+
+Status HsaDevice::setHardwareStackLimit(uint64_t bytes) {
+  WARPSTACK_TRY(checkPrivateBytes(bytes));
   stackBytes = bytes;
   return {};
 }
@@ -122,7 +133,7 @@ Status HsaDevice::setHardwareStackLimit(uint64_t bytes) {
 // Registers may allow fewer, which costs only memory.
 Result<uint32_t> HsaDevice::residentBlocks(FunctionHandle function,
                                            const Geometry &geometry) {
-  Result<KernelCode> code = codeOf(function);
+  Result<KernelCode> code = modules.codeOf(function, stackBytes);
   WARPSTACK_TRY(code);
   uint32_t lanes = agent.properties.warpSize;
   uint64_t waves = alignUp(geometry.threads(), lanes) / lanes;
@@ -138,14 +149,11 @@ Status HsaDevice::launch(FunctionHandle function, const Geometry &geometry,
                          StreamHandle stream) {
   Result<Stream *> target = findStream(stream);
   WARPSTACK_TRY(target);
-  Result<KernelCode> code = codeOf(function);
+  Result<KernelCode> code = modules.codeOf(function, stackBytes);
   WARPSTACK_TRY(code);
   // A packet that the device refuses would kill the queue.
-  if (geometry.threads() > agent.properties.maxThreadsPerBlock)
-    return Failure{FailureKind::InvalidArgument,
-                   "a block has at most " +
-                       std::to_string(agent.properties.maxThreadsPerBlock) +
-                       " threads"};
+  if (Status fits = checkPrivateBytes(code->privateBytes); !fits)
+    return fits.error().within("its frame and hardware stack");
   if (code->groupBytesFor(geometry) > GroupBytesPerComputeUnit)
     return Failure{FailureKind::InvalidArgument,
                    "a block has at most " +

@@ -8,9 +8,6 @@
 
 namespace warpstack::hsa {
 
-Result<int> countDevices();
-Result<std::unique_ptr<Device>> openDevice(int ordinal);
-
 /// HSA has no contexts: any thread may use any agent.
 class HsaDevice final : public Device {
 public:
@@ -21,9 +18,6 @@ public:
   ~HsaDevice() override;
 
   Dispatches &dispatches() { return *inFlight; }
-  Result<KernelCode> codeOf(FunctionHandle function) {
-    return modules.codeOf(function, stackBytes);
-  }
   /// For a module that another library is about to unload.
   void forgetModule(ModuleHandle module) { modules.unload(module); }
   /// Makes `stream`'s handle valid, until `destroyStream`.
@@ -94,6 +88,8 @@ private:
   Status waitForDefaultStream();
   Status waitForOwnStreams();
   Status copy(void *to, const void *from, uint64_t bytes);
+  Status copyToDevice(DeviceAddress to, const void *from, uint64_t bytes);
+  Status checkPrivateBytes(uint64_t bytes) const;
 
   const DriverUse use;
   const Agent agent;

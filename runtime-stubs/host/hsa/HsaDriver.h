@@ -16,6 +16,7 @@ using Code = int;
 enum : Code {
   Success = 0,
   ErrorGeneric = 0x1000,
+  ErrorInvalidAllocation = 0x1003,
   ErrorOutOfResources = 0x1008,
   ErrorIncompatibleArguments = 0x100d,
   ErrorInvalidCodeObject = 0x1010,
@@ -39,7 +40,6 @@ enum class SymbolInfo : int {
   KernelArgumentBytes = 11,
   KernelGroupBytes = 13,
   KernelPrivateBytes = 14,
-  KernelHasDynamicStack = 15,
   VariableAddress = 21,
   KernelObject = 22,
 };
@@ -84,6 +84,22 @@ struct Queue {
   uint64_t id;
 };
 
+/// What stands behind each Queue that AMD's runtime makes.
+struct AmdQueue {
+  Queue queue;
+  std::array<uint64_t, 3> reserved;
+  /// The upper halves of the flat addresses of group and private memory.
+  uint32_t groupAperture;
+  uint32_t privateAperture;
+};
+
+struct SystemEvent {
+  enum Type : int { MemoryFault = 0 } type;
+  AgentHandle agent;
+  uint64_t address;
+};
+
+using SystemEventHandler = Code (*)(const SystemEvent *, void *);
 using QueueErrorCallback = void (*)(Code, Queue *, void *);
 using SignalHandler = bool (*)(int64_t, void *);
 template <typename Item>
@@ -137,7 +153,9 @@ using Visitor = Code (*)(Item, void *);
   X(signalWait, hsa_signal_wait_scacquire,                                     \
     int64_t(Signal, Condition, int64_t, uint64_t, WaitState))                  \
   X(signalWatch, hsa_amd_signal_async_handler,                                 \
-    Code(Signal, Condition, int64_t, SignalHandler, void *))
+    Code(Signal, Condition, int64_t, SignalHandler, void *))                   \
+  X(systemWatch, hsa_amd_register_system_event_handler,                        \
+    Code(SystemEventHandler, void *))
 
 struct Driver {
 #define WARPSTACK_DECLARE(member, symbol, type)                                \

@@ -15,9 +15,21 @@ constexpr int RoundToNearest = 2;
 /// The ELF header's ABI version is the code object's, less this.
 constexpr unsigned FirstCodeObjectVersion = 2;
 
+bool hasSymbolTable(std::span<const std::byte> image,
+                    const Elf64_Ehdr &header) {
+  for (size_t index = 0; index < header.e_shnum; ++index) {
+    Elf64_Shdr section;
+    std::memcpy(&section, &image[header.e_shoff + index * sizeof section],
+                sizeof section);
+    if (section.sh_type == SHT_SYMTAB)
+      return true;
+  }
+  return false;
+}
+
 /// The HSA runtime believes a file's header, and reads past the end of a file
-/// that was cut short.
-Status checkHeader(std::span<const std::byte> image) {
+/// that was cut short. It pays no heed to the dynamic symbol table.
+Status checkImage(std::span<const std::byte> image) {
   Elf64_Ehdr header = {};
   std::memcpy(&header, image.data(), std::min(image.size(), sizeof header));
   if (std::memcmp(header.e_ident, ELFMAG, SELFMAG) != 0 ||
@@ -28,10 +40,13 @@ Status checkHeader(std::span<const std::byte> image) {
     return Failure{FailureKind::Incompatible,
                    "the code object is not linked; use ld.lld -shared"};
   if (image.size() < sizeof header || header.e_shoff > image.size() ||
-      size_t{header.e_shnum} * header.e_shentsize >
-          image.size() - header.e_shoff)
+      header.e_shnum * sizeof(Elf64_Shdr) > image.size() - header.e_shoff)
     return Failure{FailureKind::InvalidArgument,
                    "the code object is cut short"};
+  if (!hasSymbolTable(image, header))
+    return Failure{FailureKind::Incompatible,
+                   "the code object is stripped, and the HSA runtime needs its "
+                   "symbol table"};
   return {};
 }
 
@@ -64,7 +79,7 @@ void Modules::destroy(const Loaded &loaded) const {
 }
 
 Result<ModuleHandle> Modules::load(std::span<const std::byte> image) {
-  WARPSTACK_TRY(checkHeader(image));
+  WARPSTACK_TRY(checkImage(image));
   Loaded loaded = {{image.begin(), image.end()}};
   if (Status prepared = prepare(loaded); !prepared) {
     destroy(loaded);
@@ -104,27 +119,40 @@ Status Modules::ask(
   return {};
 }
 
+/// From the kernel's descriptor, since before release 5.3 the HSA runtime says
+/// no of every kernel.
+Result<bool> Modules::readHasDynamicStack(uint64_t kernelObject) const {
+  constexpr uint64_t PropertiesOffset = 56;
+  constexpr uint16_t UsesDynamicStack = 1U << 11;
+  uint16_t properties = 0;
+  WARPSTACK_TRY(agent.hsa.check(
+      agent.hsa.copy(&properties,
+                     reinterpret_cast<void *>(kernelObject + PropertiesOffset),
+                     sizeof properties),
+      "hsa_memory_copy"));
+  return (properties & UsesDynamicStack) != 0;
+}
+
 Result<FunctionHandle> Modules::findFunction(ModuleHandle module,
                                              const std::string &name) {
   Result<Symbol> symbol = findSymbol(module, name + KernelSuffix);
   WARPSTACK_TRY(symbol);
-  Function function;
-  function.module = module;
-  KernelCode &code = function.code;
+  KernelCode code;
+  uint32_t groupBytes = 0;
   WARPSTACK_TRY(
-      ask(*symbol,
-          {{SymbolInfo::KernelObject, &code.object},
-           {SymbolInfo::KernelArgumentBytes, &code.argumentBytes},
-           {SymbolInfo::KernelGroupBytes, &code.groupBytes},
-           {SymbolInfo::KernelPrivateBytes, &code.privateBytes},
-           {SymbolInfo::KernelHasDynamicStack, &function.hasDynamicStack}}));
+      ask(*symbol, {{SymbolInfo::KernelObject, &code.object},
+                    {SymbolInfo::KernelArgumentBytes, &code.argumentBytes},
+                    {SymbolInfo::KernelGroupBytes, &groupBytes},
+                    {SymbolInfo::KernelPrivateBytes, &code.privateBytes}}));
 
   std::lock_guard lock(mutex);
-  if (auto loaded = modules.find(module); loaded != modules.end())
+  if (auto loaded = modules.find(module); loaded != modules.end()) {
+    code.groupBytes = groupBytes;
     code.codeObjectVersion =
         std::to_integer<unsigned>(loaded->second.file[EI_ABIVERSION]) +
         FirstCodeObjectVersion;
-  functions[functionOf(code.object)] = function;
+  }
+  functions[functionOf(code.object)] = {module, code};
   return functionOf(code.object);
 }
 
@@ -148,7 +176,13 @@ Result<KernelCode> Modules::codeOf(FunctionHandle function,
   if (known == functions.end())
     return Failure{FailureKind::NotFound, "it is not loaded on this device"};
   KernelCode code = known->second.code;
-  if (known->second.hasDynamicStack)
+  std::optional<bool> &isDynamic = known->second.hasDynamicStack;
+  if (!isDynamic) {
+    Result<bool> read = readHasDynamicStack(code.object);
+    WARPSTACK_TRY(read);
+    isDynamic = *read;
+  }
+  if (*isDynamic)
     code.privateBytes += stackBytes;
   return code;
 }

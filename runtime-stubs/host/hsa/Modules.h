@@ -44,7 +44,8 @@ private:
   struct Function {
     ModuleHandle module = nullptr;
     KernelCode code;
-    bool hasDynamicStack = false;
+    /// Read at the first launch.
+    std::optional<bool> hasDynamicStack{};
   };
 
   Status prepare(Loaded &loaded) const;
@@ -54,6 +55,7 @@ private:
   ask(Symbol symbol,
       std::initializer_list<std::pair<SymbolInfo, void *>> questions) const;
 
+  Result<bool> readHasDynamicStack(uint64_t kernelObject) const;
   std::string readText(DeviceAddress address) const;
 
   const Agent &agent;

@@ -19,10 +19,16 @@ struct HiddenArguments {
   uint16_t dimensions;
   std::byte beforeSharedBytes[54];
   uint32_t sharedBytes;
-  std::byte rest[132];
+  std::byte beforeApertures[68];
+  /// Only GFX8 needs these three, for flat pointers and for traps.
+  uint32_t privateAperture;
+  uint32_t groupAperture;
+  const AmdQueue *queue;
+  std::byte rest[48];
 };
 static_assert(offsetof(HiddenArguments, dimensions) == 64 &&
               offsetof(HiddenArguments, sharedBytes) == 120 &&
+              offsetof(HiddenArguments, privateAperture) == 192 &&
               sizeof(HiddenArguments) == 256);
 constexpr unsigned FirstVersionWithGeometry = 5;
 constexpr size_t OldHiddenBytes = 56;
@@ -98,6 +104,9 @@ public:
       hidden.threads = packet->workgroup;
       hidden.dimensions = packet->dimensions;
       hidden.sharedBytes = geometry.sharedBytes;
+      hidden.queue = reinterpret_cast<const AmdQueue *>(&queue);
+      hidden.privateAperture = hidden.queue->privateAperture;
+      hidden.groupAperture = hidden.queue->groupAperture;
       std::memcpy(buffer + *hiddenOffset, &hidden, sizeof hidden);
     }
     packet->header =

@@ -13,10 +13,11 @@ struct KernelCode {
   uint64_t object = 0;
   /// The whole kernarg segment, hidden arguments included.
   uint32_t argumentBytes = 0;
-  uint32_t groupBytes = 0;
   /// For each lane, with the hardware stack if the kernel's use is not static.
   uint32_t privateBytes = 0;
-  /// Zero if another library loaded the code object.
+  /// These two are zero if another library loaded the code object. Its packets
+  /// count the static group memory with the launch's own.
+  uint32_t groupBytes = 0;
   unsigned codeObjectVersion = 0;
 
   /// A workgroup's whole group segment.

@@ -1,6 +1,7 @@
 // usage: program MODE [PATH]
 // The OpenMP program that meets each fault. It is one program, since linking
 // the file library is most of the tests' time.
+#include <dirent.h>
 #include <errno.h>
 #include <fcntl.h>
 #include <omp.h>
@@ -61,6 +62,14 @@ static void leaveOpen(const char *name) {
     fputs("note", fopen(name, "w"));
 }
 
+static void crash(long address) {
+#pragma omp target
+  if (!omp_is_initial_device()) {
+    fputs("note", fopen("note", "w"));
+    *(volatile int *)address = 0;
+  }
+}
+
 static int sumOnTeams(int count) {
   int sums[80];
 #pragma omp target teams distribute parallel for num_teams(2) map(from : sums)
@@ -75,6 +84,24 @@ static int sumOnTeams(int count) {
 static void *overflow(void *unused) {
   printf("survived: %d\n", sumOnTeams(100 << 20));
   return unused;
+}
+
+static void printThreadCount(void) {
+  int count = 0;
+  DIR *threads = opendir("/proc/self/task");
+  while (readdir(threads))
+    count++;
+  closedir(threads);
+  printf("%d\n", count);
+}
+
+static int failAfterRecovering(void) {
+  sumOnTeams(1);
+  atexit(printThreadCount);
+  if (omp_target_alloc(1UL << 50, 0) || sumOnTeams(10) != 45)
+    return 1;
+  printThreadCount();
+  return 7;
 }
 
 int main(int argc, char **argv) {
@@ -93,6 +120,10 @@ int main(int argc, char **argv) {
       pthread_create(&threads[i], NULL, overflow, NULL);
     for (int i = 0; i < HostThreads; i++)
       pthread_join(threads[i], NULL);
+  } else if (strcmp(mode, "crash") == 0) {
+    crash(64);
+  } else if (strcmp(mode, "recover") == 0) {
+    return failAfterRecovering();
   } else if (strcmp(mode, "abandon") == 0) {
     struct stat status;
     pthread_create(threads, NULL, writeForAWhile, NULL);

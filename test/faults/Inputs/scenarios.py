@@ -101,7 +101,7 @@ class Scenarios(unittest.TestCase):
             ({"WARPSTACK_FS": "memory", "WARPSTACK_FS_EXPORT": "."},
              "WARPSTACK_FS_EXPORT: cannot write"),
             ({"WARPSTACK_FS": "memory", "WARPSTACK_STATS": "full"},
-             "cannot write full"),
+             "cannot write .*full"),
         ]:
             _, _, errors = support.run([PROGRAM, "leave", "full"], settings)
             self.assertRegex(errors, f"{message}.*: No space left on device")
@@ -142,6 +142,19 @@ class Scenarios(unittest.TestCase):
             self.assertRegex(errors, r"in function sumBelow.*\n.* at least "
                                      r"41943\d{4} bytes needed")
             self.assertEqual(pathlib.Path("note").read_text(), "note")
+
+    def test_kernel_uses_a_bad_address(self):
+        status, _, errors = support.run([PROGRAM, "crash"])
+        self.assertIn(status, [1, -signal.SIGABRT], errors)
+        self.assertIn("invalid 4-byte store at 0x40", errors)
+        self.assertEqual(pathlib.Path("note").read_text(), "note")
+
+    def test_exit_after_an_error_that_was_survived(self):
+        # No thread is started that would cut the exit handlers short.
+        status, output, errors = support.run([PROGRAM, "recover"])
+        self.assertEqual(status, 7, errors)
+        before, during = map(int, output.split())
+        self.assertLessEqual(during, before)
 
     def test_exit_with_a_launch_in_flight(self):
         status, dots, errors = support.run([PROGRAM, "abandon"])
