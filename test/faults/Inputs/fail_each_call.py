@@ -8,21 +8,26 @@ the file `note`. It must do so or else say why not; it must not crash or hang.
 single failure, each message must name a call, and nothing may leak.
 """
 import collections
+import concurrent.futures
+import os
 import pathlib
 import signal
 import sys
+import tempfile
 
 import support
 
 OUT_OF_MEMORY = {"cu": 2, "hs": 0x1008}
 UNKNOWN_ERROR = {"cu": 999, "hs": 0x1000}
-# Polling makes any number of the same call.
+# Polling makes any number of the same call. This is for each library.
 MOST_OF_ONE_CALL = 12
-# These are not failed when a stock runtime makes them.
-STOCK_MISHANDLES = {
-    "cuInit", "cuDeviceGetCount",  # libgomp runs the program on the host.
-    "cuModuleGetGlobal_v2",  # libgomp exits while it holds a lock, and hangs.
-}
+# Many runs only wait, for the HSA shim to end a libgomp that hangs at exit.
+RUNS_AT_ONCE = 32
+# If libgomp's own call of this fails, it exits with a lock held, and hangs.
+STOCK_HANGS = "cuModuleGetGlobal_v2"
+# If libgomp finds no device, it runs the program on the host.
+SEARCHES = {"cuInit", "cuDeviceGetCount", "hsa_init", "hsa_shut_down",
+            "hsa_iterate_agents", "hsa_agent_get_info"}
 # libomptarget reports a kernel that it cannot look up, and then crashes.
 LOOKUPS = {"cuModuleGetFunction", "cuFuncGetAttribute",
            "hsa_executable_get_symbol_by_name",
@@ -45,8 +50,8 @@ RESOURCES = {
 }
 
 ours = sys.argv[1] == "--ours"
-command = sys.argv[1 + ours:]
-log, note = pathlib.Path("calls.log"), pathlib.Path("note")
+command = [os.path.abspath(word) if os.path.exists(word) else word
+           for word in sys.argv[1 + ours:]]
 
 
 def leaks(calls):
@@ -58,9 +63,20 @@ def leaks(calls):
             not in (0, tally[release, "injected"])]
 
 
-def problem(name, calls, lasts, status, output, errors):
-    if status == 0 and (output != "45\n" or not note.exists()
-                        or note.read_text() != "note"):
+def is_ours(caller):
+    return caller.startswith("libwarpstack.")
+
+
+def libgomp_went_on(name, calls, output, errors):
+    """It ran on the host, or reported a copy's failure and ignored it."""
+    if name in SEARCHES:
+        return output == "-1\n" and not any(is_ours(call[2]) for call in calls)
+    return "libgomp: memory copy failed" in errors
+
+
+def problem(name, calls, lasts, status, output, errors, note):
+    if (status == 0 and (output != "45\n" or note != "note")
+            and not libgomp_went_on(name, calls, output, errors)):
         return f"it succeeded, and printed {output!r} or lost its file"
     stock_ends = [signal.SIGABRT] + [signal.SIGSEGV] * (
         name in LOOKUPS and "Failure to init kernel" in errors)
@@ -80,34 +96,51 @@ def problem(name, calls, lasts, status, output, errors):
 
 
 def attempt(name="none", count=0, code=0, lasts=0):
-    log.write_text("")
-    note.unlink(missing_ok=True)
-    status, output, errors = support.run(command, {
-        "FAULT_LOG": str(log), "FAULT_CALL": name, "FAULT_COUNT": str(count),
-        "FAULT_STATUS": str(code), "FAULT_LASTS": str(lasts),
-        # A lost device keeps what it held, as does a release that failed.
-        "LSAN_OPTIONS": "detect_leaks=" + str(
-            int(ours and not lasts and name not in RESOURCES))})
-    calls = [line.split() for line in log.read_text().splitlines()]
-    found = problem(name, calls, lasts, status, output, errors)
+    """Returns the calls that were made, and what was wrong if anything was."""
+    with tempfile.TemporaryDirectory(dir=".") as folder:
+        log, note = pathlib.Path(folder, "log"), pathlib.Path(folder, "note")
+        log.touch()
+        status, output, errors = support.run(command, {
+            "FAULT_LOG": "log", "FAULT_CALL": name, "FAULT_COUNT": str(count),
+            "FAULT_STATUS": str(code), "FAULT_LASTS": str(lasts),
+            # A lost device keeps what it held, as does a release that failed.
+            "LSAN_OPTIONS": "detect_leaks=" + str(
+                int(ours and not lasts and name not in RESOURCES))}, cwd=folder)
+        calls = [line.split() for line in log.read_text().splitlines()]
+        found = problem(name, calls, lasts, status, output, errors,
+                        note.exists() and note.read_text())
     if found or (status and not count):
-        print(f"Call {count} of {name} gave {code}{' for good' * lasts}: "
-              f"{found}\n{errors}")
-        totals["failed"] += 1
-    totals["injected"] += any(call[1] == "injected" for call in calls)
-    return calls
+        return calls, (f"Call {count} of {name} gave {code}"
+                       f"{' for good' * lasts}: {found}\n{errors}")
+    return calls, None
 
 
+def faults(calls):
+    made, made_by = collections.Counter(), collections.Counter()
+    for name, _, caller in calls:
+        made[name] += 1
+        made_by[name, caller] += 1
+        if (made_by[name, caller] > MOST_OF_ONE_CALL
+                or name == STOCK_HANGS and not is_ours(caller)):
+            continue
+        yield name, made[name], UNKNOWN_ERROR[name[:2]], 1
+        yield name, made[name], UNKNOWN_ERROR[name[:2]]
+        if "alloc" in name.lower():
+            yield name, made[name], OUT_OF_MEMORY[name[:2]]
+
+
+usual_calls, complaint = attempt()
+assert not complaint, complaint
+functions = collections.Counter(name for name, _, _ in usual_calls)
+assert not ours or functions["hsa_init"] <= 1, "the driver was started twice"
 totals = collections.Counter()
-made = collections.Counter()
-for name, _, caller in attempt():
-    made[name] += 1
-    is_stock = not caller.startswith("libwarpstack.")
-    if made[name] > MOST_OF_ONE_CALL or is_stock and name in STOCK_MISHANDLES:
-        continue
-    attempt(name, made[name], UNKNOWN_ERROR[name[:2]], lasts=1)
-    attempt(name, made[name], UNKNOWN_ERROR[name[:2]])
-    if "alloc" in name.lower():
-        attempt(name, made[name], OUT_OF_MEMORY[name[:2]])
-print(f"{made.total()} calls of {len(made)} functions: {dict(totals)}")
-sys.exit(bool(totals["failed"]) or totals["injected"] <= len(made))
+with concurrent.futures.ThreadPoolExecutor(RUNS_AT_ONCE) as pool:
+    for calls, complaint in pool.map(lambda fault: attempt(*fault),
+                                     faults(usual_calls)):
+        totals["injected"] += any(call[1] == "injected" for call in calls)
+        if complaint:
+            print(complaint)
+            totals["failed"] += 1
+print(f"{functions.total()} calls of {len(functions)} functions: "
+      f"{dict(totals)}")
+sys.exit(bool(totals["failed"]) or totals["injected"] <= len(functions))
