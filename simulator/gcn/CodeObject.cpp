@@ -5,6 +5,7 @@
 #include "gcn/Hazards.h"
 #include "gcn/Wave.h"
 
+#include <algorithm>
 #include <elf.h>
 
 namespace gpusim::gcn {
@@ -115,30 +116,33 @@ void CodeObject::load(std::string_view file) {
     names.remove_prefix(std::min<size_t>(symbol.st_name, names.size()));
     return std::string(names.substr(0, names.find('\0')));
   };
+  // To AMD's loader a symbol without a type is undefined, and so is a weak one
+  // without a definition.
   auto requireDefined = [&](const Elf64_Sym &symbol, const Elf64_Shdr &table) {
-    if (symbol.st_shndx == SHN_UNDEF &&
-        ELF64_ST_BIND(symbol.st_info) == STB_GLOBAL)
+    if (symbol.st_shndx == SHN_UNDEF ||
+        ELF64_ST_TYPE(symbol.st_info) == STT_NOTYPE)
       throw LoadError(
           concat("undefined reference to '", nameOf(symbol, table), "'"));
   };
-  for (const Elf64_Shdr &section : sections) {
-    if (section.sh_type != SHT_DYNSYM && section.sh_type != SHT_SYMTAB)
+  // It also reads the full symbol table, and not the dynamic one.
+  auto table = std::ranges::find(sections, SHT_SYMTAB, &Elf64_Shdr::sh_type);
+  if (table == sections.end())
+    throw LoadError("the code object has no symbol table");
+  for (const Elf64_Sym &symbol : readSection<Elf64_Sym>(file, *table)) {
+    unsigned type = ELF64_ST_TYPE(symbol.st_info);
+    if (type != STT_OBJECT && type != STT_FUNC)
       continue;
-    for (const Elf64_Sym &symbol : readSection<Elf64_Sym>(file, section)) {
-      std::string name = nameOf(symbol, section);
-      if (name.empty())
-        continue;
-      // A symbol without a type matters only if a relocation needs it.
-      if (ELF64_ST_TYPE(symbol.st_info) != STT_NOTYPE)
-        requireDefined(symbol, section);
-      Symbol::Kind kind = ELF64_ST_TYPE(symbol.st_info) == STT_FUNC
-                              ? Symbol::Function
-                          : name.ends_with(".kd") ? Symbol::Kernel
-                                                  : Symbol::Variable;
-      if (symbol.st_shndx != SHN_UNDEF)
-        symbols.push_back({name, kind, image->base + symbol.st_value,
-                           symbol.st_size, section.sh_type == SHT_DYNSYM});
-    }
+    if (symbol.st_shndx == SHN_UNDEF &&
+        ELF64_ST_BIND(symbol.st_info) == STB_WEAK)
+      continue;
+    requireDefined(symbol, *table);
+    std::string name = nameOf(symbol, *table);
+    Symbol::Kind kind = type == STT_FUNC        ? Symbol::Function
+                        : name.ends_with(".kd") ? Symbol::Kernel
+                                                : Symbol::Variable;
+    symbols.push_back({name, kind, image->base + symbol.st_value,
+                       symbol.st_size,
+                       ELF64_ST_BIND(symbol.st_info) != STB_LOCAL});
   }
 
   for (const Elf64_Shdr &section : sections) {
@@ -153,7 +157,7 @@ void CodeObject::load(std::string_view file) {
             readArray<Elf64_Sym>(file, linkOf(section).sh_offset + at, 1)
                 .front();
         requireDefined(target, linkOf(section));
-        value = target.st_shndx == SHN_UNDEF ? 0 : value + target.st_value;
+        value += target.st_value;
       } else if (ELF64_R_TYPE(relocation.r_info) != relativeRelocation) {
         throw LoadError("the code object has an unknown relocation");
       }
@@ -194,8 +198,8 @@ const Instruction *CodeObject::decode(uint64_t index) {
       std::make_unique<Instruction>(decoder.decode({bytes.data(), size}));
   if (lacksWaitStates(*instructions[index], predecessors(index)))
     instructions[index]->execute = [](Wave &wave, const Instruction &) {
-      wave.refuse("too few wait states after the vector instruction that wrote "
-                  "an operand; add s_nop");
+      wave.refuse("too few wait states after the instruction that wrote an "
+                  "operand; add s_nop");
     };
   return instructions[index].get();
 }

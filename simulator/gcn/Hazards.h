@@ -1,6 +1,8 @@
 // SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
-// Hardware does not wait for some results of vector instructions. Code must
-// put other instructions, or s_nop, between such a result and its use.
+// Hardware does not wait for some results. Code must put other instructions, or
+// s_nop, between such a result and its use. The rules are those of "Manually
+// Inserted Wait States" in the manuals, but for the one on overwriting a wide
+// store's data, which GCC 12's own libraries break.
 #pragma once
 
 #include "gcn/Instruction.h"

@@ -34,14 +34,21 @@ void Wave::startScalars() {
   setPair(PrivateBase,
           aperture(privateAperture, group.serial * maxWaves + index));
 
+  // A kernel gets the start of its queue's private memory, and must add its
+  // wave's offset. Hardware keeps the two within one 4 GiB.
+  bool hasOffset = descriptor.resources2 & 1;
+  uint32_t offset =
+      hasOffset ? static_cast<uint32_t>(scratch.base) / 2048 * 1024 : 0;
+  uint64_t queueScratch = scratch.base - offset;
+
   // The descriptor's bits choose among these, which are then packed in order.
   constexpr uint64_t swizzled = uint64_t{1} << 63;
   const uint64_t pointers[] = {launch.packetAddress, launch.queueAddress,
                                launch.packet.arguments, launch.id,
-                               scratch.base};
+                               queueScratch};
   unsigned next = 0;
   if (descriptor.properties & 1) {
-    setPair(0, scratch.base | swizzled);
+    setPair(0, queueScratch | swizzled);
     next = 4;
   }
   for (unsigned bit = 1; bit <= std::size(pointers); ++bit) {
@@ -58,9 +65,8 @@ void Wave::startScalars() {
       scalars[next++] = group.id[axis];
   if (descriptor.resources2 >> 10 & 1)
     scalars[next++] = unsigned{index == 0} << 31 | group.waves.size();
-  // Each wave has a segment of its own, so its offset into that is zero.
-  if (descriptor.resources2 & 1)
-    scalars[next] = 0;
+  if (hasOffset)
+    scalars[next] = offset;
 }
 
 void Wave::startVectors() {

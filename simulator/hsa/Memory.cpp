@@ -4,6 +4,11 @@
 #include "core/Text.h"
 #include "hsa/Runtime.h"
 
+#include <cerrno>
+#include <linux/futex.h>
+#include <sys/syscall.h>
+#include <unistd.h>
+
 namespace gpusim::hsa {
 namespace {
 
@@ -123,6 +128,27 @@ Bytes locate(Runtime &runtime, const void *pointer, size_t size) {
 void copy(Runtime &runtime, void *to, const void *from, size_t size) {
   if (size != 0)
     locate(runtime, to, size).copyFrom(locate(runtime, from, size), size);
+}
+
+/// Has the kernel add zero to the word, which no other thread can notice.
+bool isReadOnly(uint64_t hostAddress) {
+  uint32_t unused = 0;
+  return syscall(SYS_futex, &unused, FUTEX_WAKE_OP_PRIVATE, 0, nullptr,
+                 hostAddress & ~uint64_t{3},
+                 FUTEX_OP(FUTEX_OP_ADD, 0, FUTEX_OP_CMP_EQ, 0)) < 0 &&
+         errno == EFAULT;
+}
+
+/// AMD's runtime pins the host's side of a copy for writing. Nothing is
+/// printed, since libgomp expects the failure and tries again from a buffer.
+void requirePinnable(Runtime &runtime, const void *to, const void *from,
+                     size_t size) {
+  const Allocation *target = runtime.memory.find(addressOf(to));
+  uint64_t source = addressOf(from);
+  if (size != 0 && target && !target->isHostVisible() &&
+      (source < AddressSpace::deviceBegin || source >= AddressSpace::deviceEnd))
+    require(!isReadOnly(source) && !isReadOnly(source + size - 1),
+            UnknownError);
 }
 
 /// A GPU's copy engine sees the host's memory only as its kernels do.
@@ -253,6 +279,7 @@ GPUSIM_HSA_API Status hsa_amd_agents_allow_access(uint32_t count,
 GPUSIM_HSA_API Status hsa_memory_copy(void *to, const void *from, size_t size) {
   return enter([&](Runtime &runtime) {
     require(to && from);
+    requirePinnable(runtime, to, from, size);
     copy(runtime, to, from, size);
   });
 }

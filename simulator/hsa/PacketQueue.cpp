@@ -151,7 +151,10 @@ PacketQueue::~PacketQueue() {
   runtime.release(reinterpret_cast<uint64_t>(&header));
 }
 
-void PacketQueue::ring() {
+void PacketQueue::ring(uint64_t lastIndex) {
+  announced = std::max(announced, lastIndex + 1);
+  if (announced <= header.readIndex + packets.size())
+    return;
   while (!stopped && packets.size() < header.size) {
     uint64_t index = header.readIndex + packets.size();
     gcn::DispatchPacket &slot = slotOf(index);

@@ -36,8 +36,9 @@ public:
   PacketQueue(const PacketQueue &) = delete;
   ~PacketQueue();
 
-  /// Takes every packet that has been published.
-  void ring();
+  /// If a doorbell has reached the next packet, takes it and every later one
+  /// that has been published. Hardware promises the first, and may do the rest.
+  void ring(uint64_t lastIndex);
   /// Abandons the packets. Releases the runtime's mutex while it waits.
   void stop();
 
@@ -72,6 +73,8 @@ private:
   std::shared_ptr<Queue> tasks = std::make_shared<Queue>();
   /// Those from the read index on that have been taken.
   std::deque<Packet> packets;
+  /// One past the highest index that a doorbell has given.
+  uint64_t announced = 0;
   bool stopped = false;
 };
 

@@ -6,7 +6,7 @@
 #include "hsa/PacketQueue.h"
 
 #include <chrono>
-#include <unistd.h>
+#include <pthread.h>
 
 namespace gpusim::hsa {
 namespace {
@@ -14,13 +14,17 @@ namespace {
 /// An allocation has one bit for each.
 constexpr size_t maxAgents = 64;
 
-/// The process that loaded the library. A forked child has no device.
-const pid_t loadingProcess = getpid();
+[[gnu::constructor]] void watchForForks() {
+  pthread_atfork(nullptr, nullptr, [] {
+    Runtime &runtime = Runtime::get();
+    runtime.isInherited = !runtime.agents.empty();
+  });
+}
 
 [[gnu::destructor]] void writeCountersAtExit() {
-  if (getpid() != loadingProcess)
-    return;
   Runtime &runtime = Runtime::get();
+  if (runtime.isInherited)
+    return;
   std::lock_guard guard(runtime.scheduler.mutex);
   // A program that only found no GPU of this vendor's has nothing to count.
   if (runtime.agents.size() > 1)
@@ -153,6 +157,8 @@ Agent &Runtime::agent(Agent *handle) {
 Status enter(const std::function<void(Runtime &)> &body,
              bool needsInitialization) {
   Runtime &runtime = Runtime::get();
+  if (runtime.isInherited)
+    return NotInitialized;
   std::lock_guard guard(runtime.scheduler.mutex);
   ++runtime.counters.driverCalls;
   try {

@@ -119,6 +119,8 @@ struct Runtime {
   Scheduler scheduler;
   Callbacks callbacks{scheduler.mutex};
   unsigned users = 0;
+  /// In a child forked after hsa_init, which has no device and no threads.
+  bool isInherited = false;
   Settings settings;
   Counters counters;
   AddressSpace memory;

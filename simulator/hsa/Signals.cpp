@@ -12,6 +12,10 @@ namespace {
 template <typename Body>
 int64_t operate(Signal *handle, Body body) {
   Runtime &runtime = Runtime::get();
+  if (runtime.isInherited) {
+    report("a forked child uses a signal of its parent's");
+    std::abort();
+  }
   std::lock_guard guard(runtime.scheduler.mutex);
   ++runtime.counters.driverCalls;
   if (!runtime.signals.contains(handle)) {
@@ -70,7 +74,7 @@ bool Signal::satisfies(Condition condition, int64_t operand) const {
 void Signal::set(int64_t updated) {
   value = updated;
   if (queue)
-    return queue->ring();
+    return queue->ring(value);
   for (const Watcher &watcher : std::exchange(watchers, {}))
     watch(*this, watcher);
   changed.notify_all();

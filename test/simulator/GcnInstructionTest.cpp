@@ -188,12 +188,12 @@ TEST_F(GcnInstructions, Scalars) {
       {"s_absdiff_i32 s9, 2, 9\n v_mov_b32 v2, s9", {}, 7},
       {"s_pack_hh_b32_b16 s9, 0x10002, -1\n v_mov_b32 v2, s9", {}, 0xffff0001},
       {"s_mov_b64 vcc, 0\n s_mov_b32 s9, src_vccz\n v_mov_b32 v2, s9", {}, 1},
-      {"s_mov_b32 s14, 7\n s_mov_b32 m0, 2\n s_movrels_b32 s9, s12\n v_mov_b32 "
-       "v2, s9",
+      {"s_mov_b32 s14, 7\n s_mov_b32 m0, 2\n s_nop 0\n s_movrels_b32 s9, s12\n "
+       "v_mov_b32 v2, s9",
        {},
        7},
-      {"s_setreg_imm32_b32 hwreg(HW_REG_MODE, 4, 2), 2\n s_getreg_b32 s9, "
-       "hwreg(HW_REG_MODE, 5, 3)\n v_mov_b32 v2, s9",
+      {"s_setreg_imm32_b32 hwreg(HW_REG_MODE, 4, 2), 2\n s_nop 1\n "
+       "s_getreg_b32 s9, hwreg(HW_REG_MODE, 5, 3)\n v_mov_b32 v2, s9",
        {},
        7},
       {"s_mov_b32 s9, 2\n s_set_gpr_idx_on s9, gpr_idx(SRC0)\n v_mov_b32 v2, "

@@ -3,7 +3,9 @@
 #include "GcnHarness.h"
 
 #include <cstring>
+#include <sys/wait.h>
 #include <thread>
+#include <unistd.h>
 
 namespace gpusim::test {
 namespace {
@@ -85,6 +87,17 @@ TEST_F(Hsa, RingIsReused) {
   EXPECT_EQ(readBuffer(1), Words{200});
   EXPECT_EQ(hsa_queue_cas_write_index_relaxed(queue, 7, 9), 200U);
   EXPECT_EQ(hsa_queue_load_write_index_scacquire(queue), 200U);
+}
+
+TEST_F(Hsa, DoorbellMustReachThePacket) {
+  submitBarrier(Packet::BarrierAnd, {});
+  ASSERT_EQ(finish(), 0);
+  hsa_signal_store_screlease(pending, 1);
+  queue->packets[1] = {Packet::BarrierAnd, 0, 0, 0, 0, 0, 0, pending};
+  hsa_signal_store_screlease(queue->doorbell, 0);
+  EXPECT_EQ(stillPending(), 1);
+  hsa_signal_store_screlease(queue->doorbell, 1);
+  EXPECT_EQ(finish(), 0);
 }
 
 TEST_F(Hsa, InvalidPacketsAreRefused) {
@@ -200,6 +213,12 @@ TEST_F(Hsa, CopyEngineNeedsLockedMemoryAndWaitsForSignals) {
   EXPECT_EQ(hsa_amd_memory_unlock(&word), 0);
 }
 
+TEST_F(Hsa, CopyCannotPinAConstant) {
+  static const uint32_t constant = 7;
+  EXPECT_NE(hsa_memory_copy(data, &constant, 4), 0);
+  EXPECT_EQ(hsa_memory_copy(allocate(FineGrained, 4), &constant, 4), 0);
+}
+
 TEST_F(Hsa, FreeingDoesNotWaitForAKernel) {
   void *block = nullptr;
   hsa_amd_memory_pool_allocate(pools[CoarseGrained], 512, 0, &block);
@@ -229,6 +248,15 @@ TEST_F(Hsa, LastShutdownReleasesEverything) {
   EXPECT_NE(hsa_queue_destroy(queue), 0);
   EXPECT_NE(hsa_executable_destroy(executable), 0);
   EXPECT_EQ(hsa_amd_memory_pool_free(data), InvalidAllocation);
+}
+
+TEST_F(Hsa, ForkedChildHasNoDevice) {
+  pid_t child = fork();
+  if (child == 0)
+    _exit(hsa_queue_destroy(queue) != 0 && hsa_init() != 0 ? 7 : 1);
+  int status = 0;
+  ASSERT_EQ(waitpid(child, &status, 0), child);
+  EXPECT_EQ(WEXITSTATUS(status), 7);
 }
 
 TEST_F(Hsa, SmallDeviceReportsWhatItHas) {
@@ -285,7 +313,22 @@ TEST_F(Hsa, SymbolsBelongToAnAgentAndHaveAddressesOnceFrozen) {
   EXPECT_EQ(loadFile(file), IncompatibleArguments);
 }
 
+TEST_F(Hsa, SymbolsNeedAType) {
+  std::string rest = ".data\n.globl typed, bare\n.type typed,@object\n"
+                     "typed: bare: .quad ";
+  ASSERT_EQ(loadFile(assemble("", rest + "typed")), 0);
+  Handle symbol = 0;
+  EXPECT_EQ(
+      hsa_executable_get_symbol_by_name(executable, "typed", &gpu, &symbol), 0);
+  EXPECT_EQ(
+      hsa_executable_get_symbol_by_name(executable, "bare", &gpu, &symbol),
+      InvalidSymbolName);
+  EXPECT_EQ(loadFile(assemble("", rest + "bare")), InvalidCodeObject);
+}
+
 TEST_F(Hsa, UndefinedSymbolMattersOnlyIfItIsUsed) {
+  EXPECT_EQ(loadFile(assemble("", ".data\n.weak missing\n.quad missing")),
+            InvalidCodeObject);
   EXPECT_EQ(loadFile(assemble("", ".section .debug_info\n .quad missing")), 0);
   EXPECT_EQ(loadFile(assemble("", ".data\n .quad missing")), InvalidCodeObject);
 }
