@@ -90,6 +90,11 @@ Status HsaDevice::copyToDevice(DeviceAddress to, const void *from,
 
 Status HsaDevice::read(void *to, DeviceAddress from, uint64_t bytes) {
   WARPSTACK_TRY(waitForDefaultStream());
+  return readAside(to, from, bytes);
+}
+
+Status HsaDevice::readAside(void *to, DeviceAddress from, uint64_t bytes) {
+  WARPSTACK_TRY(inFlight->health());
   return copy(to, reinterpret_cast<void *>(from), bytes);
 }
 

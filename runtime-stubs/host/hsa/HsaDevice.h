@@ -36,6 +36,7 @@ public:
   void releaseMapped(MappedMemory memory) override { release(memory.device); }
 
   Status read(void *to, DeviceAddress from, uint64_t bytes) override;
+  Status readAside(void *to, DeviceAddress from, uint64_t bytes) override;
   Status write(DeviceAddress to, const void *from, uint64_t bytes) override;
   Status writeInOrder(DeviceAddress to, const void *from, uint64_t bytes,
                       StreamHandle stream) override;
