@@ -100,12 +100,13 @@ def attempt(name="none", count=0, code=0, lasts=0):
     with tempfile.TemporaryDirectory(dir=".") as folder:
         log, note = pathlib.Path(folder, "log"), pathlib.Path(folder, "note")
         log.touch()
-        status, output, errors = support.run(command, {
+        settings = {
             "FAULT_LOG": "log", "FAULT_CALL": name, "FAULT_COUNT": str(count),
             "FAULT_STATUS": str(code), "FAULT_LASTS": str(lasts),
             # A lost device keeps what it held, as does a release that failed.
             "LSAN_OPTIONS": "detect_leaks=" + str(
-                int(ours and not lasts and name not in RESOURCES))}, cwd=folder)
+                int(ours and not lasts and name not in RESOURCES))}
+        status, output, errors = support.run(command, settings, cwd=folder)
         calls = [line.split() for line in log.read_text().splitlines()]
         found = problem(name, calls, lasts, status, output, errors,
                         note.exists() and note.read_text())
