@@ -38,6 +38,8 @@ public:
   }
   AgentHandle agent() const { return request.agent; }
   HsaDevice &device() const;
+  /// In a forked child, where its launches never end and its locks may be held.
+  bool isInherited() const { return launcher.isInherited(); }
 
   uint64_t reserve(uint64_t packets) { return writeIndex.fetch_add(packets); }
   uint64_t forwarded() const { return readIndex; }

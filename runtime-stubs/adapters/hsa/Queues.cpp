@@ -33,6 +33,8 @@ public:
   // queue for as long as they use a device.
   Code destroy(Queue *front) {
     std::shared_ptr<ProxyQueue> queue = find(front->doorbell);
+    if (queue->isInherited())
+      return Success;
     Code code = queue->close();
     std::unique_lock lock(mutex);
     std::erase_if(byDoorbell,
@@ -57,7 +59,8 @@ public:
   void signalIsReclaimed(Signal signal) {
     std::shared_lock lock(mutex);
     for (const auto &[doorbell, queue] : byDoorbell)
-      queue->device().dispatches().signalIsReclaimed(signal);
+      if (!queue->isInherited())
+        queue->device().dispatches().signalIsReclaimed(signal);
   }
 
 private:

@@ -2,7 +2,8 @@
 // A program may change its directory, and fork. Its settings keep their
 // meaning, and the child neither hangs nor writes the parent's data again.
 //
-// REQUIRES: nvptx
+// With GCC for amdgcn the child fails, and the shim takes seconds to end it.
+// REQUIRES: nvptx || clang
 // RUN: rm -rf %t.d && mkdir -p %t.d/root %t.d/elsewhere && cd %t.d
 // RUN: %cc -O2 %s -o %t
 // RUN: WARPSTACK_FS_ROOT=root WARPSTACK_STATS=stats %run -- %t | grep -x ok
