@@ -32,7 +32,10 @@ class Generator:
     def __init__(self, name, seed):
         self.name = name
         self.random = random.Random(seed)
-        self.features = {each for each in FEATURES if self.chance(0.55)}
+        # In a simd loop, what is inlined gets a copy of its locals a lane.
+        self.inlined = seed % 5 == 0
+        self.features = {each for each in FEATURES
+                         if self.chance(0.3 if self.inlined else 0.55)}
         self.names = 0
         self.structure = f"struct {name}_value"
         self.members = [(self.pick(SCALARS), self.pick([1, 1, 1, 3, 9]))
@@ -225,8 +228,9 @@ class Generator:
         # A callee's change to a structure must not reach the caller's.
         changes = [f"{name}.m0[0] = 7;" for type, name in scope.scalars
                    if type == self.structure]
+        usual = "inline " if self.inlined else "NOINLINE "
         return "\n".join([
-            f"static {self.pick(['', 'NOINLINE ', 'NOINLINE '])}"
+            f"static {self.pick(['', usual, 'NOINLINE '])}"
             f"{self.declarator(index, f'{self.name}_f{index}')} {{",
             *changes, self.block(scope), self.call(scope) or "",
             *(self.absorb(*each) for each in scope.scalars), finish, "}"])
@@ -254,8 +258,9 @@ return hash;
         self.current = -1
         churn = "vla" in self.features and self.chance(0.4)
         scope = Scope(arrays=(("own", "sizeof own"),))
+        inline = "inline __attribute__((always_inline)) " * self.inlined
         return f"""{self.churn() if churn else ""}
-static uint64_t {self.name}_thread(uint64_t hash) {{
+static {inline}uint64_t {self.name}_thread(uint64_t hash) {{
 hash = mix(hash, {self.random.getrandbits(32)});
 int depth = 1 + {self.below(deepest)}, left = {deepest + 6}, *fuel = &left;
 uint8_t own[5];
@@ -285,8 +290,10 @@ results[i] = {run}(shared[i]) + FELL_BACK;
 
     def program(self):
         grid = "teams distribute parallel for"
-        shape = self.pick([f"{grid} num_teams(2)", "parallel for", "team",
-                           f"{grid} simd num_teams(2) num_threads(2)"])
+        shape = self.pick(
+            ["simd", "parallel for simd num_threads(2)"] if self.inlined else
+            [f"{grid} num_teams(2)", "parallel for", "team",
+             f"{grid} simd num_teams(2) num_threads(2)"])
         threads = self.pick([2, 3, 5, 9, 35, 67])
         # The hardware stack holds recursion through pointers, and a simd lane
         # has a small share of the soft one.
