@@ -27,6 +27,9 @@ constexpr std::string_view ForeignStreamFunctions[] = {
     "open_wmemstream", "putw",        "putwc",     "setbuffer",
     "setlinebuf",      "ungetwc",     "vfwprintf", "vfwscanf"};
 
+/// GCC's own for a static name that two files have. Messages leave it out.
+constexpr char OwnSuffix[] = "$lto_priv$file";
+
 template <size_t Count>
 bool isAmong(const std::string_view (&names)[Count], tree declaration) {
   return std::ranges::count(names, assemblerName(declaration)) != 0;
@@ -64,6 +67,29 @@ void addBuiltIns(std::vector<tree> &declarations) {
       declarations.push_back(function);
 }
 
+/// A program may define a gpu_read of its own, and still call read.
+void moveOwnSymbolsAside() {
+  std::vector<symtab_node *> own;
+  symtab_node *node = nullptr;
+  FOR_EACH_DEFINED_SYMBOL(node) {
+    std::string name = assemblerName(node->decl);
+    if (!DECL_EXTERNAL(node->decl) && !node->alias &&
+        (abi::fileLibrarySymbol(name, /*isVariable=*/false) == name ||
+         abi::fileLibrarySymbol(name, /*isVariable=*/true) == name))
+      own.push_back(node);
+  }
+  for (symtab_node *symbol : own) {
+    // GCC finds these in the object file by the name.
+    if (auto *function = dyn_cast<cgraph_node *>(symbol))
+      function->get_untransformed_body();
+    else
+      dyn_cast<varpool_node *>(symbol)->get_constructor();
+    symtab->change_decl_assembler_name(
+        symbol->decl,
+        get_identifier((assemblerName(symbol->decl) + OwnSuffix).c_str()));
+  }
+}
+
 /// GCC then reports each call that the optimizers leave.
 void forbidForeignStreams() {
   cgraph_node *node = nullptr;
@@ -79,6 +105,7 @@ void forbidForeignStreams() {
 } // namespace
 
 void redirectFileNames() {
+  moveOwnSymbolsAside();
   std::vector<tree> declarations = undefinedSymbols();
   if (std::ranges::all_of(declarations, [](tree declaration) {
         return isAmong(ConsoleFunctions, declaration) ||
