@@ -11,6 +11,11 @@
 // RUN: warpstack flags gcc-12 -fopenmp | grep -F -- -fplugin=%plugin
 // RUN: warpstack flags gcc-12 -lgomp | grep -F -- -fplugin=%plugin
 //
+// Another GCC, with no offload compilers of its own, is left to its host code.
+// RUN: warpstack flags %S/Inputs/gcc-99 -fopenmp > %t.flags && not grep . %t.flags
+// RUN: not warpstack flags %S/Inputs/gcc-99 -fopenmp -foffload=nvptx-none 2>&1 \
+// RUN:   | grep 'supported with GCC 12, and this is GCC 99'
+//
 // An object does not record where the plugin is.
 // RUN: warpstack flags gcc-12 -fopenmp -c | not grep -e -fplugin
 // RUN: warpstack flags --no-plugin gcc-12 -fopenmp \
