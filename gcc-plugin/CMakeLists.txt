@@ -18,8 +18,11 @@ add_library(warpstack-gcc-plugin MODULE
   Exceptions.cpp
   FortranArrays.cpp
   LaneAddresses.cpp
+  LaneChoice.cpp
   LaneTemporaries.cpp
+  LaneTrips.cpp
   LaneVariables.cpp
+  LargeAlignments.cpp
   Options.cpp
   Plugin.cpp
   Records.cpp
@@ -28,6 +31,7 @@ add_library(warpstack-gcc-plugin MODULE
   Symbols.cpp
   UnitCalls.cpp
   VariableArguments.cpp
+  WholeWarp.cpp
   files/FileNames.cpp
   files/GcnFiles.cpp
   files/NvptxFiles.cpp

@@ -34,6 +34,7 @@
 #include "gimple-iterator.h"
 #include "gimple-walk.h"
 #include "gimplify.h"
+#include "gimplify-me.h"
 #include "langhooks.h"
 #include "omp-offload.h"
 #include "opts.h"

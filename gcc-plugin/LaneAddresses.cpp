@@ -32,7 +32,8 @@ tree findHidingPlace(tree operand) {
   while (handled_component_p(operand))
     operand = TREE_OPERAND(operand, 0);
   bool hides =
-      TREE_CODE(operand) == MEM_REF && isLocalAddress(TREE_OPERAND(operand, 0));
+      (TREE_CODE(operand) == MEM_REF || TREE_CODE(operand) == TARGET_MEM_REF) &&
+      isLocalAddress(TREE_OPERAND(operand, 0));
   return hides ? operand : NULL_TREE;
 }
 

@@ -3,13 +3,14 @@
 // names. It leaves those declared in the loop's body, and its own temporaries,
 // in the warp's frame, where the lanes overwrite each other's.
 //
-// Each such loop comes in two versions, and GOMP_USE_SIMT chooses. This pass
-// adds those variables to the list that GOMP_SIMT_ENTER carries, as the inliner
-// does with a callee's. LaneTemporaries.cpp sees to most of those that come
-// later. A loop that may need any other gets the version that uses one lane.
+// This pass adds those variables to the list that GOMP_SIMT_ENTER carries, as
+// the inliner does with a callee's. LaneTemporaries.cpp sees to most of those
+// that come later. A loop that may need any other runs on one lane.
 #include "gcc-plugin/LaneAddresses.h"
+#include "gcc-plugin/LaneChoice.h"
 #include "gcc-plugin/Passes.h"
 #include "gcc-plugin/SimdLoops.h"
+#include "gcc-plugin/WholeWarp.h"
 
 #include "gcc-plugin/Gcc.h"
 
@@ -17,66 +18,6 @@ namespace warpstack::gcc {
 namespace {
 
 constexpr char PrivateAttribute[] = "omp simt private";
-
-/// The nearest choice above the loop. It is gone if it has been made.
-gimple *findChoice(const SimdLoop &loop) {
-  basic_block block = gimple_bb(loop.enter);
-  while ((block = get_immediate_dominator(CDI_DOMINATORS, block)) &&
-         block->index != ENTRY_BLOCK) {
-    auto *test = safe_dyn_cast<gcond *>(last_stmt(block));
-    tree value = test ? gimple_cond_lhs(test) : NULL_TREE;
-    if (value && TREE_CODE(value) == SSA_NAME &&
-        gimple_call_internal_p(SSA_NAME_DEF_STMT(value), IFN_GOMP_USE_SIMT))
-      return SSA_NAME_DEF_STMT(value);
-  }
-  return nullptr;
-}
-
-/// Vectors and 128-bit integers may be kept, or passed to libgcc, in memory.
-bool isTooWide(tree value) {
-  tree type = TREE_TYPE(value);
-  if (TREE_CODE(type) == COMPLEX_TYPE)
-    type = TREE_TYPE(type);
-  return VECTOR_TYPE_P(type) ||
-         (INTEGRAL_TYPE_P(type) && TYPE_PRECISION(type) > 64);
-}
-
-/// Whether the back end may use the frame for it in a way that no pass can see.
-bool needsHiddenTemporary(const gimple *statement) {
-  bool isCall = is_gimple_call(statement);
-  if (!isCall && !is_gimple_assign(statement))
-    return false;
-  for (unsigned index = 0; index < gimple_num_ops(statement); ++index)
-    if (tree operand = gimple_op(statement, index);
-        operand && isTooWide(operand))
-      return true;
-  if (gimple_call_internal_p(statement, IFN_ATOMIC_COMPARE_EXCHANGE)) {
-    // The low byte is the size. PTX has no exchange of fewer than 4 bytes.
-    return (tree_to_uhwi(gimple_call_arg(statement, 3)) & 0xff) < 4;
-  }
-  for (unsigned index = 0; isCall && index < gimple_call_num_args(statement);
-       ++index)
-    if (AGGREGATE_TYPE_P(TREE_TYPE(gimple_call_arg(statement, index))))
-      return true;
-  return false;
-}
-
-/// Removes the version of each loop that will not run, since the two share
-/// GCC's temporaries.
-void chooseVersions(const std::vector<SimdLoop> &loops) {
-  calculate_dominance_info(CDI_DOMINATORS);
-  std::map<gimple *, bool> useLanes;
-  for (const SimdLoop &loop : loops)
-    if (gimple *choice = findChoice(loop))
-      useLanes.emplace(choice, true).first->second &=
-          std::ranges::none_of(loop.statements, needsHiddenTemporary);
-  for (auto [choice, lanes] : useLanes) {
-    tree result = gimple_call_lhs(choice);
-    replace_uses_by(result, build_int_cst(TREE_TYPE(result), lanes));
-  }
-  free_dominance_info(CDI_DOMINATORS);
-  cleanup_tree_cfg(TODO_update_ssa);
-}
 
 struct Uses {
   std::vector<gimple *> accesses;
@@ -128,6 +69,11 @@ std::set<tree> findBodyVariables(function *body,
   return variables;
 }
 
+/// The other kind holds the variables of an enclosing loop that has one lane.
+bool isTemporary(tree variable) {
+  return DECL_ARTIFICIAL(variable) && !hasAttribute(variable, "omp simd array");
+}
+
 /// `ompdevlow` would remove them, but crashes on one that ends its block.
 void removeClobbers(const Uses &uses) {
   for (gimple *clobber : uses.clobbers)
@@ -150,7 +96,7 @@ void addVariables(const SimdLoop &loop, UseMap uses,
   }
   for (const auto &[variable, use] : uses) {
     bool livesInside =
-        DECL_ARTIFICIAL(variable) || bodyVariables.contains(variable);
+        isTemporary(variable) || bodyVariables.contains(variable);
     if (!livesInside || !isOnlyUsedIn(loop, use) ||
         hasAttribute(variable, PrivateAttribute))
       continue;
@@ -171,12 +117,11 @@ void addVariables(const SimdLoop &loop, UseMap uses,
 
 unsigned separateLaneVariables(function *body) {
   auto findLoops = [&] { return findSimdLoops(body, LaneRecord::Listed); };
-  if (findLoops().empty())
+  if (std::ranges::none_of(statementsOf(body), involvesAllLanes))
     return 0;
   exposeAddresses(body);
-  std::vector<SimdLoop> loops = findLoops();
-  std::set<tree> bodyVariables = findBodyVariables(body, loops);
-  chooseVersions(loops);
+  std::set<tree> bodyVariables = findBodyVariables(body, findLoops());
+  chooseLoopVersions(body);
   // Removing a version may have put addresses back.
   exposeAddresses(body);
   for (const SimdLoop &loop : findLoops())

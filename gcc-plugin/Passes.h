@@ -10,7 +10,7 @@ struct function;
 namespace warpstack::gcc {
 
 /// Keeps the alignments that the program asks for. Call it before any is read.
-void keepAlignments(int mostBytes);
+void keepAlignments();
 
 /// Gives each alias the name of its target, so that none has to be defined.
 void resolveAliases();
@@ -48,6 +48,9 @@ unsigned hideLaneAllocaSizes(function *body);
 
 /// Gives each lane its own place for the results that come through memory.
 unsigned separateLaneResults(function *body);
+
+/// For nvptx: makes room for each local that is aligned to more than 1 KiB.
+unsigned placeOverAlignedVariables(function *body);
 
 /// Keeps the rounding of an absurd alloca size from wrapping to a small one.
 unsigned limitAllocaSizes(function *body);

@@ -2,6 +2,7 @@
 // The plugin's entry point: checks the compiler and registers the passes.
 #include "gcc-plugin/Capture.h"
 #include "gcc-plugin/Passes.h"
+#include "gcc-plugin/WholeWarp.h"
 #include "gcc-plugin/files/FileNames.h"
 #include "gcc-plugin/files/GcnFiles.h"
 #include "gcc-plugin/gcn/Rewrite.h"
@@ -89,8 +90,8 @@ void registerCommonPasses(const char *plugin, const Options &options) {
                   "warpstack-arrays", moveFortranArrays);
 }
 
-void prepareFrames(const char *plugin, int mostAlignment) {
-  keepAlignments(mostAlignment);
+void prepareFrames(const char *plugin) {
+  keepAlignments();
   // Late, so that allocas of a constant size have become plain arrays.
   addGimplePass(plugin, PASS_POS_INSERT_BEFORE, "optimized", "*warpstack-sizes",
                 limitAllocaSizes);
@@ -99,8 +100,10 @@ void prepareFrames(const char *plugin, int mostAlignment) {
 void registerNvptxPasses(const char *plugin, const Options &options) {
   // OpenACC code has no soft stack here.
   if (options.openMp) {
-    // Beyond this GCC 12 computes wrong frame offsets.
-    prepareFrames(plugin, /*mostAlignment=*/1 << 10);
+    prepareFrames(plugin);
+    register_callback(
+        plugin, PLUGIN_ALL_IPA_PASSES_START,
+        [](void *, void *) { markWholeWarpFunctions(); }, nullptr);
     // `ompdevlow` lays out the variables of each lane.
     addGimplePass(plugin, PASS_POS_INSERT_BEFORE, "ompdevlow",
                   "warpstack-lanes", separateLaneVariables);
@@ -110,6 +113,9 @@ void registerNvptxPasses(const char *plugin, const Options &options) {
     // Late, when complex arithmetic has become calls.
     addGimplePass(plugin, PASS_POS_INSERT_BEFORE, "optimized",
                   "*warpstack-lane-results", separateLaneResults);
+    // Late, when the optimizers have made their last variable.
+    addGimplePass(plugin, PASS_POS_INSERT_BEFORE, "optimized",
+                  "*warpstack-alignments", placeOverAlignedVariables);
   }
   captureUnit(plugin, options, nvptx::rewriteUnit);
 }
@@ -129,7 +135,7 @@ void registerAmdgcnPasses(const char *plugin, const Options &options) {
           redirectFunctions(gcn::FortranStatements, gcn::StatementPrefix);
         },
         nullptr);
-  prepareFrames(plugin, /*mostAlignment=*/1 << 20);
+  prepareFrames(plugin);
   addGimplePass(plugin, PASS_POS_INSERT_BEFORE, "optimized", "*warpstack-marks",
                 markAllocations);
   captureUnit(plugin, options, gcn::rewriteUnit);

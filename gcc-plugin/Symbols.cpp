@@ -7,9 +7,7 @@ namespace warpstack::gcc {
 
 // An offload compiler lowers each alignment to this as it reads the program.
 // Its own value is at most 16 bytes.
-void keepAlignments(int mostBytes) {
-  targetm.absolute_biggest_alignment = mostBytes * CHAR_BIT;
-}
+void keepAlignments() { targetm.absolute_biggest_alignment = UINT_MAX; }
 
 // GCC makes aliases for C++ constructors and destructors, and for the recursive
 // calls of a function that is weak or position-independent. PTX has none. A

@@ -312,8 +312,6 @@ findLoopObstacle(const std::vector<Function *> &cycle) {
           (statement.mentions(".reg") || statement.mentions(".local")))
         return "inline assembly declares variables that a loop could not save";
       std::optional<size_t> callee = findCallee(cycle, statement);
-      if (callee && statement.inLanes)
-        return "a recursive call is inside a simd region";
       if (callee && !matchesSignature(statement, *cycle[*callee]))
         return "a recursive call does not match the function's parameters";
     }

@@ -47,8 +47,8 @@ APART int pointer(int (*next)(), int depth) {
   return depth ? next(next, depth - 1) / depth : 9;
 }
 
-// REMARK-DAG: lanes{{.*}} cannot become a loop: a recursive call is inside a simd region
-// REMARK-DAG: lanes{{.*}} recurses on the hardware stack, with a guard
+// A simd loop that leads to itself runs on one lane.
+// REMARK-DAG: lanes{{.*}} recurses in a loop
 APART void lanes(int *out, int depth) {
 #pragma omp simd
   for (int i = 0; i < depth; i++)

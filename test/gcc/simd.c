@@ -59,6 +59,19 @@ APART void results(_Complex double *out) {
     out[i] /= out[i + 64];
 }
 
+// Nor do a reduction, a last value and an unsigned counter.
+// RUN: FileCheck %s --check-prefix=CLAUSES < %t.ptx
+// CLAUSES-LABEL: DEF: clauses
+// CLAUSES-NOT: {{^}}}
+// CLAUSES: shfl.sync.bfly
+APART int clauses(int *in, unsigned long count) {
+  int sum = 0, last = 0;
+#pragma omp simd reduction(+ : sum) lastprivate(last)
+  for (unsigned long i = 0; i < count; i++)
+    sum += last = in[i];
+  return sum + last;
+}
+
 // RUN: FileCheck %s --check-prefix=SMALL < %t.ptx
 // SMALL-LABEL: DEF: small
 // SMALL: .local .align 16 .b8 [[VARIABLES:%ws_variables[0-9]+]][32];

@@ -1,0 +1,15 @@
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
+// Whether GCC has rightly divided a simd loop's trips among the lanes.
+#pragma once
+
+#include "gcc-plugin/SimdLoops.h"
+
+namespace warpstack::gcc {
+
+/// It has not if the body declares a variable-length array: each lane then runs
+/// every trip. Nor if a variable is `linear`: each lane's then starts at the
+/// same value, and takes one step for 32 trips. Nor if the counter is narrow,
+/// or is unsigned and counts down: it then wraps. Needs dominators.
+bool dividesItsTrips(const SimdLoop &loop);
+
+} // namespace warpstack::gcc
