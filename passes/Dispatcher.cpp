@@ -24,15 +24,49 @@ namespace {
 
 using Blocks = SmallSetVector<BasicBlock *, 8>;
 
+/// The back end joins a loop's exits in one block, with a phi for each value
+/// that any of them needs. With more exits than this, carriers are far cheaper.
+constexpr size_t MaxLoopExits = 4;
+
+bool isReducibleThroughout(const Cycle *cycle) {
+  return cycle->isReducible() &&
+         all_of(cycle->children(), isReducibleThroughout);
+}
+
 /// Adds the headers whose edges must be cut to leave only nested loops, and
 /// returns whether there are any.
 bool findHeaders(const Cycle &cycle, Blocks &headers) {
-  bool isTangled = !cycle.isReducible();
+  SmallVector<BasicBlock *> exits;
+  cycle.getExitBlocks(exits);
+  bool isTangled = !cycle.isReducible() || exits.size() > MaxLoopExits;
   for (const Cycle *inner : cycle.children())
     isTangled |= findHeaders(*inner, headers);
   if (isTangled)
     headers.insert(cycle.getHeader());
   return isTangled;
+}
+
+/// Adds the blocks that two targets lead to, and returns whether there were
+/// any. Without them each case of the switch is a region that the back end
+/// structures by itself, and not in time that grows with the cube of them all.
+bool addJoins(const Cycle &cycle, Blocks &targets) {
+  DenseMap<const BasicBlock *, const BasicBlock *> owners;
+  Blocks joins;
+  for (BasicBlock *target : targets) {
+    SmallVector<BasicBlock *> pending(successors(target));
+    while (!pending.empty()) {
+      BasicBlock *block = pending.pop_back_val();
+      if (!cycle.contains(block) || targets.contains(block))
+        continue;
+      auto [owner, isNew] = owners.try_emplace(block, target);
+      if (isNew)
+        append_range(pending, successors(block));
+      else if (owner->second != target)
+        joins.insert(block);
+    }
+  }
+  targets.insert(joins.begin(), joins.end());
+  return !joins.empty();
 }
 
 class Dispatcher {
@@ -52,7 +86,8 @@ public:
     SwitchInst *select = nullptr;
     for (auto [index, target] : enumerate(targets)) {
       ConstantInt *number = builder.getInt32(index);
-      next->addIncoming(number, addDeparture(*target, *dispatch));
+      for (BasicBlock *from : Blocks(pred_begin(target), pred_end(target)))
+        next->addIncoming(number, addDeparture(*from, *target, *dispatch));
       BasicBlock *arrival = addArrival(*target);
       if (select)
         select->addCase(number, arrival);
@@ -109,11 +144,11 @@ private:
     builder.CreateStore(builder.CreateLoad(from->getAllocatedType(), from), to);
   }
 
-  /// The block that takes all of the target's edges.
-  BasicBlock *addDeparture(BasicBlock &target, BasicBlock &dispatch) {
+  /// One that edges from inside and outside shared would be an entry itself.
+  BasicBlock *addDeparture(BasicBlock &from, BasicBlock &target,
+                           BasicBlock &dispatch) {
     BasicBlock *departure = newBlock("departure");
-    for (BasicBlock *from : Blocks(pred_begin(&target), pred_end(&target)))
-      from->getTerminator()->replaceSuccessorWith(&target, departure);
+    from.getTerminator()->replaceSuccessorWith(&target, departure);
     builder.SetInsertPoint(departure);
     // An empty carrier must not hold a register on the way here.
     for (auto &[type, sameType] : carriers)
@@ -146,11 +181,14 @@ void makeReducible(Function &function) {
   CycleInfo cycles;
   cycles.compute(function);
   for (const Cycle *cycle : cycles.toplevel_cycles()) {
-    Blocks targets;
-    if (!findHeaders(*cycle, targets))
+    if (isReducibleThroughout(cycle))
       continue;
+    Blocks targets;
+    findHeaders(*cycle, targets);
     for (BasicBlock *entry : cycle->entries())
       targets.insert(entry);
+    while (addJoins(*cycle, targets))
+      continue;
     Dispatcher(*cycle, targets).run();
     promoteVariables(function);
   }
