@@ -40,6 +40,9 @@ static_assert(sizeof(MemberHeader) == 64);
 
 enum MemberFlag { Lz4 = 0x2000, Zstd = 0x8000 };
 
+/// At best, four bytes of zstd stand for a block of 128 KiB. LZ4 does less.
+constexpr uint64_t MaxExpansion = 32 * 1024;
+
 Error corrupt(const Twine &what) {
   return createStringError("the fatbin is truncated or corrupt: " + what);
 }
@@ -89,6 +92,8 @@ Expected<StringRef> expand(const MemberHeader &header, StringRef bytes,
     return corrupt("a member would expand beyond the limit of " +
                    Twine(MaxInputBytes >> 30) + " GiB");
   bytes = bytes.take_front(header.compressedSize);
+  if (size > bytes.size() * MaxExpansion)
+    return corrupt("a member is too short for the size that it claims");
   char *output = storage.allocate(size);
   if (header.flags & Lz4) {
     if (!expandLz4(bytes, {output, size}))
