@@ -9,7 +9,7 @@ import csmith
 import frames
 
 GENERATORS = {"csmith": csmith.generate, "frames": frames.generate}
-HARNESS = pathlib.Path(__file__).parent / "Inputs" / "harness.h"
+INPUTS = pathlib.Path(__file__).parent / "Inputs"
 # Basic blocks that a program runs on the host. Csmith's may never end.
 STEPS = range(100, 300_000)
 CANDIDATES_A_BUILD = 20
@@ -22,11 +22,16 @@ class Program:
     expected: str = ""
 
 
+def paste(*headers):
+    return "\n".join((INPUTS / header).read_text().replace("#pragma once", "")
+                     for header in headers)
+
+
 def write_unit(path, programs):
     """Writes one file, which needs only the system's headers."""
     table = ", ".join(f'{{"{each.name}", {each.name}}}' for each in programs)
     path.write_text("\n".join([
-        HARNESS.read_text().replace("#pragma once\n", ""),
+        paste("support.h", "harness.h"),
         *(each.source for each in programs), f"RUN_PROGRAMS({table})\n"]))
 
 
