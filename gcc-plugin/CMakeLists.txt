@@ -15,6 +15,7 @@ add_library(warpstack-gcc-plugin MODULE
   AllocaSizes.cpp
   ArrayLifetimes.cpp
   Capture.cpp
+  EmptyClasses.cpp
   Exceptions.cpp
   FortranArrays.cpp
   LaneAddresses.cpp

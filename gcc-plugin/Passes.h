@@ -30,6 +30,9 @@ unsigned removeExceptionPaths(function *body);
 /// Leaves -fstack-protector to the host. The device's libraries cannot link it.
 unsigned removeStackProtector(function *body);
 
+/// Makes calls pass and return an empty class as they do any other.
+unsigned passEmptyClassesAsOthers(function *body);
+
 /// Makes va_arg and va_copy work on the device's kind of list.
 unsigned retypeArgumentLists(function *body);
 

@@ -77,6 +77,8 @@ void registerCommonPasses(const char *plugin, const Options &options) {
   if (!options.library)
     addGimplePass(plugin, PASS_POS_INSERT_BEFORE, "optimized",
                   "*warpstack-protector", removeStackProtector);
+  addGimplePass(plugin, PASS_POS_INSERT_BEFORE, "optimized", "*warpstack-empty",
+                passEmptyClassesAsOthers);
   // Before `stdarg` expands va_arg.
   addGimplePass(plugin, PASS_POS_INSERT_AFTER, "ompdevlow", "*warpstack-lists",
                 retypeArgumentLists);
