@@ -2,9 +2,11 @@
 #include "core/Rounding.h"
 
 #include <algorithm>
-#include <cmath>
+#include <bit>
 
 namespace gpusim {
+
+constexpr int doubleFractionBits = 52;
 
 double roundToInteger(double value, Rounding rounding) {
   switch (rounding) {
@@ -22,12 +24,23 @@ double roundToInteger(double value, Rounding rounding) {
   return std::round(value);
 }
 
+double sumRoundedToOdd(double a, double b) {
+  double sum = a + b;
+  double error = std::fabs(a) < std::fabs(b) ? a - (sum - b) : b - (sum - a);
+  if (!std::isfinite(sum) || error == 0 || std::bit_cast<uint64_t>(sum) & 1)
+    return sum;
+  return std::nextafter(sum, error * INFINITY);
+}
+
 double FloatFormat::decode(uint64_t bits) const {
   int maxExponent = (1 << exponentBits) - 1;
   uint64_t hiddenBit = uint64_t{1} << fractionBits;
   int exponent = static_cast<int>(bits >> fractionBits) & maxExponent;
   uint64_t fraction = bits & (hiddenBit - 1);
-  double magnitude = fraction ? NAN : INFINITY;
+  // Infinity or a NaN, unless the exponent says otherwise.
+  auto magnitude =
+      std::bit_cast<double>(std::bit_cast<uint64_t>(double{INFINITY}) |
+                            fraction << (doubleFractionBits - fractionBits));
   if (exponent != maxExponent)
     magnitude =
         std::ldexp(exponent ? fraction | hiddenBit : fraction,
@@ -55,6 +68,16 @@ uint64_t FloatFormat::encode(double value, Rounding rounding) const {
   bool towardZero = rounding == Rounding::Zero ||
                     rounding == (sign ? Rounding::Up : Rounding::Down);
   return sign | std::min(magnitude, towardZero ? infinity - 1 : infinity);
+}
+
+uint64_t FloatFormat::encodeKeepingNan(double value, Rounding rounding) const {
+  if (!std::isnan(value))
+    return encode(value, rounding);
+  uint64_t quiet = uint64_t{1} << (fractionBits - 1);
+  uint64_t payload =
+      std::bit_cast<uint64_t>(value) >> (doubleFractionBits - fractionBits);
+  return encode(std::copysign(INFINITY, value), rounding) | quiet |
+         payload % quiet;
 }
 
 } // namespace gpusim

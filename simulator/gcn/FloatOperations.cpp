@@ -1,6 +1,8 @@
 // SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
 // Vector instructions on floating-point numbers. They round to nearest and keep
-// subnormal numbers, and the approximate ones are as exact as the host's.
+// subnormal numbers if they can, and the approximate ones are as exact as the
+// host's.
+#include "core/Rounding.h"
 #include "core/Text.h"
 #include "gcn/Handlers.h"
 
@@ -31,6 +33,45 @@ double segmentOfTwoOverPi(double argument, uint32_t segment) {
                     (exponent >= 1968 ? 128 : 0) - digits - shift);
 }
 
+/// For the instructions that have no subnormal numbers in single precision.
+template <typename T>
+T flushedIfSingle(T value) {
+  if constexpr (std::is_same_v<T, float>)
+    return flushed(value);
+  else
+    return value;
+}
+
+template <typename T, typename Function>
+auto flushing(Function) {
+  return [](T a) { return flushedIfSingle(Function()(flushedIfSingle(a))); };
+}
+
+/// In the IEEE mode, a signalling NaN is made quiet and is the result.
+template <typename T, T (*Choose)(T, T)>
+T extremum(T a, T b) {
+  constexpr uint64_t quiet = uint64_t{1}
+                             << (std::numeric_limits<T>::digits - 2);
+  for (T value : {a, b})
+    if (std::isnan(value) && !(toBits(value) & quiet))
+      return fromBits<T>(toBits(value) | quiet);
+  return Choose(a, b);
+}
+
+/// Folds the angle into a quarter turn first, which is exact, so that zeros are
+/// too.
+double sineOfTurns(double turns) {
+  double angle = turns == 0 ? turns : turns - std::nearbyint(turns);
+  if (std::fabs(angle) > 0.25)
+    angle = std::copysign(0.5, angle) - angle;
+  return std::sin(2 * std::numbers::pi * angle);
+}
+
+double cosineOfTurns(double turns) {
+  double angle = turns - std::nearbyint(turns);
+  return sineOfTurns(angle < 0 ? 0.25 + angle : 0.25 - angle);
+}
+
 template <typename T>
 void addArithmetic(OperationTable &table, const char *type) {
   auto add = [&](const char *name, auto lambda,
@@ -39,7 +80,12 @@ void addArithmetic(OperationTable &table, const char *type) {
         vectorOperation(lambda).with(rewrite);
   };
   auto fused = [](T a, T b, T c) { return std::fma(a, b, c); };
-  auto unfused = [](T a, T b, T c) { return a * b + c; };
+  auto unfused = [](T a, T b, T c) {
+    T product = flushedIfSingle(a) * flushedIfSingle(b);
+    return flushedIfSingle(flushedIfSingle(product) + flushedIfSingle(c));
+  };
+  static constexpr auto lesser = extremum<T, minimum<T>>;
+  static constexpr auto greater = extremum<T, maximum<T>>;
   add("add", [](T a, T b) { return a + b; });
   add("sub", [](T a, T b) { return a - b; });
   add("subrev", [](T a, T b) { return b - a; });
@@ -49,13 +95,13 @@ void addArithmetic(OperationTable &table, const char *type) {
   add("mac", unfused, Operation::Accumulates);
   for (const char *name : {"mad", "madak", "madmk"})
     add(name, unfused);
-  add("min", [](T a, T b) { return minimum(a, b); });
-  add("max", [](T a, T b) { return maximum(a, b); });
-  add("min3", [](T a, T b, T c) { return minimum(minimum(a, b), c); });
-  add("max3", [](T a, T b, T c) { return maximum(maximum(a, b), c); });
+  add("min", [](T a, T b) { return lesser(a, b); });
+  add("max", [](T a, T b) { return greater(a, b); });
+  add("min3", [](T a, T b, T c) { return lesser(lesser(a, b), c); });
+  add("max3", [](T a, T b, T c) { return greater(greater(a, b), c); });
   add("med3", [](T a, T b, T c) {
     if (std::isnan(a) || std::isnan(b) || std::isnan(c))
-      return minimum(minimum(a, b), c);
+      return lesser(lesser(a, b), c);
     return maximum(minimum(a, b), minimum(maximum(a, b), c));
   });
   add("trunc", [](T a) { return std::trunc(a); });
@@ -66,13 +112,13 @@ void addArithmetic(OperationTable &table, const char *type) {
     return std::min(a - std::floor(a), std::nextafter(T{1}, T{0}));
   });
   for (const char *name : {"rcp", "rcp_iflag"})
-    add(name, [](T a) { return 1 / a; });
-  add("sqrt", [](T a) { return std::sqrt(a); });
-  add("rsq", [](T a) { return 1 / std::sqrt(a); });
-  add("exp", [](T a) { return std::exp2(a); });
-  add("log", [](T a) { return std::log2(a); });
-  add("sin", [](T turns) { return T(std::sin(2 * std::numbers::pi * turns)); });
-  add("cos", [](T turns) { return T(std::cos(2 * std::numbers::pi * turns)); });
+    add(name, flushing<T>([](T a) { return 1 / a; }));
+  add("sqrt", flushing<T>([](T a) { return std::sqrt(a); }));
+  add("rsq", flushing<T>([](T a) { return 1 / std::sqrt(a); }));
+  add("exp", flushing<T>([](T a) { return std::exp2(a); }));
+  add("log", flushing<T>([](T a) { return a < 0 ? -T(NAN) : std::log2(a); }));
+  add("sin", [](T turns) { return T(sineOfTurns(turns)); });
+  add("cos", [](T turns) { return T(cosineOfTurns(turns)); });
   add("ldexp", [](T a, int32_t n) { return std::ldexp(a, n); });
   add("frexp_mant", [](T a) {
     int exponent = 0;

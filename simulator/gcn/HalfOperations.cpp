@@ -19,8 +19,11 @@ Operation narrowed(Operation operation) {
 
 double decode(uint32_t bits) { return halfFormat.decode(bits & 0xffff); }
 
-double rounded(double value) {
-  return decode(halfFormat.encode(value, Rounding::NearestEven));
+/// Rounds to half precision, as the instructions without subnormal numbers do.
+double toNormal(double value) {
+  constexpr double leastNormal = 0x1p-14;
+  value = decode(halfFormat.encodeKeepingNan(value, Rounding::NearestEven));
+  return std::fabs(value) < leastNormal ? std::copysign(0.0, value) : value;
 }
 
 void addBorrowed(OperationTable &table) {
@@ -43,8 +46,9 @@ void addOwn(OperationTable &table) {
   auto add = [&](const char *name, auto lambda) {
     table[name] = narrowed(vectorOperation(lambda));
   };
-  add("v_mad_f16",
-      [](double a, double b, double c) { return rounded(a * b) + c; });
+  add("v_mad_f16", [](double a, double b, double c) {
+    return toNormal(toNormal(toNormal(a) * toNormal(b)) + toNormal(c));
+  });
   add("v_fract_f16",
       [](double a) { return std::min(a - std::floor(a), 0x1.ffcp-1); });
   add("v_ldexp_f16", [](double a, int16_t n) { return std::ldexp(a, n); });
@@ -54,11 +58,14 @@ void addOwn(OperationTable &table) {
   add("v_cvt_u16_f16", [](double a) { return truncate<uint16_t>(a); });
   add("v_cvt_i16_f16", [](double a) { return truncate<int16_t>(a); });
   add("v_cvt_pkrtz_f16_f32", [](float a, float b) -> uint32_t {
-    return halfFormat.encode(a, Rounding::Zero) |
-           halfFormat.encode(b, Rounding::Zero) << 16;
+    return halfFormat.encodeKeepingNan(a, Rounding::Zero) |
+           halfFormat.encodeKeepingNan(b, Rounding::Zero) << 16;
   });
   add("v_dot2_f32_f16", [](uint32_t a, uint32_t b, float c) -> float {
-    return decode(a) * decode(b) + decode(a >> 16) * decode(b >> 16) + c;
+    auto product = [&](unsigned at) {
+      return toNormal(decode(a >> at)) * toNormal(decode(b >> at));
+    };
+    return flushed(static_cast<float>(product(0) + product(16) + flushed(c)));
   });
   table["v_dot2c_f32_f16"] =
       table["v_dot2_f32_f16"].with(Operation::Accumulates);

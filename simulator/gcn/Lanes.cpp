@@ -86,17 +86,34 @@ void readModified(Wave &wave, const Instruction &instruction,
   }
 }
 
+// Bits of the mode register.
+constexpr uint32_t writesSubnormalSingles = 1U << 5;
+constexpr uint32_t writesOtherSubnormals = 1U << 7;
+constexpr uint32_t clampsNan = 1U << 8;
+constexpr uint32_t followsIeee = 1U << 9;
+
+/// Applies mul:2 and its like, which only some modes allow, and then clamp.
+double adjust(double value, const Instruction &instruction, uint32_t mode) {
+  Format format = instruction.operands[0].format;
+  uint32_t writesSubnormals = format.bits == 32 && !format.isHalf
+                                  ? writesSubnormalSingles
+                                  : writesOtherSubnormals;
+  if (instruction.scale != 1 && !(mode & (followsIeee | writesSubnormals)))
+    value = value == 0 ? 0 : value * instruction.scale;
+  if (instruction.clamps && (mode & clampsNan || !std::isnan(value)))
+    value = value > 0 ? std::min(value, 1.0) : 0;
+  return value;
+}
+
 void writeModified(Wave &wave, const Instruction &instruction, LaneMask lanes,
                    Staged &values) {
   const Operand &target = instruction.operands[0];
   Format format = target.format;
   bool adjusts = format.isHalf || instruction.clamps || instruction.scale != 1;
   forEachLane(format.isFloat && adjusts ? lanes : 0, [&](unsigned lane) {
-    double value = values.real(lane, format) * instruction.scale;
-    if (instruction.clamps)
-      value = value > 0 ? std::min(value, 1.0) : 0;
+    double value = adjust(values.real(lane, format), instruction, wave.mode);
     if (format.isHalf)
-      values[lane] = halfFormat.encode(value, Rounding::NearestEven);
+      values[lane] = halfFormat.encodeKeepingNan(value, Rounding::NearestEven);
     else
       values.setReal(lane, format, value);
   });

@@ -183,6 +183,62 @@ TEST_F(GcnInstructions, Reals) {
   });
 }
 
+TEST_F(GcnInstructions, SomeHaveNoSubnormalNumbers) {
+  checkCases({
+      {"v_mul_f32 v2, v3, v4", {bits(0x1p-126F), bits(0.5F)}, bits(0x1p-127F)},
+      {"v_rcp_f32 v2, v3", {bits(-0x1p127F)}, bits(-0.0F)},
+      {"v_rsq_f32 v2, v3", {1}, 0x7f800000},
+      {"v_sqrt_f32 v2, v3", {1}, 0},
+      {"v_log_f32 v2, v3", {1}, 0xff800000},
+      {"v_exp_f32 v2, v3", {bits(-127)}, 0},
+      {"v_mad_f32 v2, v3, v4, v5", {1, bits(0x1p100F), 1}, 0},
+      {"v_mad_f16 v2, v3, v4, v5", {1, 0x7000, 1}, 0x11110000},
+      {"v_dot2_f32_f16 v2, v3, v4, v5", {1, 0x7000, 1}, 0},
+      {"v_sqrt_f16 v2, v3", {1}, 0x0c00},
+  });
+}
+
+TEST_F(GcnInstructions, AnglesAreInTurns) {
+  checkCases({
+      {"v_sin_f32 v2, v3", {0xff7fffff}, 0},
+      {"v_sin_f32 v2, v3", {bits(-0.0F)}, bits(-0.0F)},
+      {"v_sin_f32 v2, v3", {bits(1.75F)}, bits(-1)},
+      {"v_cos_f32 v2, v3", {0xff7fffff}, bits(1)},
+      {"v_cos_f32 v2, v3", {bits(0.25F)}, 0},
+      {"v_cos_f32 v2, v3", {bits(-0.5F)}, bits(-1)},
+      {"v_sin_f16 v2, v3", {0xfbff}, 0},
+  });
+}
+
+TEST_F(GcnInstructions, Nans) {
+  checkCases({
+      {"v_min_f32 v2, v3, v4", {bits(3), 0x7f800001}, 0x7fc00001},
+      {"v_max_f16 v2, v3, v4", {0xfc01, 0x3c00}, 0xfe01},
+      {"v_log_f32 v2, v3", {bits(-1)}, 0xffc00000},
+      {"v_log_f16 v2, v3", {0xbc00}, 0xfe00},
+      {"v_cvt_f16_f32 v2, v3", {0x7fc00000}, 0x7e00},
+      {"v_cvt_pkrtz_f16_f32 v2, v3, v4", {0xffc02000, 0}, 0xfe01},
+      {"v_cvt_i32_f32 v2, v3", {0x7fc00000}, 0},
+  });
+}
+
+TEST_F(GcnInstructions, OutputModifiersFollowTheMode) {
+  auto inMode = [](const char *mode, const char *instruction) {
+    return std::string("s_setreg_imm32_b32 hwreg(HW_REG_MODE, 0, 10), ") +
+           mode + "\n s_nop 1\n" + instruction;
+  };
+  const char *scaled = "v_add_f32_e64 v2, v3, v3 mul:2";
+  const char *clamped = "v_add_f32_e64 v2, v3, v3 clamp";
+  checkCases({
+      {scaled, {bits(1)}, bits(2)},
+      {clamped, {0x7fc00000}, 0},
+      {inMode("0x1c0", scaled).c_str(), {bits(1)}, bits(4)},
+      {inMode("0x1c0", scaled).c_str(), {bits(-0.0F)}, 0},
+      {inMode("0x1f0", scaled).c_str(), {bits(1)}, bits(2)},
+      {inMode("0x2c0", clamped).c_str(), {0x7fc00000}, 0x7fc00000},
+  });
+}
+
 TEST_F(GcnInstructions, Scalars) {
   checkCases({
       {"s_absdiff_i32 s9, 2, 9\n v_mov_b32 v2, s9", {}, 7},
@@ -264,9 +320,9 @@ TEST_F(GcnInstructions, Swizzles) {
 }
 
 TEST_F(GcnInstructions, OperandModifiers) {
-  check("v_cvt_f32_u32 v2, v0\n v_add_f32_e64 v2, -|v2|, 1.0 mul:2\n"
+  check("v_cvt_f32_u32 v2, v0\n v_add_f32_e64 v2, -|v2|, 1.0\n"
         "v_cvt_i32_f32 v2, v2",
-        64, [](uint32_t t) { return 2 * (1 - t); });
+        64, [](uint32_t t) { return 1 - t; });
   check("v_mov_b32 v2, 0x1180ff22\n v_add_u32_sdwa v2, sext(v2), v0 "
         "dst_sel:WORD_1 dst_unused:UNUSED_PRESERVE src0_sel:BYTE_2 "
         "src1_sel:DWORD",

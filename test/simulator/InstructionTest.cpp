@@ -90,6 +90,14 @@ const Cases floats = {
     {"min.f32 r0, 0f00000000, 0f80000000", 0x80000000},
     {"max.NaN.f32 r0, 0f7fc00000, 2.0", 0x7fffffff},
     {"copysign.f64 d0, -1.0, 2.0", 0xc000000000000000},
+    {"copysign.f32 r0, -1.0, 0f7fc00001", 0xffc00001},
+    {"div.approx.f32 r0, 0f7f000000, 0fff000000", 0x80000000},
+    {"div.full.f32 r0, 0f7f000000, 0fff000000", 0xbf800000},
+    {"rcp.approx.ftz.f64 d0, 3.0", 0x3fd5555500000000},
+    {"rsqrt.approx.ftz.f64 d0, -1.0", 0x7fffffff00000000},
+    // The product is a tie, which the tiny addend breaks.
+    {"mov.b16 h1, 0x3f88; mov.b16 h2, 0x0100; fma.rn.bf16 h0, h1, h1, h2",
+     0x3f91},
     {"sqrt.rn.f64 d0, 4.0", 0x4000000000000000},
     {"rsqrt.approx.f32 r0, 4.0", 0x3f000000},
     {"ex2.approx.ftz.f32 r0, 3.0", 0x41000000},
@@ -121,6 +129,8 @@ const Cases conversions = {
     {"cvt.rn.f16.f64 h0, 6e-8", 1},
     {"mov.b16 h1, 0x8001; cvt.f32.f16 r0, h1", 0xb3800000},
     {"cvt.rn.bf16.f32 h0, 0f3f818000", 0x3f82},
+    {"mov.b64 d1, 0x4040000000000001; cvt.rn.bf16.s64 h0, d1", 0x5e81},
+    {"mov.b32 r1, -2049; cvt.rm.f16.s32 h0, r1", 0xe801},
     {"cvt.rn.relu.f16x2.f32 r0, 1.0, -1.0", 0x3c000000},
     {"cvt.rna.tf32.f32 r0, 0f3f801000", 0x3f802000}};
 
@@ -161,6 +171,10 @@ const Cases accesses = {
      1},
     {"st.f64 [out], 1.0; red.global.add.f64 [out], 1.0; ld.f64 d0, [out]",
      0x4000000000000000},
+    {"st.u32 [out], 1; red.add.f32 [out], 0f00000001; ld.u32 r0, [out]", 0},
+    {".shared .b32 s; cvta.shared.u64 d1, s; st.u32 [d1], 1;"
+     "red.add.f32 [d1], 0f00000001; ld.u32 r0, [d1]",
+     2},
     {"mov.b16 h1, 0x3c00; st.b16 [out], h1; red.add.noftz.f16 [out], h1;"
      "ld.b16 h0, [out]",
      0x4000}};

@@ -6,7 +6,6 @@
 #include "ptx/Operations.h"
 
 #include <atomic>
-#include <cmath>
 
 namespace gpusim::ptx {
 namespace {
@@ -69,12 +68,30 @@ Handler halfAddHandler(bool packed) {
   });
 }
 
-float flushed(float value) {
-  return std::fpclassify(value) == FP_SUBNORMAL ? std::copysign(0.0F, value)
-                                                : value;
+/// Only in shared memory are subnormal numbers kept, and a generic address may
+/// lead there.
+void addSingles(Warp &warp, const Instruction &instruction, LaneMask lanes) {
+  Handler keeping = atomic<uint32_t>([](uint32_t a, uint32_t b, uint32_t) {
+    return toBits(fromBits<float>(a) + fromBits<float>(b));
+  });
+  Handler flushing = atomic<uint32_t>([](uint32_t a, uint32_t b, uint32_t) {
+    return toBits(
+        flushed(flushed(fromBits<float>(a)) + flushed(fromBits<float>(b))));
+  });
+  LaneMask shared = 0;
+  forEachLane(lanes, [&](unsigned lane) {
+    if (sharedWindows.contains(windowBase(warp, instruction.space, lane) +
+                               warp.value(instruction, 1)[lane] +
+                               instruction.immediate))
+      shared |= laneBit(lane);
+  });
+  if (shared != 0)
+    keeping(warp, instruction, shared);
+  if (shared != lanes)
+    flushing(warp, instruction, lanes & ~shared);
 }
 
-Handler floatAddHandler(Type type, Space space) {
+Handler floatAddHandler(Type type) {
   if (type == f64)
     return atomic<uint64_t>([](uint64_t a, uint64_t b, uint64_t) {
       return toBits(fromBits<double>(a) + fromBits<double>(b));
@@ -82,15 +99,7 @@ Handler floatAddHandler(Type type, Space space) {
   if (type.isHalf())
     return type.kind == Type::BFloat ? halfAddHandler<bfloatFormat>(type.packed)
                                      : halfAddHandler<halfFormat>(type.packed);
-  // Only in shared memory are subnormal numbers kept.
-  if (space == Space::Shared)
-    return atomic<uint32_t>([](uint32_t a, uint32_t b, uint32_t) {
-      return toBits(fromBits<float>(a) + fromBits<float>(b));
-    });
-  return atomic<uint32_t>([](uint32_t a, uint32_t b, uint32_t) {
-    return toBits(
-        flushed(flushed(fromBits<float>(a)) + flushed(fromBits<float>(b))));
-  });
+  return addSingles;
 }
 
 enum Operation { Add, Swap, Exchange, And, Or, Xor, Up, Down, Min, Max };
@@ -133,7 +142,7 @@ void decodeAtomic(Builder &builder) {
   Handler handler = nullptr;
   if (type.isFloat() && operation == Add &&
       type.isHalf() == builder.take("noftz"))
-    handler = floatAddHandler(type, space);
+    handler = floatAddHandler(type);
   else if (type.isInteger() && type.bits == 16 && operation == Swap)
     handler = atomic<uint16_t>(
         [](uint16_t a, uint16_t b, uint16_t c) { return a == b ? c : a; });

@@ -45,6 +45,12 @@ Operand convertInteger(Builder &builder, Operand value, Type to, Type from) {
   return from.isSigned() && !to.isSigned() ? extend(builder, value, to) : value;
 }
 
+template <typename T>
+constexpr Handler toOddDoubleHandler = lanewise([](T a) {
+  return sumRoundedToOdd(static_cast<double>(a >> 32) * 0x1p32,
+                         static_cast<uint32_t>(a));
+});
+
 Operand integerToFloat(Builder &builder, Operand value, Type to, Type from) {
   std::optional<Rounding> rounding = takeRounding(builder);
   requireForm(rounding.has_value());
@@ -57,8 +63,11 @@ Operand integerToFloat(Builder &builder, Operand value, Type to, Type from) {
                ? lanewise([](uint64_t a) { return static_cast<T>(a); })
                : lanewise([](int64_t a) { return static_cast<T>(a); });
   });
+  if (to.isHalf())
+    handler = from.isSigned() ? toOddDoubleHandler<int64_t>
+                              : toOddDoubleHandler<uint64_t>;
   value = computeRounded(builder, handler, {extend(builder, value, from)},
-                         *rounding);
+                         to.isHalf() ? Rounding::NearestEven : *rounding);
   if (builder.take("sat"))
     value = saturate(builder, value, working);
   return to.isHalf() ? narrow(builder, value, to, *rounding) : value;

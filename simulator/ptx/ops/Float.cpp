@@ -34,7 +34,6 @@ Operation findOperation(std::string_view opcode) {
       {"max", {lanewise([](T a, T b) { return extremum(a, b, false); }), 2}},
       {"abs", {lanewise([](T a) { return std::fabs(a); }), 1}},
       {"neg", {lanewise([](T a) { return -a; }), 1}},
-      {"copysign", {lanewise([](T a, T b) { return std::copysign(b, a); }), 2}},
       {"rcp", {lanewise([](T a) { return 1 / a; }), 1}},
       {"sqrt", {lanewise([](T a) { return std::sqrt(a); }), 1}},
       {"rsqrt", {lanewise([](T a) { return T(1 / std::sqrt(double(a))); }), 1}},
@@ -48,6 +47,32 @@ Operation findOperation(std::string_view opcode) {
       return operation;
   return {nullptr, 0};
 }
+
+/// Of a double, the gross approximations use and give only the upper word.
+double upperWord(double value) {
+  return fromBits<double>(std::isnan(value) ? 0x7fffffff'00000000
+                                            : toBits(value) >> 32 << 32);
+}
+
+/// Null unless the approximate form differs by more than its last bits.
+Handler findApproximation(std::string_view opcode, Type type, bool flushes) {
+  if (opcode == "div" && type == f32)
+    return lanewise([](float a, float b) {
+      return std::fabs(b) > 0x1p126F ? a * std::copysign(0.0F, b) : a / b;
+    });
+  if (type != f64 || !flushes)
+    return nullptr;
+  if (opcode == "rcp")
+    return lanewise([](double a) { return upperWord(1 / upperWord(a)); });
+  if (opcode == "rsqrt")
+    return lanewise(
+        [](double a) { return upperWord(1 / std::sqrt(upperWord(a))); });
+  return nullptr;
+}
+
+/// The product of two half-precision numbers is exact, but not the sum.
+constexpr Handler halfFmaHandler = lanewise(
+    [](double a, double b, double c) { return sumRoundedToOdd(a * b, c); });
 
 struct Modifiers {
   Rounding rounding;
@@ -94,6 +119,16 @@ void decodeFloatOnly(Builder &builder) {
   decodeFloatArithmetic(builder, type);
 }
 
+/// On the bits, so that a NaN takes the sign too.
+void decodeCopySign(Builder &builder) {
+  Type type = builder.takeType();
+  requireForm(type == f32 || type == f64);
+  unsigned signBit = type.bits - 1;
+  Operand sign = extractBits(builder, builder.source(1, type), signBit);
+  builder.finish(
+      type, insertBits(builder, builder.source(2, type), sign, signBit, 1));
+}
+
 void decodeClassTest(Builder &builder) {
   auto set = [](auto... classes) { return ((1U << classes) | ...); };
   // PTX counts zero as normal.
@@ -120,11 +155,17 @@ void decodeClassTest(Builder &builder) {
 void decodeFloatArithmetic(Builder &builder, Type type) {
   Operation operation = type == f32 ? findOperation<float>(builder.opcode)
                                     : findOperation<double>(builder.opcode);
-  builder.takeOneOf({"approx", "full"});
+  bool approximates = builder.takeOneOf({"approx", "full"}) == 0;
   Modifiers modifiers{takeRounding(builder).value_or(Rounding::NearestEven),
                       builder.take("ftz"), builder.take("sat"),
                       type.isHalf() && builder.take("relu"),
                       operation.arity == 2 && builder.take("NaN")};
+  if (Handler special =
+          findApproximation(builder.opcode, type, modifiers.flushes);
+      special && approximates)
+    operation.handler = special;
+  if (type.isHalf() && builder.opcode == "fma")
+    operation.handler = halfFmaHandler;
 
   Builder::Operands sources;
   for (unsigned index = 1; index <= operation.arity; ++index)
@@ -143,9 +184,10 @@ void decodeFloatArithmetic(Builder &builder, Type type) {
 }
 
 void addFloatOperations(OperationTable &table) {
-  for (const char *opcode : {"fma", "copysign", "rcp", "sqrt", "rsqrt", "sin",
-                             "cos", "tanh", "lg2", "ex2"})
+  for (const char *opcode :
+       {"fma", "rcp", "sqrt", "rsqrt", "sin", "cos", "tanh", "lg2", "ex2"})
     table[opcode] = decodeFloatOnly;
+  table["copysign"] = decodeCopySign;
   table["testp"] = decodeClassTest;
 }
 
