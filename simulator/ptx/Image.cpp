@@ -236,7 +236,8 @@ void Image::add(const void *data, size_t size, unsigned architecture) {
   else
     texts.push_back({std::string(file.stringAt(0))});
   // A fat binary may keep the version in the member's header alone.
-  if (isFat && texts.back().ptx.find(".version") == std::string::npos)
+  if (isFat && !texts.empty() &&
+      texts.back().ptx.find(".version") == std::string::npos)
     texts.back().ptx.insert(0, ".version 6.0");
 }
 

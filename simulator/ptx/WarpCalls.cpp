@@ -12,8 +12,8 @@ namespace {
 
 /// Stands in for the return address and spills, where no cubin gives a size.
 constexpr uint64_t estimatedCallBytes = 128;
-/// A return address alone would fill the largest stack by this depth.
-constexpr uint32_t maxDepth = LocalMemory::maxBytes / 64;
+/// Frames cost the host memory and stack, however small they are on the device.
+constexpr uint32_t maxDepth = 8192;
 
 bool isOnStack(const Function &function, const Frame *frame) {
   for (; frame; frame = frame->caller.get())
@@ -52,7 +52,12 @@ void Warp::checkStack(const Frame &frame, unsigned lane, uint64_t extra,
                                                 : LocalMemory::maxBytes;
   if (frame.span + allocated > LocalMemory::end - LocalMemory::maxAlignment)
     needed = std::max(needed, frame.span + allocated);
-  if (needed > limit || frame.depth > maxDepth)
+  if (frame.depth > maxDepth)
+    throw Fault(FaultKind::StackOverflow, lane,
+                concat("hardware stack overflow: ", frame.function->name,
+                       " is at call depth ", frame.depth,
+                       ", and the simulator's limit is ", maxDepth));
+  if (needed > limit)
     throw Fault(FaultKind::StackOverflow, lane,
                 concat("hardware stack overflow: ", frame.function->name,
                        " at call depth ", frame.depth, " needs ", needed,
