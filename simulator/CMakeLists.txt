@@ -9,13 +9,13 @@ find_package(Threads REQUIRED)
 # Makes a target stand in for a vendor's library. Its thread outlives any
 # dlclose, and its calls to its own entry points must not reach a library that
 # interposes on them.
-function(gpusim_stand_in target name folder)
-  set(exports ${CMAKE_CURRENT_SOURCE_DIR}/${folder}/Exports.map)
+function(gpusim_stand_in target name version map)
+  set(exports ${CMAKE_CURRENT_SOURCE_DIR}/${map})
   target_link_options(${target} PRIVATE
     LINKER:--version-script=${exports},-z,nodelete,-Bsymbolic)
   set_target_properties(${target} PROPERTIES
     OUTPUT_NAME ${name}
-    SOVERSION 1
+    SOVERSION ${version}
     LIBRARY_OUTPUT_DIRECTORY ${GPUSIM_OUTPUT_DIR}
     LINK_DEPENDS ${exports})
 endfunction()
@@ -88,7 +88,7 @@ add_library(gpusim-cuda SHARED
   cuda/Streams.cpp)
 target_include_directories(gpusim-cuda INTERFACE ${CMAKE_CURRENT_SOURCE_DIR})
 target_link_libraries(gpusim-cuda PRIVATE gpusim-ptx)
-gpusim_stand_in(gpusim-cuda cuda cuda)
+gpusim_stand_in(gpusim-cuda cuda 1 cuda/Exports.map)
 
 # The AMD side decodes with LLVM's disassembler.
 if(TARGET llvm-19::headers)
@@ -126,5 +126,5 @@ if(TARGET llvm-19::headers)
   file(REAL_PATH ${LLVM_19_LIB}/libLLVM.so llvm_library)
   set_property(SOURCE gcn/Disassembler.cpp PROPERTY
     COMPILE_DEFINITIONS GPUSIM_LLVM_LIBRARY="${llvm_library}")
-  gpusim_stand_in(gpusim-hsa hsa-runtime64 hsa)
+  gpusim_stand_in(gpusim-hsa hsa-runtime64 1 hsa/Exports.map)
 endif()

@@ -41,12 +41,7 @@ private:
   std::optional<Catalog> catalog;
   uint64_t changesSeen = 0;
   /// By package and offset. They outlive their packages, as their kernels do.
-  struct KeyHash {
-    size_t operator()(const std::pair<uint64_t, uint64_t> &key) const {
-      return (key.first << 40) ^ key.second;
-    }
-  };
-  std::unordered_map<std::pair<uint64_t, uint64_t>, Slot, KeyHash> slots;
+  std::map<std::pair<uint64_t, uint64_t>, Slot> slots;
 };
 
 } // namespace warpstack::package
