@@ -88,6 +88,23 @@ void keepConditionsOutOfInnerLoops(Function &function) {
   }
 }
 
+/// The analysis takes a phi of one value and undefined ones for the same in
+/// all lanes. The lanes of an undefined input may then overwrite its register.
+void defineLonePhis(Function &function) {
+  for (BasicBlock &block : function)
+    for (PHINode &phi : block.phis()) {
+      if (!phi.hasConstantOrUndefValue())
+        continue;
+      Value *filler = Constant::getNullValue(phi.getType());
+      for (Value *input : phi.incoming_values())
+        if (isa<Constant>(input) && !isa<UndefValue>(input))
+          filler = input;
+      for (Use &input : phi.incoming_values())
+        if (isa<UndefValue>(input))
+          input.set(filler);
+    }
+}
+
 } // namespace
 
 void shapeLoops(Function &function) {
@@ -96,10 +113,11 @@ void shapeLoops(Function &function) {
   makeReducible(function);
   runAlone<LowerSwitchPass>(function);
   giveLoopsOneLatch(function);
-  if (!MisreadsInnerConditions)
-    return;
-  runAlone<UnifyLoopExitsPass>(function);
-  keepConditionsOutOfInnerLoops(function);
+  if (MisreadsInnerConditions) {
+    runAlone<UnifyLoopExitsPass>(function);
+    keepConditionsOutOfInnerLoops(function);
+  }
+  defineLonePhis(function);
 }
 
 } // namespace warpstack
