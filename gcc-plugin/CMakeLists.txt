@@ -29,6 +29,7 @@ add_library(warpstack-gcc-plugin MODULE
   Records.cpp
   SimdLoops.cpp
   SiteTable.cpp
+  SmallStructures.cpp
   Symbols.cpp
   UnitCalls.cpp
   VariableArguments.cpp

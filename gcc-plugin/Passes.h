@@ -33,6 +33,9 @@ unsigned removeStackProtector(function *body);
 /// Makes calls pass and return an empty class as they do any other.
 unsigned passEmptyClassesAsOthers(function *body);
 
+/// Aligns a structure that is passed by value as the stores to it assume.
+unsigned alignSmallStructures(function *body);
+
 /// Makes va_arg and va_copy work on the device's kind of list.
 unsigned retypeArgumentLists(function *body);
 

@@ -100,6 +100,8 @@ void prepareFrames(const char *plugin) {
 }
 
 void registerNvptxPasses(const char *plugin, const Options &options) {
+  addGimplePass(plugin, PASS_POS_INSERT_BEFORE, "optimized",
+                "*warpstack-structures", alignSmallStructures);
   // OpenACC code has no soft stack here.
   if (options.openMp) {
     prepareFrames(plugin);

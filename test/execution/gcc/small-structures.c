@@ -34,7 +34,35 @@ PAIR(Mixed, long, double)
 PAIR(Floats, float, float)
 PAIR(Padded, double, float)
 
+// Neither the argument nor its copy need be aligned as the integer is.
+#define NARROW(Name, Member, count)                                            \
+  typedef struct {                                                             \
+    Member members[count];                                                     \
+  } Name;                                                                      \
+  APART Name bump##Name(Member step, Name value, Member index) {               \
+    value.members[index] += step;                                              \
+    fill((char *)&step, 1, 0);                                                 \
+    return value;                                                              \
+  }                                                                            \
+  static int works##Name(int id) {                                             \
+    struct {                                                                   \
+      long aligned;                                                            \
+      Member offset;                                                           \
+      Name value;                                                              \
+    } outer = {0, 0, {{id, 5}}};                                               \
+    outer.value = bump##Name(2, outer.value, 1);                               \
+    return outer.value.members[0] == id && outer.value.members[1] == 7;        \
+  }
+
+NARROW(FourInts, int, 4)
+NARROW(TwoInts, int, 2)
+NARROW(EightShorts, short, 8)
+NARROW(FourChars, char, 4)
+
 static int all(int id) {
+  if (!worksFourInts(id) || !worksTwoInts(id) || !worksEightShorts(id) ||
+      !worksFourChars(id))
+    return 0;
   return worksDoubles(id) && worksMixed(id) && worksFloats(id) &&
          worksPadded(id);
 }
