@@ -53,7 +53,7 @@ enum OpenFlag : uint32_t {
 enum Whence : uint32_t { FromStart, FromCurrent, FromEnd, NextData, NextHole };
 enum FileType : uint32_t { DirectoryType = 0040000, RegularType = 0100000 };
 
-/// These count the NUL, and do not.
+/// A path counts its NUL, and a name does not.
 constexpr uint32_t MaxPathBytes = 4096;
 constexpr uint32_t MaxNameBytes = 255;
 
