@@ -17,6 +17,8 @@ namespace warpstack {
 namespace {
 
 constexpr char PinnedSpills[] = "amdgpu-prealloc-sgpr-spill-vgprs";
+/// Lasts through links and splits, to whichever process runs the back end.
+constexpr char NeedsOptions[] = "warpstack-needs-register-options";
 
 /// For what only an option of the process can do. The user's own value stands.
 void setOption(StringRef name, StringRef value) {
@@ -58,6 +60,7 @@ void avoidBackEndFaults(Module &module, ArrayRef<Function *> changed) {
   dropUnreachableGroupVariables(module);
   for (Function *function : changed) {
     shapeLoops(*function);
+    function->addFnAttr(NeedsOptions);
     // Checks add calls and spills, so spilled scalars must stay in registers
     // that calls preserve.
     if (MovesScalarSpills)
@@ -65,18 +68,20 @@ void avoidBackEndFaults(Module &module, ArrayRef<Function *> changed) {
   }
 }
 
-void setRegisterOptions(const Module &module, bool isOptimized) {
+void setRegisterOptions(const Module &module) {
   if (none_of(module, [](const Function &function) {
-        return function.hasFnAttribute(PinnedSpills);
+        return function.hasFnAttribute(NeedsOptions);
       }))
     return;
+  // The allocator of -O0 gives each value of a recursion's loop its own stack
+  // slot, far more than a guard allows for, and loses some where lanes diverge.
+  setOption("optimize-regalloc", "true");
   // Allocation across calls may leave no register that they preserve.
   setOption("enable-ipra", "false");
   // A split leaves a scalar copy at the start of a block. Vector copies then go
   // before it, and so before the instruction that brings the block's lanes
   // back.
-  if (isOptimized)
-    setOption("sgpr-regalloc", "basic");
+  setOption("sgpr-regalloc", "basic");
 }
 
 } // namespace warpstack

@@ -12,6 +12,6 @@ void avoidBackEndFaults(llvm::Module &module,
 
 /// After that, sets the back end's options for a module that has changed, in
 /// this run or in an earlier one.
-void setRegisterOptions(const llvm::Module &module, bool isOptimized);
+void setRegisterOptions(const llvm::Module &module);
 
 } // namespace warpstack

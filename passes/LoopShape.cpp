@@ -113,10 +113,9 @@ void shapeLoops(Function &function) {
   makeReducible(function);
   runAlone<LowerSwitchPass>(function);
   giveLoopsOneLatch(function);
-  if (MisreadsInnerConditions) {
-    runAlone<UnifyLoopExitsPass>(function);
+  runAlone<UnifyLoopExitsPass>(function);
+  if (MisreadsInnerConditions)
     keepConditionsOutOfInnerLoops(function);
-  }
   defineLonePhis(function);
 }
 

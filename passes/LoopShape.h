@@ -20,7 +20,7 @@ class Function;
 
 namespace warpstack {
 
-/// Each loop gets one entry, one latch and, under LLVM 19, one exit.
+/// Each loop gets one entry, one latch and one exit.
 void shapeLoops(llvm::Function &function);
 
 } // namespace warpstack

@@ -57,10 +57,8 @@ void lowerProgram(Module &module, const Target &target) {
   lowerSoftStacks(module, target, Scope::LinkedProgram);
 }
 
-void prepareBackEnd(ModulePassManager &passes, OptimizationLevel level) {
-  passes.addPass(WarpstackPass([level](Module &module, const Target &) {
-    setRegisterOptions(module, level != OptimizationLevel::O0);
-  }));
+void prepareBackEnd(Module &module, const Target &) {
+  setRegisterOptions(module);
 }
 
 bool addNamedPass(StringRef name, ModulePassManager &passes,
@@ -70,8 +68,7 @@ bool addNamedPass(StringRef name, ModulePassManager &passes,
     return false;
   passes.addPass(WarpstackPass(prepareUnit));
   passes.addPass(WarpstackPass(whole ? lowerProgram : lowerUnit));
-  // This is how `warpstack pack` runs it, and its back end optimizes.
-  prepareBackEnd(passes, OptimizationLevel::O2);
+  passes.addPass(WarpstackPass(prepareBackEnd));
   return true;
 }
 
@@ -89,19 +86,19 @@ void registerPasses(PassBuilder &builder) {
   // Last, so that only what the optimizer could not remove is moved, and in
   // the link if there is one, where every caller is known.
   builder.registerOptimizerLastEPCallback(
-      [](ModulePassManager &passes, OptimizationLevel level, auto... phase) {
+      [](ModulePassManager &passes, OptimizationLevel, auto... phase) {
         passes.addPass(WarpstackPass([=](Module &module, const Target &target) {
           if (preparesForLink(module, phase...) || target.awaitsLink(module))
             previewSoftStacks(module);
           else
             lowerUnit(module, target);
         }));
-        prepareBackEnd(passes, level);
+        passes.addPass(WarpstackPass(prepareBackEnd));
       });
   builder.registerFullLinkTimeOptimizationLastEPCallback(
-      [](ModulePassManager &passes, OptimizationLevel level) {
+      [](ModulePassManager &passes, OptimizationLevel) {
         passes.addPass(WarpstackPass(lowerProgram));
-        prepareBackEnd(passes, level);
+        passes.addPass(WarpstackPass(prepareBackEnd));
       });
 }
 

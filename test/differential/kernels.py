@@ -53,13 +53,15 @@ def main():
     parser.add_argument("--prefix", type=pathlib.Path, required=True,
                         help="a build or an installation")
     parser.add_argument("--sim", required=True, choices=TARGET_FLAGS)
+    parser.add_argument("--seed", type=int, default=1, help="the first")
     parser.add_argument("--count", type=int, default=500)
     parser.add_argument("compiler", nargs="+")
     options = parser.parse_args()
     options.folder = options.folder.resolve()
     options.prefix = options.prefix.resolve()
     options.folder.mkdir(parents=True, exist_ok=True)
-    programs = corpus.choose("frames", 1, options.count, options.folder)
+    programs = corpus.choose("frames", options.seed, options.count,
+                             options.folder)
     passed = sum(run_batch(programs[start:start + BATCH], options)
                  for start in range(0, len(programs), BATCH))
     print(f"{passed} of {len(programs)} passed")
