@@ -37,7 +37,7 @@ int main(int argc, char **argv) {
   static char image[1 << 20];
   size_t size = fread(image, 1, sizeof image, fopen(argv[1], "r"));
   warpstack_device *device;
-  warpstack_module *module;
+  static warpstack_module *module; // Leaving it open is then no leak.
   warpstack_kernel *kernel;
   check(warpstack_open_device(0, &device));
   check(warpstack_load_module(device, image, size, &module));
