@@ -119,6 +119,29 @@ constexpr BinaryOperator binaryOperators[] = {
     {"*", 6, [](uint64_t a, uint64_t b) { return a * b; }},
     {"/", 6, divide}};
 
+/// The parsers recurse on each open bracket and on each sign.
+void checkNesting(const std::vector<Token> &tokens) {
+  constexpr size_t MaxNesting = 256;
+  std::vector<size_t> outerDepths;
+  size_t depth = 0;
+  size_t signs = 0;
+  for (const Token &token : tokens) {
+    std::string_view text = token.text;
+    if (text == "(" || text == "{") {
+      outerDepths.push_back(depth);
+      depth += signs + 1;
+    } else if ((text == ")" || text == "}") && !outerDepths.empty()) {
+      depth = outerDepths.back();
+      outerDepths.pop_back();
+    }
+    signs = text == "+" || text == "-" || text == "~" ? signs + 1 : 0;
+    if (depth + signs > MaxNesting)
+      throw SyntaxError(concat("line ", token.line,
+                               ": brackets and signs nest more than ",
+                               MaxNesting, " deep"));
+  }
+}
+
 } // namespace
 
 std::vector<Token> tokenize(std::string_view text) {
@@ -150,6 +173,7 @@ std::vector<Token> tokenize(std::string_view text) {
       text.remove_prefix(size);
     }
   }
+  checkNesting(tokens);
   return tokens;
 }
 

@@ -64,6 +64,20 @@ TEST_F(Linking, StrongDefinitionBeatsWeakOnes) {
   EXPECT_EQ(results(image, 1), Words{2});
 }
 
+TEST_F(Linking, RefusesTextThatNestsTooDeeply) {
+  auto linksWith = [&](size_t count, char opening, const char *closing) {
+    std::string text =
+        ".global .u32 v[1] = {" + std::string(count, opening) + "1";
+    for (size_t i = 0; i < count; ++i)
+      text += closing;
+    return link({kernel("", text + "};")}) == 0;
+  };
+  EXPECT_TRUE(linksWith(255, '(', ")"));
+  EXPECT_FALSE(linksWith(256, '(', ")"));
+  EXPECT_FALSE(linksWith(1'000'000, '{', "}"));
+  EXPECT_FALSE(linksWith(1'000'000, '~', ""));
+}
+
 TEST_F(Linking, Alias) {
   EXPECT_OK(link({kernel(callsF, declaresF),
                   unit(returning("", "g", 4) +
