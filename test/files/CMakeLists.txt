@@ -4,6 +4,7 @@ add_unit_test(files-unit
   PrintTest.cpp
   ScanTest.cpp
   ServerTest.cpp
+  StandardStreamsTest.cpp
   StoreTest.cpp
   Support.cpp)
 target_link_libraries(files-unit PRIVATE

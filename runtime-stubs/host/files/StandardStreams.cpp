@@ -4,6 +4,7 @@
 #include "runtime-stubs/host/files/Connection.h"
 #include "runtime-stubs/host/files/LocalFiles.h"
 
+#include <atomic>
 #include <cinttypes>
 #include <cstdio>
 #include <cstring>
@@ -27,11 +28,32 @@ int64_t readInput(FILE *stream, std::span<char> data) {
                                            : static_cast<int64_t>(count);
 }
 
-int64_t writeOutput(FILE *stream, std::span<const char> data) {
+std::atomic<bool> isExiting = false;
+
+/// Before 2.38, glibc's exit ends by writing each stream's buffer without its
+/// lock, which repeats what another thread is writing. A kernel may still be
+/// running then, so its output keeps out of the buffers from here on.
+[[gnu::destructor]] void leaveBuffersToExit() {
+  isExiting = true;
+  std::fflush(stdout);
+  std::fflush(stderr);
+}
+
+int64_t writeLocked(FILE *stream, std::span<const char> data) {
+  if (isExiting)
+    return systemCall(
+        [&] { return write(fileno(stream), data.data(), data.size()); });
   if (std::fwrite(data.data(), 1, data.size(), stream) != data.size() ||
       std::fflush(stream) != 0)
     return -errno;
   return static_cast<int64_t>(data.size());
+}
+
+int64_t writeOutput(FILE *stream, std::span<const char> data) {
+  flockfile(stream);
+  int64_t result = writeLocked(stream, data);
+  funlockfile(stream);
+  return result;
 }
 
 } // namespace
