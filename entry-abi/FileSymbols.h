@@ -9,34 +9,36 @@ namespace warpstack::abi {
 
 /// The library's name for each of these is "gpu_" and the name.
 constexpr std::string_view FileFunctions[] = {
-    "assert_fail",    "clearerr",     "close",        "creat",
-    "errno_location", "fclose",       "fdopen",       "feof",
-    "ferror",         "fflush",       "fgetc",        "fgetpos",
-    "fgets",          "fgets_chk",    "fileno",       "fopen",
-    "fprintf",        "fprintf_chk",  "fputc",        "fputs",
-    "fread",          "fread_chk",    "freopen",      "fscanf",
-    "fseek",          "fsetpos",      "fstat",        "fsync",
-    "ftell",          "ftruncate",    "fwrite",       "getchar",
-    "getdelim",       "getline",      "lseek",        "mkdir",
-    "open",           "open_2",       "perror",       "pread",
-    "pread_chk",      "printf",       "printf_chk",   "putchar",
-    "puts",           "pwrite",       "read",         "read_chk",
-    "remove",         "rename",       "rewind",       "rmdir",
-    "scanf",          "setbuf",       "setvbuf",      "snprintf",
-    "snprintf_chk",   "sprintf",      "sprintf_chk",  "sscanf",
-    "stat",           "strerror",     "tmpfile",      "ungetc",
-    "unlink",         "vfprintf",     "vfprintf_chk", "vfscanf",
-    "vprintf",        "vscanf",       "vsnprintf",    "vsnprintf_chk",
-    "vsprintf",       "vsprintf_chk", "vsscanf",      "write"};
+    "assert_fail",  "atof",         "atoi",          "atol",
+    "clearerr",     "close",        "creat",         "errno_location",
+    "fclose",       "fdopen",       "feof",          "ferror",
+    "fflush",       "fgetc",        "fgetpos",       "fgets",
+    "fgets_chk",    "fileno",       "fopen",         "fprintf",
+    "fprintf_chk",  "fputc",        "fputs",         "fread",
+    "fread_chk",    "freopen",      "fscanf",        "fseek",
+    "fsetpos",      "fstat",        "fsync",         "ftell",
+    "ftruncate",    "fwrite",       "getchar",       "getdelim",
+    "getline",      "lseek",        "mkdir",         "open",
+    "open_2",       "perror",       "pread",         "pread_chk",
+    "printf",       "printf_chk",   "putchar",       "puts",
+    "pwrite",       "read",         "read_chk",      "remove",
+    "rename",       "rewind",       "rmdir",         "scanf",
+    "setbuf",       "setvbuf",      "snprintf",      "snprintf_chk",
+    "sprintf",      "sprintf_chk",  "sscanf",        "stat",
+    "strerror",     "strtod",       "strtof",        "strtol",
+    "strtoul",      "tmpfile",      "ungetc",        "unlink",
+    "vfprintf",     "vfprintf_chk", "vfscanf",       "vprintf",
+    "vscanf",       "vsnprintf",    "vsnprintf_chk", "vsprintf",
+    "vsprintf_chk", "vsscanf",      "write"};
 constexpr std::string_view FileVariables[] = {"stdin", "stdout", "stderr"};
 constexpr std::string_view FileLibraryPrefix = "gpu_";
 
 /// Other names for the same functions.
-constexpr std::string_view FileSynonyms[][2] = {{"getc", "fgetc"},
-                                                {"putc", "fputc"},
-                                                {"fseeko", "fseek"},
-                                                {"ftello", "ftell"},
-                                                {"fdatasync", "fsync"}};
+constexpr std::string_view FileSynonyms[][2] = {
+    {"getc", "fgetc"},       {"putc", "fputc"},       {"fseeko", "fseek"},
+    {"ftello", "ftell"},     {"fdatasync", "fsync"},  {"atoll", "atol"},
+    {"strtoll", "strtol"},   {"strtoimax", "strtol"}, {"strtoull", "strtoul"},
+    {"strtoumax", "strtoul"}};
 
 /// A device variable in any image where a kernel's tag may not tell that it
 /// reaches the library, because its units were compiled apart. A runtime then

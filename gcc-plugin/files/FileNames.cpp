@@ -12,10 +12,13 @@ namespace {
 // that uses standard output by another name, to keep their order,
 constexpr std::string_view ConsoleFunctions[] = {"printf", "putchar", "puts",
                                                  "vprintf"};
-// and in one that uses files, to give the same text as the streams do.
+// and in one that uses files, to give the same text and errno as the streams.
 constexpr std::string_view StringFunctions[] = {
-    "snprintf",  "sprintf",  "sscanf", "strerror",
-    "vsnprintf", "vsprintf", "vsscanf"};
+    "atoi",   "atol",    "atoll",   "strerror", "strtoimax",
+    "strtol", "strtoll", "strtoul", "strtoull", "strtoumax"};
+constexpr std::string_view FloatFunctions[] = {
+    "atof",   "snprintf",  "sprintf",  "sscanf", "strtod",
+    "strtof", "vsnprintf", "vsprintf", "vsscanf"};
 
 // newlib has these and the library does not. They would take one of our streams
 // for one of theirs, or make one that ours cannot take.
@@ -104,12 +107,14 @@ void forbidForeignStreams() {
 
 } // namespace
 
-void redirectFileNames() {
+void redirectFileNames(FloatConversions conversions) {
   moveOwnSymbolsAside();
   std::vector<tree> declarations = undefinedSymbols();
-  if (std::ranges::all_of(declarations, [](tree declaration) {
+  if (std::ranges::all_of(declarations, [&](tree declaration) {
         return isAmong(ConsoleFunctions, declaration) ||
-               isAmong(StringFunctions, declaration);
+               isAmong(StringFunctions, declaration) ||
+               (conversions == FloatConversions::StayWithNewlib &&
+                isAmong(FloatFunctions, declaration));
       }))
     return;
   bool movesConsole = std::ranges::any_of(declarations, [](tree declaration) {

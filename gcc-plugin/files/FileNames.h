@@ -4,7 +4,10 @@
 
 namespace warpstack::gcc {
 
-/// Leaves a unit that uses no file as it is.
-void redirectFileNames();
+/// What becomes of snprintf, strtod and their kin in a unit that uses no file.
+enum class FloatConversions { StayWithNewlib, Move };
+
+/// Otherwise leaves such a unit as it is.
+void redirectFileNames(FloatConversions conversions);
 
 } // namespace warpstack::gcc

@@ -3,6 +3,7 @@
 #include "test/files/Support.h"
 
 #include <cmath>
+#include <cstring>
 
 namespace warpstack::test {
 namespace {
@@ -82,6 +83,26 @@ std::string randomWord(Random &random) {
   }
 }
 
+/// Compares the value's bits, errno, and where the number ends.
+template <typename Ours, typename Theirs, typename... Base>
+testing::AssertionResult convertsAlike(Ours ours, Theirs theirs,
+                                       const std::string &text, Base... base) {
+  auto convert = [&](auto function) {
+    char *end = nullptr;
+    errno = 0;
+    auto value = function(text.c_str(), &end, base...);
+    uint64_t bits = 0;
+    std::memcpy(&bits, &value, sizeof value);
+    return std::tuple(bits, int{errno}, end ? end - text.c_str() : -1);
+  };
+  if (convert(ours) == convert(theirs))
+    return testing::AssertionSuccess();
+  return testing::AssertionFailure()
+         << "'" << text << "' " << testing::PrintToString(std::tuple(base...))
+         << " gives " << testing::PrintToString(convert(ours)) << ", not "
+         << testing::PrintToString(convert(theirs));
+}
+
 class ScanTest : public testing::Test {
   Fixture setup{Route::Memory};
 };
@@ -118,6 +139,24 @@ TEST_F(ScanTest, RoundsCorrectly) {
       exponent[-1] = '1';
     ASSERT_TRUE(scansAlike(text, single ? "%f" : "%lf"));
   }
+}
+
+TEST_F(ScanTest, NumbersFromStrings) {
+  Random random(6);
+  for (int i = 0; i < repetitions(60000); ++i) {
+    std::string text = random.pick({"", "", " ", "\t-", "+", "0x", "-0X", "0"});
+    text += randomWord(random);
+    text +=
+        random.pick({"", "", "z", "e", "p1", "ity", "(", "()", "(_y)", "(-)"});
+    int base = random.pick({0, 0, 10, 16, 2, 8, 36, 1, 37, -1});
+    ASSERT_TRUE(convertsAlike(gpu_strtol, strtol, text, base));
+    ASSERT_TRUE(convertsAlike(gpu_strtoul, strtoul, text, base));
+    ASSERT_TRUE(convertsAlike(gpu_strtod, strtod, text));
+    ASSERT_TRUE(convertsAlike(gpu_strtof, strtof, text));
+  }
+  EXPECT_EQ(gpu_atoi(" -012x"), -12);
+  EXPECT_EQ(gpu_atol("5000000000"), 5000000000);
+  EXPECT_EQ(gpu_atof("2.5e1,"), 25);
 }
 
 TEST_F(ScanTest, Oddities) {

@@ -5,6 +5,7 @@
 #include "test/fuzz/Target.h"
 
 #include <algorithm>
+#include <cmath>
 #include <sys/mman.h>
 #include <vector>
 
@@ -79,6 +80,20 @@ int print(std::vector<char> &text, const std::string &format,
                                arguments.list);
 }
 
+void compareNumbers(const std::string &text) {
+  char *ours = nullptr;
+  char *theirs = nullptr;
+  require(device::gpu_strtol(text.c_str(), &ours, 0) ==
+                  std::strtol(text.c_str(), &theirs, 0) &&
+              ours == theirs,
+          "an integer is read as glibc reads it");
+  double value = device::gpu_strtod(text.c_str(), &ours);
+  double expected = std::strtod(text.c_str(), &theirs);
+  require((std::isnan(expected) ? std::isnan(value) : value == expected) &&
+              ours == theirs,
+          "a double is read as glibc reads it");
+}
+
 } // namespace
 
 void run(std::string_view input) {
@@ -109,6 +124,7 @@ void run(std::string_view input) {
                                    arguments.list);
   require(stored >= EOF && stored <= std::ranges::count(format, '%'),
           "each stored value has a conversion");
+  compareNumbers(std::string(input));
 }
 
 } // namespace warpstack::fuzz

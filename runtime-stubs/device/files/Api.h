@@ -71,6 +71,13 @@ int gpu_scanf(const char *format, ...);
 int gpu_vscanf(const char *format, va_list list);
 int gpu_sscanf(const char *text, const char *format, ...);
 int gpu_vsscanf(const char *text, const char *format, va_list list);
+int64_t gpu_strtol(const char *text, char **end, int base);
+uint64_t gpu_strtoul(const char *text, char **end, int base);
+double gpu_strtod(const char *text, char **end);
+float gpu_strtof(const char *text, char **end);
+int gpu_atoi(const char *text);
+int64_t gpu_atol(const char *text);
+double gpu_atof(const char *text);
 
 int gpu_open(const char *path, int flags, ...);
 int gpu_creat(const char *path, uint32_t mode);

@@ -40,6 +40,23 @@ namespace warpstack::device {
 
 [[gnu::noinline]] bool Input::takeSign() { return !accept('+') && accept('-'); }
 
+[[gnu::noinline]] uint64_t scanDigits(Input &in, uint32_t base, bool negative,
+                                      bool isSigned) {
+  uint64_t value = 0;
+  bool overflows = false;
+  // glibc looks one character past a full field, which can find the end.
+  for (uint32_t digit; (digit = digitValue(in.peek())) < base && in.fieldLeft;
+       in.skip()) {
+    overflows |= __builtin_mul_overflow(value, uint64_t{base}, &value);
+    overflows |= __builtin_add_overflow(value, uint64_t{digit}, &value);
+  }
+  uint64_t limit = isSigned ? uint64_t{INT64_MAX} + negative : UINT64_MAX;
+  if (!overflows && value <= limit)
+    return negative ? -value : value;
+  failWith(abi::OutOfRange);
+  return limit;
+}
+
 namespace {
 
 enum class Outcome { Matched, Mismatch, NoInput };
@@ -125,27 +142,12 @@ Outcome scanInteger(Input &in, const ScanSpec &spec, uint32_t base) {
     base = 16;
   if (base == 0)
     base = hasDigits ? 8 : 10;
-  uint64_t value = 0;
-  bool overflows = false;
-  // glibc looks one character past a full field, which can find the end.
-  for (uint32_t digit; (digit = digitValue(in.peek())) < base && in.fieldLeft;
-       in.skip()) {
-    overflows |= __builtin_mul_overflow(value, uint64_t{base}, &value);
-    overflows |= __builtin_add_overflow(value, uint64_t{digit}, &value);
-    hasDigits = true;
-  }
-  if (!hasDigits)
-    return Outcome::Mismatch;
-
+  uint64_t start = in.taken;
   // As strtol and strtoul, whatever the size of the target.
-  bool isSigned = spec.conversion == 'd' || spec.conversion == 'i';
-  uint64_t limit = isSigned ? uint64_t{INT64_MAX} + negative : UINT64_MAX;
-  if (overflows || value > limit) {
-    failWith(abi::OutOfRange);
-    value = limit;
-  } else if (negative) {
-    value = -value;
-  }
+  uint64_t value = scanDigits(in, base, negative,
+                              spec.conversion == 'd' || spec.conversion == 'i');
+  if (!hasDigits && in.taken == start)
+    return Outcome::Mismatch;
   if (spec.target)
     storeInteger(spec.target, isPointer ? Length::Long : spec.length, value);
   return Outcome::Matched;

@@ -10,8 +10,8 @@ namespace warpstack::device {
 /// The characters of a stream or of a string.
 class Input {
 public:
-  explicit Input(Descriptor &file) : decimal(decimalOf(file)), file(&file) {}
-  Input(const char *string, Decimal &decimal)
+  explicit Input(Descriptor &file) : decimal(&decimalOf(file)), file(&file) {}
+  Input(const char *string, Decimal *decimal)
       : decimal(decimal), string(string) {}
 
   /// The next character, or EndOfFile.
@@ -27,7 +27,8 @@ public:
   /// Takes a sign if there is one. True for a minus.
   bool takeSign();
 
-  Decimal &decimal;
+  /// Only floats need it.
+  Decimal *decimal;
   uint64_t fieldLeft = 0;
   uint64_t taken = 0;
 
@@ -37,11 +38,17 @@ private:
   bool ended = false;
 };
 
-/// The value of a digit up to base 16, or 16.
+constexpr uint32_t MaxBase = 36;
+
+/// MaxBase for what is no digit in any base.
 inline uint32_t digitValue(int c) {
   c = toLower(c);
-  return isDigit(c) ? c - '0' : c >= 'a' && c <= 'f' ? c - 'a' + 10 : 16;
+  return isDigit(c) ? c - '0' : c >= 'a' && c <= 'z' ? c - 'a' + 10 : MaxBase;
 }
+
+/// Takes the field's digits. A number that does not fit 64 bits sets errno, and
+/// gives the nearest that does.
+uint64_t scanDigits(Input &in, uint32_t base, bool negative, bool isSigned);
 
 /// Gives the bits of the nearest float or double. False if there is no number.
 bool scanFloat(Input &in, bool isDouble, uint64_t &bits);

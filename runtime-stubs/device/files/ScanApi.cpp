@@ -33,7 +33,7 @@ int gpu_scanf(const char *format, ...) {
                                   va_list list) {
   Arguments arguments(list);
   Decimal decimal;
-  Input in(text, decimal);
+  Input in(text, &decimal);
   return scan(in, format, arguments);
 }
 

@@ -80,7 +80,7 @@ bool scanHexadecimal(Input &in, FloatFormat format, uint64_t &bits) {
       continue;
     }
     uint32_t digit = digitValue(c);
-    if (digit == 16)
+    if (digit >= 16)
       break;
     hasDigits = true;
     bool fits = mantissa >> 58 == 0;
@@ -95,7 +95,7 @@ bool scanHexadecimal(Input &in, FloatFormat format, uint64_t &bits) {
 
 bool scanDecimal(Input &in, FloatFormat format, bool hasDigits,
                  uint64_t &bits) {
-  Decimal &number = in.decimal;
+  Decimal &number = *in.decimal;
   number.clear();
   int64_t point = 0;
   bool hasPoint = false;

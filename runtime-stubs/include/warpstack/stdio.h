@@ -79,6 +79,10 @@ WARPSTACK_FUNCTION(char *, fgets, char *line, int size, FILE *);
 WARPSTACK_FUNCTION(int, fscanf, FILE *, const char *format, ...);
 WARPSTACK_FUNCTION(int, vfscanf, FILE *, const char *format, va_list);
 WARPSTACK_FUNCTION(int, sscanf, const char *text, const char *format, ...);
+WARPSTACK_FUNCTION(long, strtol, const char *text, char **end, int base);
+WARPSTACK_FUNCTION(unsigned long, strtoul, const char *text, char **end, int base);
+WARPSTACK_FUNCTION(double, strtod, const char *text, char **end);
+WARPSTACK_FUNCTION(float, strtof, const char *text, char **end);
 
 WARPSTACK_FUNCTION(size_t, fwrite, const void *, size_t size, size_t count, FILE *);
 WARPSTACK_FUNCTION(int, fputc, int character, FILE *);
