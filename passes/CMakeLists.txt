@@ -2,6 +2,7 @@ set(pass_sources
   Amdgcn.cpp
   AmdgcnBackEnd.cpp
   ByValue.cpp
+  CLibrary.cpp
   CallGraph.cpp
   DeviceLibrary.cpp
   Diagnostics.cpp
@@ -28,7 +29,6 @@ set(pass_sources
   SmallTeams.cpp
   SoftStack.cpp
   StackNeeds.cpp
-  StringLibrary.cpp
   Tags.cpp
   Target.cpp
   files/FileLibrary.cpp)
@@ -41,6 +41,8 @@ set(device_flags_amdgcn --target=amdgcn-amd-amdhsa -mcpu=gfx900
   -fvisibility=protected -Xclang -mcode-object-version=none)
 set(device_folder ${PROJECT_SOURCE_DIR}/runtime-stubs/device)
 set(file_sources_amdgcn ${device_folder}/files/platform/ClangAmdgcn.cpp)
+set(libc_sources Characters.cpp Strings.cpp Utilities.cpp Words.cpp)
+list(TRANSFORM libc_sources PREPEND ${device_folder}/libc/)
 
 # Compiles device code with the Clang of the release that will read it.
 function(add_device_bitcode output source major target)
@@ -58,7 +60,7 @@ endfunction()
 function(add_file_library output major target)
   set(parts)
   foreach(source ${WARPSTACK_DEVICE_FILE_SOURCES} ${file_sources_${target}}
-      ${device_folder}/clang/Strings.cpp)
+      ${libc_sources})
     get_filename_component(name ${source} NAME_WE)
     add_device_bitcode(${output}.${name}.bc ${source} ${major} ${target}
       -fno-unroll-loops)

@@ -1,12 +1,12 @@
 // SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
 // Places the passes in the pipelines of Clang, opt and the device link.
 #include "passes/AmdgcnBackEnd.h"
+#include "passes/CLibrary.h"
 #include "passes/Compat.h"
 #include "passes/HostGuard.h"
 #include "passes/PassPlugin.h"
 #include "passes/Prepare.h"
 #include "passes/SoftStack.h"
-#include "passes/StringLibrary.h"
 #include "passes/Target.h"
 #include "passes/files/FileLibrary.h"
 
@@ -41,18 +41,18 @@ struct WarpstackPass : PassInfoMixin<WarpstackPass> {
 
 void prepareUnit(Module &module, const Target &target) {
   prepareFileCalls(module, target);
-  useMemoryIntrinsics(module);
+  useIntrinsics(module);
   prepareModule(module);
 }
 
 void lowerUnit(Module &module, const Target &target) {
-  linkStringLibrary(module, target);
+  linkCLibrary(module, target);
   linkFileLibrary(module, target, Scope::OneUnit);
   lowerSoftStacks(module, target, Scope::OneUnit);
 }
 
 void lowerProgram(Module &module, const Target &target) {
-  linkStringLibrary(module, target);
+  linkCLibrary(module, target);
   linkFileLibrary(module, target, Scope::LinkedProgram);
   lowerSoftStacks(module, target, Scope::LinkedProgram);
 }

@@ -13,6 +13,7 @@ function(compile_to_gimple triple)
   file(MAKE_DIRECTORY ${CMAKE_CURRENT_BINARY_DIR}/${triple})
   set(objects)
   foreach(source ${CMAKE_CURRENT_SOURCE_DIR}/Report.cpp
+      ${CMAKE_CURRENT_SOURCE_DIR}/CharacterTables.cpp
       ${WARPSTACK_DEVICE_FILE_SOURCES_FOR_GCC} ${arg_SOURCES})
     get_filename_component(name ${source} NAME_WE)
     set(object ${triple}/${name}.gimple.o)

@@ -2,7 +2,7 @@
 // These take the place of newlib's, which read a word at a time and so beyond
 // the end of a string's variable. A memory checker refuses that.
 #pragma omp declare target
-#include "runtime-stubs/device/clang/Strings.cpp"
+#include "runtime-stubs/device/libc/Strings.cpp"
 
 // Weak, since a program may define one of them and use another.
 extern "C" {

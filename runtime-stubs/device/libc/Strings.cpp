@@ -1,6 +1,6 @@
 // SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
-// The functions of <string.h> that need no state. The LLVM plugin carries this
-// file as bitcode, and links in those that a module leaves undefined.
+// Copying, comparing and searching of <string.h>. The LLVM plugin carries this
+// folder as bitcode, and links in what a module leaves undefined.
 #include <stddef.h>
 
 namespace {

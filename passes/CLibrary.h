@@ -1,0 +1,18 @@
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
+// The part of the C library that needs no files and no heap. GCC's targets have
+// newlib. Clang's have none of it, and for AMDGCN its OpenMP does not even
+// treat memcpy as a builtin.
+#pragma once
+
+#include "passes/Target.h"
+
+namespace warpstack {
+
+/// Makes calls of memcpy, memmove, memset and the kinds of abs the intrinsics,
+/// which the optimizer understands.
+void useIntrinsics(llvm::Module &module);
+
+/// Defines the functions that the module uses and leaves undefined.
+void linkCLibrary(llvm::Module &module, const Target &target);
+
+} // namespace warpstack
