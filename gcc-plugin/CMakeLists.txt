@@ -18,6 +18,7 @@ add_library(warpstack-gcc-plugin MODULE
   EmptyClasses.cpp
   Exceptions.cpp
   FortranArrays.cpp
+  FortranCalls.cpp
   LaneAddresses.cpp
   LaneChoice.cpp
   LaneTemporaries.cpp

@@ -46,6 +46,9 @@ unsigned passArgumentListsByValue(function *body);
 /// stack.
 unsigned moveFortranArrays(function *body);
 
+/// For nvptx: declares libgfortran's functions with all that calls pass them.
+unsigned completeFortranDeclarations(function *body);
+
 /// Gives each lane of a simd loop its own copy of the loop's local variables.
 unsigned separateLaneVariables(function *body);
 

@@ -52,20 +52,7 @@ void skipNamedReturnValues(void *runs, void *) {
     *static_cast<bool *>(runs) = false;
 }
 
-void redirectFiles(const char *plugin, Target target, const Options &options) {
-  // On nvptx all threads share newlib's pool of big numbers, which has no lock.
-  // The plugin alone has no archive to turn to.
-  static FloatConversions conversions =
-      target == Target::Nvptx && options.tagged()
-          ? FloatConversions::Move
-          : FloatConversions::StayWithNewlib;
-  register_callback(
-      plugin, PLUGIN_ALL_IPA_PASSES_START,
-      [](void *, void *) { redirectFileNames(conversions); }, nullptr);
-}
-
-void registerCommonPasses(const char *plugin, Target target,
-                          const Options &options) {
+void registerCommonPasses(const char *plugin, const Options &options) {
   register_callback(plugin, PLUGIN_OVERRIDE_GATE, skipNamedReturnValues,
                     nullptr);
   // Before anything decides by a symbol's name or visibility, and again for the
@@ -74,7 +61,13 @@ void registerCommonPasses(const char *plugin, Target target,
     register_callback(
         plugin, event, [](void *, void *) { resolveAliases(); }, nullptr);
   if (options.openMp && !options.library)
-    redirectFiles(plugin, target, options);
+    register_callback(
+        plugin, PLUGIN_ALL_IPA_PASSES_START,
+        options.tagged()
+            ? +[](void *, void *) { redirectFileNames(Formats::Move); }
+            : +[](void *,
+                  void *) { redirectFileNames(Formats::StayWithNewlib); },
+        nullptr);
   // By now the variables are marked as needed.
   if (options.library)
     register_callback(
@@ -113,6 +106,8 @@ void prepareFrames(const char *plugin) {
 void registerNvptxPasses(const char *plugin, const Options &options) {
   addGimplePass(plugin, PASS_POS_INSERT_BEFORE, "optimized",
                 "*warpstack-structures", alignSmallStructures);
+  addGimplePass(plugin, PASS_POS_INSERT_BEFORE, "optimized",
+                "*warpstack-fortran-calls", completeFortranDeclarations);
   // OpenACC code has no soft stack here.
   if (options.openMp) {
     prepareFrames(plugin);
@@ -176,7 +171,7 @@ int plugin_init(plugin_name_args *plugin, plugin_gcc_version *version) {
       WARPSTACK_VERSION, "Checked and sized soft stacks. Options: abi=1 keeps "
                          "GCC's entry; library builds a device archive."};
   register_callback(plugin->base_name, PLUGIN_INFO, nullptr, &description);
-  registerCommonPasses(plugin->base_name, *target, *options);
+  registerCommonPasses(plugin->base_name, *options);
   if (target == Target::Nvptx)
     registerNvptxPasses(plugin->base_name, *options);
   else

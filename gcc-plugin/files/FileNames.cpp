@@ -16,7 +16,7 @@ constexpr std::string_view ConsoleFunctions[] = {"printf", "putchar", "puts",
 constexpr std::string_view StringFunctions[] = {
     "atoi",   "atol",    "atoll",   "strerror", "strtoimax",
     "strtol", "strtoll", "strtoul", "strtoull", "strtoumax"};
-constexpr std::string_view FloatFunctions[] = {
+constexpr std::string_view FormatFunctions[] = {
     "atof",   "snprintf",  "sprintf",  "sscanf", "strtod",
     "strtof", "vsnprintf", "vsprintf", "vsscanf"};
 
@@ -107,14 +107,14 @@ void forbidForeignStreams() {
 
 } // namespace
 
-void redirectFileNames(FloatConversions conversions) {
+void redirectFileNames(Formats formats) {
   moveOwnSymbolsAside();
   std::vector<tree> declarations = undefinedSymbols();
   if (std::ranges::all_of(declarations, [&](tree declaration) {
         return isAmong(ConsoleFunctions, declaration) ||
                isAmong(StringFunctions, declaration) ||
-               (conversions == FloatConversions::StayWithNewlib &&
-                isAmong(FloatFunctions, declaration));
+               (formats == Formats::StayWithNewlib &&
+                isAmong(FormatFunctions, declaration));
       }))
     return;
   bool movesConsole = std::ranges::any_of(declarations, [](tree declaration) {

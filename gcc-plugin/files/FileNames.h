@@ -5,9 +5,11 @@
 namespace warpstack::gcc {
 
 /// What becomes of snprintf, strtod and their kin in a unit that uses no file.
-enum class FloatConversions { StayWithNewlib, Move };
+/// newlib's lack `%z` on amdgcn. On nvptx they share their big numbers between
+/// threads, with no lock. But the plugin alone has no archive to turn to.
+enum class Formats { StayWithNewlib, Move };
 
 /// Otherwise leaves such a unit as it is.
-void redirectFileNames(FloatConversions conversions);
+void redirectFileNames(Formats formats);
 
 } // namespace warpstack::gcc

@@ -1,3 +1,4 @@
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
 // <ctype.h>, splitting words and sorting give on the device what they give on
 // the host.
 //

@@ -1,3 +1,4 @@
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
 // An abstract class's table refers to __cxa_pure_virtual.
 //
 // RUN: %cxx -O0 %s -o %t && %passes-on-device %t

@@ -1,5 +1,6 @@
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
 // Many threads convert numbers at once, in a program that opens no file. newlib
-// for nvptx has one pool of big numbers for all of them.
+// has one pool of big numbers for all of them on nvptx, and no %z on amdgcn.
 //
 // RUN: %cc -O2 %s -o %t && %passes-on-device %t
 // RUN: %cc -O0 -DERRNO %s -o %t && %passes-on-device %t
@@ -15,7 +16,7 @@ enum { Threads = 40, Room = 80 };
 
 #pragma omp declare target
 static void print(char *text, int i) {
-  snprintf(text, Room, " %d,0x%x,%.17g,%.9g", -i, i, 1e100 / (i + 3),
+  snprintf(text, Room, " %d,0x%zx,%.17g,%.9g", -i, (size_t)i, 1e100 / (i + 3),
            1.0f / (i + 7));
 }
 

@@ -3,7 +3,11 @@
 //
 // RUN: %cc -O0 %s -o %t.O0 && %passes-on-device %t.O0
 // RUN: %cc -O2 %s -o %t.O2 && %passes-on-device %t.O2
-// RUN: not grep -a gpu_vsnprintf %t.O2
+// With GCC's entry, vsnprintf stays newlib's. On nvptx that needs our strlen.
+// RUN: %stock-cc -O2 %s -o %t.alone %with-plugin \
+// RUN:   %if nvptx %{ %with-archive %} \
+// RUN:   -foffload-options=-fplugin-arg-warpstack-abi=1
+// RUN: %passes-on-device %t.alone && not grep -a gpu_vsnprintf %t.alone
 
 #include "check.h"
 
