@@ -21,14 +21,22 @@ constexpr std::string_view FormatFunctions[] = {
     "strtof", "vsnprintf", "vsprintf", "vsscanf"};
 
 // newlib has these and the library does not. They would take one of our streams
-// for one of theirs, or make one that ours cannot take.
+// or descriptors for one of theirs, or make one that ours cannot take.
 constexpr std::string_view ForeignStreamFunctions[] = {
-    "fgetwc",          "fgetws",      "flockfile", "fmemopen",
-    "fopencookie",     "fpurge",      "fputwc",    "fputws",
-    "ftrylockfile",    "funlockfile", "fwide",     "fwprintf",
-    "fwscanf",         "getw",        "getwc",     "open_memstream",
-    "open_wmemstream", "putw",        "putwc",     "setbuffer",
-    "setlinebuf",      "ungetwc",     "vfwprintf", "vfwscanf"};
+    "dprintf",     "fbufsize",       "fcloseall",
+    "fcntl",       "fgetwc",         "fgetws",
+    "flbf",        "flockfile",      "fmemopen",
+    "fopencookie", "fpending",       "fpurge",
+    "fputwc",      "fputws",         "freadable",
+    "freading",    "fsetlocking",    "ftrylockfile",
+    "funlockfile", "fwide",          "fwprintf",
+    "fwritable",   "fwriting",       "fwscanf",
+    "getw",        "getwc",          "mkdtemp",
+    "mkostemp",    "mkostemps",      "mkstemp",
+    "mkstemps",    "open_memstream", "open_wmemstream",
+    "putw",        "putwc",          "setbuffer",
+    "setlinebuf",  "ungetwc",        "vdprintf",
+    "vfwprintf",   "vfwscanf"};
 
 /// GCC's own for a static name that two files have. Messages leave it out.
 constexpr char OwnSuffix[] = "$lto_priv$file";

@@ -1,5 +1,5 @@
 // SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
-// newlib's own stream functions would link, and then crash on one of ours.
+// newlib's own functions would link, and then crash or fail on a file of ours.
 //
 // RUN: not %cc -O2 %s -o %t 2>&1 | FileCheck %s
 
@@ -11,6 +11,8 @@ int main(void) {
     FILE *file = tmpfile();
     // CHECK: streams.c:[[#@LINE+1]]:{{.*}} error: {{.*}}setlinebuf{{.*}} file library lacks
     setlinebuf(file);
+    // CHECK: streams.c:[[#@LINE+1]]:{{.*}} error: {{.*}}dprintf{{.*}} file library lacks
+    dprintf(fileno(file), "lost");
     fclose(file);
   }
 }
