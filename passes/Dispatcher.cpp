@@ -46,9 +46,9 @@ bool findHeaders(const Cycle &cycle, Blocks &headers) {
   return isTangled;
 }
 
-/// Adds the blocks that two targets lead to, and returns whether there were
-/// any. Without them each case of the switch is a region that the back end
-/// structures by itself, and not in time that grows with the cube of them all.
+/// Makes a target of each block that two targets lead to, and returns whether
+/// there were any. The cases of the switch then share no block, so the back end
+/// structures each by itself. Together they would take it cubic time.
 bool addJoins(const Cycle &cycle, Blocks &targets) {
   DenseMap<const BasicBlock *, const BasicBlock *> owners;
   Blocks joins;
