@@ -7,6 +7,7 @@ difference between two runs that repeat the work a different number of times.
 import json
 import re
 import resource
+import shlex
 import subprocess
 import sys
 import tempfile
@@ -23,6 +24,10 @@ REPEATS = 64
 Counters = dict[str, float]
 
 
+def source_path(name: str) -> str:
+    return shlex.quote(str(HERE / name))
+
+
 class Bench:
     def __init__(self, build: Path, folder: Path) -> None:
         self.tool = str(build / "bin" / "warpstack")
@@ -35,15 +40,15 @@ class Bench:
             return sum(resource.getrusage(resource.RUSAGE_CHILDREN)[:2])
 
         before = spent()
-        done = subprocess.run([self.tool, *words.split()], cwd=self.folder,
-                              capture_output=True, text=True)
+        done = subprocess.run([self.tool, *shlex.split(words)], text=True,
+                              cwd=self.folder, capture_output=True)
         if done.returncode:
             sys.exit(f"warpstack {words}\n{done.stderr}")
         return done.stderr, spent() - before
 
     def build(self, name: str, compiler: str, source: str) -> list[str]:
         """Builds NAME and stock-NAME, and returns what each build said."""
-        rest = f"{compiler} {HERE / source} -o"
+        rest = f"{compiler} {source_path(source)} -o"
         return [self.call(f"cc {rest} {name}")[0],
                 self.call(f"cc --no-plugin {rest} stock-{name} -DSTOCK")[0]]
 
@@ -78,7 +83,7 @@ def row(name: str, ours: float, peer: float) -> None:
 def frames(bench: Bench) -> None:
     bench.build("gcc", GCC, "openmp.c")
     bench.build("clang", CLANG, "openmp.c")
-    apart = f"cc {CLANG} -fno-offload-lto {HERE / 'openmp.c'}"
+    apart = f"cc {CLANG} -fno-offload-lto {source_path('openmp.c')}"
     bench.call(f"{apart} -DCALLEES_ONLY -c -o callees.o")
     bench.call(f"{apart} -DCALLERS_ONLY callees.o -o apart")
 

@@ -97,16 +97,22 @@ def judge(program, failure, ours, stock, folder):
     return verdict
 
 
-def parse_arguments():
+def make_parser(description, simulated=None):
+    """Has the options that choose programs and say where they run."""
     parser = argparse.ArgumentParser(
-        description=__doc__, formatter_class=argparse.RawTextHelpFormatter)
+        description=description, formatter_class=argparse.RawTextHelpFormatter)
     parser.add_argument("--folder", type=pathlib.Path, required=True)
-    parser.add_argument("--sim", required=True, metavar="ARCH")
-    parser.add_argument("--generator", action="append",
-                        choices=corpus.GENERATORS, help="default: each")
+    parser.add_argument("--sim", required=True, choices=simulated)
     parser.add_argument("--seed", type=int, default=1, help="the first")
     parser.add_argument("--count", type=int, default=500,
                         help="programs from each generator")
+    return parser
+
+
+def parse_arguments():
+    parser = make_parser(__doc__)
+    parser.add_argument("--generator", action="append",
+                        choices=corpus.GENERATORS, help="default: each")
     parser.add_argument("--skip", type=int, default=0,
                         help="how many of those to leave out, to resume")
     parser.add_argument("--batch", type=int, default=25,

@@ -4,7 +4,6 @@ That reaches a Clang whose OpenMP the product does not support:
 
     kernels.py --folder DIR --prefix build --sim gfx90a -- clang-22 -O2
 """
-import argparse
 import os
 import pathlib
 import sys
@@ -47,14 +46,9 @@ def run_batch(programs, options):
 
 
 def main():
-    parser = argparse.ArgumentParser(
-        description=__doc__, formatter_class=argparse.RawTextHelpFormatter)
-    parser.add_argument("--folder", type=pathlib.Path, required=True)
+    parser = compare.make_parser(__doc__, TARGET_FLAGS)
     parser.add_argument("--prefix", type=pathlib.Path, required=True,
                         help="a build or an installation")
-    parser.add_argument("--sim", required=True, choices=TARGET_FLAGS)
-    parser.add_argument("--seed", type=int, default=1, help="the first")
-    parser.add_argument("--count", type=int, default=500)
     parser.add_argument("compiler", nargs="+")
     options = parser.parse_args()
     options.folder = options.folder.resolve()
