@@ -116,6 +116,7 @@ GPUSIM_EXPORT CUresult cudaGetLastError() {
 GPUSIM_EXPORT const char *cudaGetErrorString(CUresult error) {
   static const std::map<int, const char *> own = {
       {ErrorInvalidConfiguration, "invalid configuration argument"},
+      {ErrorInvalidPitchValue, "invalid pitch argument"},
       {ErrorInvalidSymbol, "invalid device symbol"},
       {ErrorInvalidMemcpyDirection, "invalid copy direction for memcpy"},
       {ErrorInvalidDeviceFunction, "invalid device function"}};
@@ -158,6 +159,11 @@ GPUSIM_EXPORT CUresult cudaSetDevice(int device) {
     chosenDevice = device;
     return enterContext();
   });
+}
+
+GPUSIM_EXPORT CUresult cudaSetDeviceFlags(unsigned flags) {
+  return afterInit(
+      [&] { return cuDevicePrimaryCtxSetFlags_v2(chosenDevice, flags); });
 }
 
 GPUSIM_EXPORT CUresult cudaDeviceGetAttribute(int *value, int attribute,

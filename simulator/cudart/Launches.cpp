@@ -21,6 +21,37 @@ struct ExtendedConfiguration {
   unsigned attributeCount;
 };
 
+/// CUDA 13's cudaFuncAttributes.
+struct Attributes {
+  size_t sharedBytes, constantBytes, localBytes;
+  int maxThreads, registers, ptxVersion, binaryVersion, cachesGlobals;
+  int maxDynamicSharedBytes, carveout;
+  /// For clusters, or reserved.
+  int rest[22];
+};
+
+CUresult describe(Attributes &attributes, CUfunction function) {
+  CUresult result = CUDA_SUCCESS;
+  auto get = [&](CUfunction_attribute attribute) {
+    int value = 0;
+    result = result ? result : cuFuncGetAttribute(&value, attribute, function);
+    return value;
+  };
+  attributes = {};
+  attributes.sharedBytes = get(CU_FUNC_ATTRIBUTE_SHARED_SIZE_BYTES);
+  attributes.constantBytes = get(CU_FUNC_ATTRIBUTE_CONST_SIZE_BYTES);
+  attributes.localBytes = get(CU_FUNC_ATTRIBUTE_LOCAL_SIZE_BYTES);
+  attributes.maxThreads = get(CU_FUNC_ATTRIBUTE_MAX_THREADS_PER_BLOCK);
+  attributes.registers = get(CU_FUNC_ATTRIBUTE_NUM_REGS);
+  attributes.ptxVersion = get(CU_FUNC_ATTRIBUTE_PTX_VERSION);
+  attributes.binaryVersion = get(CU_FUNC_ATTRIBUTE_BINARY_VERSION);
+  attributes.cachesGlobals = get(CU_FUNC_ATTRIBUTE_CACHE_MODE_CA);
+  attributes.maxDynamicSharedBytes =
+      get(CU_FUNC_ATTRIBUTE_MAX_DYNAMIC_SHARED_SIZE_BYTES);
+  attributes.carveout = get(CU_FUNC_ATTRIBUTE_PREFERRED_SHARED_MEMORY_CARVEOUT);
+  return result;
+}
+
 /// A launch's arguments may themselves launch kernels.
 thread_local std::vector<Configuration> configurations;
 
@@ -125,6 +156,18 @@ GPUSIM_EXPORT CUresult cudaGetKernel(const void **handle, const void *symbol) {
   });
 }
 
+GPUSIM_EXPORT CUresult cudaFuncGetAttributes(void *attributes,
+                                             const void *symbol) {
+  return withFunction(symbol, [&](CUfunction function) {
+    return describe(*static_cast<Attributes *>(attributes), function);
+  });
+}
+
+/// A hint, and there is no cache.
+GPUSIM_EXPORT CUresult cudaFuncSetCacheConfig(const void *symbol, int) {
+  return withFunction(symbol, [](CUfunction) { return CUDA_SUCCESS; });
+}
+
 GPUSIM_EXPORT CUresult cudaFuncSetAttribute(const void *symbol,
                                             CUfunction_attribute attribute,
                                             int value) {
@@ -140,6 +183,12 @@ GPUSIM_EXPORT CUresult cudaOccupancyMaxActiveBlocksPerMultiprocessorWithFlags(
     return cuOccupancyMaxActiveBlocksPerMultiprocessor(blocks, function,
                                                        threads, sharedBytes);
   });
+}
+
+GPUSIM_EXPORT CUresult cudaOccupancyMaxActiveBlocksPerMultiprocessor(
+    int *blocks, const void *symbol, int threads, size_t sharedBytes) {
+  return cudaOccupancyMaxActiveBlocksPerMultiprocessorWithFlags(
+      blocks, symbol, threads, sharedBytes, 0);
 }
 
 // Graphs are not simulated.

@@ -16,6 +16,8 @@ enum CopyKind : int {
   Inferred,
 };
 
+constexpr size_t PitchAlignment = 512;
+
 CUdeviceptr addressOf(const void *pointer) {
   return reinterpret_cast<CUdeviceptr>(pointer);
 }
@@ -75,6 +77,15 @@ GPUSIM_EXPORT CUresult cudaMalloc(void **pointer, size_t size) {
       [&] { return size ? cuMemAlloc_v2(address, size) : CUDA_SUCCESS; });
 }
 
+GPUSIM_EXPORT CUresult cudaMallocPitch(void **pointer, size_t *pitch,
+                                       size_t width, size_t height) {
+  *pitch = (width + PitchAlignment - 1) / PitchAlignment * PitchAlignment;
+  size_t size = 0;
+  if (*pitch < width || __builtin_mul_overflow(*pitch, height, &size))
+    return remember(CUDA_ERROR_OUT_OF_MEMORY);
+  return cudaMalloc(pointer, size);
+}
+
 GPUSIM_EXPORT CUresult cudaMallocManaged(void **pointer, size_t size,
                                          unsigned flags) {
   return inContext(
@@ -113,6 +124,15 @@ GPUSIM_EXPORT CUresult cudaFreeHost(void *pointer) {
       [&] { return pointer ? cuMemFreeHost(pointer) : CUDA_SUCCESS; });
 }
 
+GPUSIM_EXPORT CUresult cudaHostRegister(void *pointer, size_t size,
+                                        unsigned flags) {
+  return inContext([&] { return cuMemHostRegister_v2(pointer, size, flags); });
+}
+
+GPUSIM_EXPORT CUresult cudaHostUnregister(void *pointer) {
+  return inContext([&] { return cuMemHostUnregister(pointer); });
+}
+
 GPUSIM_EXPORT CUresult cudaHostGetDevicePointer(void **pointer, void *host,
                                                 unsigned flags) {
   return inContext([&] {
@@ -136,6 +156,41 @@ GPUSIM_EXPORT CUresult cudaMemcpy(void *to, const void *from, size_t size,
 }
 GPUSIM_ALIAS(cudaMemcpy, _ptds);
 
+GPUSIM_EXPORT CUresult cudaMemcpy2DAsync(void *to, size_t toPitch,
+                                         const void *from, size_t fromPitch,
+                                         size_t width, size_t height,
+                                         CopyKind kind, CUstream stream) {
+  return inContext([&] {
+    if (width > toPitch || width > fromPitch)
+      return ErrorInvalidPitchValue;
+    for (size_t row = 0; row < height; ++row)
+      if (CUresult result =
+              startCopy(static_cast<char *>(to) + row * toPitch,
+                        static_cast<const char *>(from) + row * fromPitch,
+                        width, kind, stream))
+        return result;
+    return CUDA_SUCCESS;
+  });
+}
+GPUSIM_ALIAS(cudaMemcpy2DAsync, _ptsz);
+
+GPUSIM_EXPORT CUresult cudaMemcpy2D(void *to, size_t toPitch, const void *from,
+                                    size_t fromPitch, size_t width,
+                                    size_t height, CopyKind kind) {
+  return waitAfter(cudaMemcpy2DAsync(to, toPitch, from, fromPitch, width,
+                                     height, kind, nullptr));
+}
+GPUSIM_ALIAS(cudaMemcpy2D, _ptds);
+
+GPUSIM_EXPORT CUresult cudaMemset2D(void *to, size_t pitch, int value,
+                                    size_t width, size_t height) {
+  return inContext([&] {
+    return cuMemsetD2D8Async(addressOf(to), pitch, value, width, height,
+                             nullptr);
+  });
+}
+GPUSIM_ALIAS(cudaMemset2D, _ptds);
+
 GPUSIM_EXPORT CUresult cudaMemsetAsync(void *to, int value, size_t size,
                                        CUstream stream) {
   return inContext([&] {
@@ -157,6 +212,11 @@ GPUSIM_EXPORT CUresult cudaGetSymbolAddress(void **pointer,
   });
 }
 
+GPUSIM_EXPORT CUresult cudaGetSymbolSize(size_t *size, const void *symbol) {
+  CUdeviceptr address = 0;
+  return inContext([&] { return findVariable(symbol, address, *size); });
+}
+
 GPUSIM_EXPORT CUresult cudaMemcpyToSymbolAsync(const void *symbol,
                                                const void *from, size_t size,
                                                size_t offset, CopyKind kind,
@@ -174,11 +234,19 @@ GPUSIM_EXPORT CUresult cudaMemcpyToSymbol(const void *symbol, const void *from,
 }
 GPUSIM_ALIAS(cudaMemcpyToSymbol, _ptds);
 
+GPUSIM_EXPORT CUresult cudaMemcpyFromSymbolAsync(void *to, const void *symbol,
+                                                 size_t size, size_t offset,
+                                                 CopyKind kind,
+                                                 CUstream stream) {
+  return withVariable(symbol, offset, size, [&](void *address) {
+    return startCopy(to, address, size, kind, stream);
+  });
+}
+
 GPUSIM_EXPORT CUresult cudaMemcpyFromSymbol(void *to, const void *symbol,
                                             size_t size, size_t offset,
                                             CopyKind kind) {
-  return withVariable(symbol, offset, size, [&](void *address) {
-    return waitAfter(startCopy(to, address, size, kind, nullptr));
-  });
+  return waitAfter(
+      cudaMemcpyFromSymbolAsync(to, symbol, size, offset, kind, nullptr));
 }
 GPUSIM_ALIAS(cudaMemcpyFromSymbol, _ptds);

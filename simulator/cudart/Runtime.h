@@ -9,6 +9,7 @@
 
 /// The runtime's codes equal the driver's, apart from these.
 constexpr CUresult ErrorInvalidConfiguration{9};
+constexpr CUresult ErrorInvalidPitchValue{12};
 constexpr CUresult ErrorInvalidSymbol{13};
 constexpr CUresult ErrorInvalidMemcpyDirection{21};
 constexpr CUresult ErrorInvalidDeviceFunction{98};

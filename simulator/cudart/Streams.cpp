@@ -29,6 +29,20 @@ GPUSIM_EXPORT CUresult cudaStreamCreate(CUstream *stream) {
   return cudaStreamCreateWithFlags(stream, 0);
 }
 
+/// The device has one priority, to which any other is clamped.
+GPUSIM_EXPORT CUresult cudaStreamCreateWithPriority(CUstream *stream,
+                                                    unsigned flags, int) {
+  return cudaStreamCreateWithFlags(stream, flags);
+}
+
+GPUSIM_EXPORT CUresult cudaDeviceGetStreamPriorityRange(int *least,
+                                                        int *greatest) {
+  for (int *bound : {least, greatest})
+    if (bound)
+      *bound = 0;
+  return CUDA_SUCCESS;
+}
+
 GPUSIM_EXPORT CUresult cudaStreamDestroy(CUstream stream) {
   return inContext([&] { return cuStreamDestroy_v2(stream); });
 }
@@ -54,6 +68,14 @@ GPUSIM_EXPORT CUresult cudaLaunchHostFunc(CUstream stream, CUhostFn function,
                                           void *data) {
   return inContext(
       [&] { return cuLaunchHostFunc(realStream(stream), function, data); });
+}
+
+GPUSIM_EXPORT CUresult cudaStreamAddCallback(CUstream stream,
+                                             CUstreamCallback callback,
+                                             void *data, unsigned flags) {
+  return inContext([&] {
+    return cuStreamAddCallback(realStream(stream), callback, data, flags);
+  });
 }
 
 GPUSIM_EXPORT CUresult cudaStreamBeginCapture(CUstream stream, int) {
