@@ -7,6 +7,8 @@
 // RUN: echo '-fgpu-rdc %t.1.o %t.2.o %t.so' > %t.response
 // RUN: %cuda-cc @%t.response -o %t && %passes-on-device --stack-size 4K %t
 // RUN: %expect-stats %t.json 'launches == 2' 'stack_allocations == 1'
+// RUN: %cuda-cc -O2 -fgpu-rdc -Werror -DPART=1 %s %t.2.o %t.so -o %t 2> %t.log
+// RUN: not grep unused %t.log && %passes-on-device --stack-size 4K %t
 
 #include "check.cuh"
 

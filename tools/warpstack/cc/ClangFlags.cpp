@@ -174,7 +174,7 @@ Expected<AddedFlags> clangFlags(const Invocation &invocation, unsigned version,
     if (Error error = addPlugins(invocation, targets, version, options, flags))
       return error;
   if (language == Language::Cuda)
-    if (Error error = addCudaToolchain(invocation, flags))
+    if (Error error = addCudaToolchain(invocation, version, flags))
       return error;
   flags.compile.emplace_back("--end-no-unused-arguments");
   // The libraries are for the last link, and a partial one cannot take them.

@@ -49,7 +49,8 @@ bool linksCudaRuntime(const Invocation &invocation) {
   return namedRuntime(invocation).has_value();
 }
 
-Error addCudaToolchain(const Invocation &invocation, AddedFlags &flags) {
+Error addCudaToolchain(const Invocation &invocation, unsigned version,
+                       AddedFlags &flags) {
   Expected<std::string> root = chooseToolkit(invocation);
   if (!root)
     return root.takeError();
@@ -60,8 +61,17 @@ Error addCudaToolchain(const Invocation &invocation, AddedFlags &flags) {
                std::array{"-Xcuda-fatbinary", "--compress=false"});
 
   // Without this, a link of objects succeeds with no device image.
-  if (invocation.has("-fgpu-rdc"))
-    flags.link.emplace_back("--offload-link");
+  if (invocation.has("-fgpu-rdc")) {
+    // A command that also compiles has no use for it.
+    append_range(flags.link,
+                 std::array{"--start-no-unused-arguments", "--offload-link",
+                            "--end-no-unused-arguments"});
+    // The device link is given the flag for ptxas too, and would warn of it.
+    if (version >= 22)
+      append_range(
+          flags.link,
+          std::array{"-Xlinker", "--device-compiler=-Qunused-arguments"});
+  }
   SmallString<128> libraries(*root + "/lib64");
   (void)sys::fs::make_absolute(libraries);
   // A run path, unlike an RPATH, lets the simulator's library come first.
