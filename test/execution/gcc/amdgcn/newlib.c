@@ -13,6 +13,7 @@
 
 #include <math.h>
 #include <omp.h>
+#include <wchar.h>
 
 int main(int argc, char **argv) {
   int good = 0, bytes = 5500 + argc;
@@ -31,7 +32,8 @@ int main(int argc, char **argv) {
     int first = rand();
     srand(5);
 #pragma omp barrier
-    printf("%g %f\n", strtod("1.25e300", NULL), sin(angle));
+    // The file library takes strtod over, but not wcstod, which calls newlib's.
+    printf("%g %f\n", wcstod(L"1.25e300", NULL), sin(angle));
     good += !omp_is_initial_device() && rand() == first;
 #pragma omp barrier
     good += holds(array, bytes, id);
