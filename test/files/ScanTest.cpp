@@ -4,6 +4,7 @@
 
 #include <cmath>
 #include <cstring>
+#include <utility>
 
 namespace warpstack::test {
 namespace {
@@ -148,7 +149,7 @@ TEST_F(ScanTest, NumbersFromStrings) {
     text += randomWord(random);
     text +=
         random.pick({"", "", "z", "e", "p1", "ity", "(", "()", "(_y)", "(-)"});
-    int base = random.pick({0, 0, 10, 16, 2, 8, 36, 1, 37, -1});
+    int base = random.pick({0, 0, 10, 16, 2, 8, 36});
     ASSERT_TRUE(convertsAlike(gpu_strtol, strtol, text, base));
     ASSERT_TRUE(convertsAlike(gpu_strtoul, strtoul, text, base));
     ASSERT_TRUE(convertsAlike(gpu_strtod, strtod, text));
@@ -157,6 +158,19 @@ TEST_F(ScanTest, NumbersFromStrings) {
   EXPECT_EQ(gpu_atoi(" -012x"), -12);
   EXPECT_EQ(gpu_atol("5000000000"), 5000000000);
   EXPECT_EQ(gpu_atof("2.5e1,"), 25);
+}
+
+// Not beside glibc's, to which ASan's wrapper adds an uninitialized end.
+TEST_F(ScanTest, AnInvalidBaseConvertsNothing) {
+  for (int base : {-1, 1, 37}) {
+    char *end = nullptr;
+    errno = 0;
+    EXPECT_EQ(gpu_strtol("10", &end, base), 0);
+    EXPECT_EQ(std::exchange(errno, 0), EINVAL);
+    EXPECT_EQ(gpu_strtoul("10", &end, base), 0U);
+    EXPECT_EQ(errno, EINVAL);
+    EXPECT_EQ(end, nullptr);
+  }
 }
 
 TEST_F(ScanTest, Oddities) {
