@@ -65,9 +65,13 @@ constexpr LibraryFunction Functions[] = {{"memchr", "ppis"},
                                          {"abort", "v"},
                                          {"__cxa_pure_virtual", "v"},
                                          {"qsort", "vpssp"},
-                                         {"bsearch", "pppssp"}};
+                                         {"bsearch", "pppssp"},
+                                         {"calloc", "pss"},
+                                         {"strdup", "pp"},
+                                         {"strndup", "pps"}};
 constexpr StringLiteral WithIntrinsics[] = {"memcpy", "memmove", "memset",
                                             "abs",    "labs",    "llabs"};
+constexpr StringLiteral WithHeap[] = {"calloc", "strdup", "strndup"};
 constexpr StringLiteral LibraryPrefix = "__warpstack_";
 
 char letterFor(const Type *type) {
@@ -111,23 +115,30 @@ Value *emitIntrinsic(CallInst &call, StringRef name) {
   return to;
 }
 
+void useIntrinsic(Function &function) {
+  SmallVector<CallInst *> calls;
+  for (Use &use : function.uses())
+    if (auto *call = dyn_cast<CallInst>(use.getUser());
+        call && call->isCallee(&use) && call->getCalledFunction() &&
+        !call->isNoBuiltin())
+      calls.push_back(call);
+  for (CallInst *call : calls) {
+    call->replaceAllUsesWith(emitIntrinsic(*call, function.getName()));
+    call->eraseFromParent();
+  }
+}
+
 } // namespace
 
-void useIntrinsics(Module &module) {
+void prepareCLibraryCalls(Module &module, const Target &target) {
   for (const LibraryFunction &entry : Functions) {
     Function *function = findUndefined(module, entry);
-    if (!function || !is_contained(WithIntrinsics, entry.name))
+    if (!function)
       continue;
-    SmallVector<CallInst *> calls;
-    for (Use &use : function->uses())
-      if (auto *call = dyn_cast<CallInst>(use.getUser());
-          call && call->isCallee(&use) && call->getCalledFunction() &&
-          !call->isNoBuiltin())
-        calls.push_back(call);
-    for (CallInst *call : calls) {
-      call->replaceAllUsesWith(emitIntrinsic(*call, entry.name));
-      call->eraseFromParent();
-    }
+    if (is_contained(WithIntrinsics, entry.name))
+      useIntrinsic(*function);
+    else if (is_contained(WithHeap, entry.name) && target.awaitsLink(module))
+      keepHeap(module);
   }
 }
 

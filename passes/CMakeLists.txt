@@ -41,7 +41,7 @@ set(device_flags_amdgcn --target=amdgcn-amd-amdhsa -mcpu=gfx900
   -fvisibility=protected -Xclang -mcode-object-version=none)
 set(device_folder ${PROJECT_SOURCE_DIR}/runtime-stubs/device)
 set(file_sources_amdgcn ${device_folder}/files/platform/ClangAmdgcn.cpp)
-set(libc_sources Characters.cpp Strings.cpp Utilities.cpp Words.cpp)
+set(libc_sources Characters.cpp Heap.cpp Strings.cpp Utilities.cpp Words.cpp)
 list(TRANSFORM libc_sources PREPEND ${device_folder}/libc/)
 
 # Compiles device code with the Clang of the release that will read it.

@@ -8,6 +8,7 @@
 #include "llvm/IR/Module.h"
 #include "llvm/Linker/Linker.h"
 #include "llvm/TargetParser/Triple.h"
+#include "llvm/Transforms/Utils/ModuleUtils.h"
 
 using namespace llvm;
 
@@ -67,6 +68,16 @@ std::vector<Function *> linkDeviceLibrary(Module &module, StringRef bitcode) {
     added.push_back(&function);
   }
   return added;
+}
+
+void keepHeap(Module &module) {
+  LLVMContext &context = module.getContext();
+  Type *pointer = PointerType::getUnqual(context);
+  for (FunctionCallee function :
+       {module.getOrInsertFunction("malloc", pointer,
+                                   Type::getInt64Ty(context)),
+        module.getOrInsertFunction("free", Type::getVoidTy(context), pointer)})
+    appendToUsed(module, cast<GlobalValue>(function.getCallee()));
 }
 
 } // namespace warpstack

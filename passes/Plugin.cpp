@@ -41,7 +41,7 @@ struct WarpstackPass : PassInfoMixin<WarpstackPass> {
 
 void prepareUnit(Module &module, const Target &target) {
   prepareFileCalls(module, target);
-  useIntrinsics(module);
+  prepareCLibraryCalls(module, target);
   prepareModule(module);
 }
 

@@ -126,21 +126,10 @@ void removeSleeps(Module &module) {
         call->eraseFromParent();
 }
 
-/// The device link would drop OpenMP's heap before the library comes to use it.
-void keepHeapForLines(Module &module) {
-  if (none_of(module, [](const Function &function) {
-        return !function.use_empty() &&
-               is_contained({"gpu_getline", "gpu_getdelim"},
-                            abi::fileLibrarySymbol(function.getName(), false));
-      }))
-    return;
-  LLVMContext &context = module.getContext();
-  Type *pointer = PointerType::getUnqual(context);
-  for (FunctionCallee function :
-       {module.getOrInsertFunction("malloc", pointer,
-                                   Type::getInt64Ty(context)),
-        module.getOrInsertFunction("free", Type::getVoidTy(context), pointer)})
-    appendToUsed(module, cast<GlobalValue>(function.getCallee()));
+bool allocatesLines(const Function &function) {
+  return !function.use_empty() &&
+         is_contained({"gpu_getline", "gpu_getdelim"},
+                      abi::fileLibrarySymbol(function.getName(), false));
 }
 
 void markImage(Module &module) {
@@ -164,8 +153,8 @@ void prepareFileCalls(Module &module, const Target &target) {
         !abi::fileLibrarySymbol(function.getName(), false).empty())
       function.deleteBody();
 
-  if (target.awaitsLink(module))
-    keepHeapForLines(module);
+  if (target.awaitsLink(module) && any_of(module, allocatesLines))
+    keepHeap(module);
   if (Function *print = module.getFunction("printf");
       print && !target.hasDriverPrintf())
     for (const Redirection &name : findRedirections(module, target))

@@ -14,6 +14,7 @@ function(compile_to_gimple triple)
   set(objects)
   foreach(source ${CMAKE_CURRENT_SOURCE_DIR}/Report.cpp
       ${CMAKE_CURRENT_SOURCE_DIR}/CharacterTables.cpp
+      ${CMAKE_CURRENT_SOURCE_DIR}/NewAndDelete.cpp
       ${WARPSTACK_DEVICE_FILE_SOURCES_FOR_GCC} ${arg_SOURCES})
     get_filename_component(name ${source} NAME_WE)
     set(object ${triple}/${name}.gimple.o)

@@ -18,7 +18,7 @@ const int32_t *const *__ctype_toupper_loc() {
 }
 
 #ifndef WARPSTACK_GCC_AMDGCN
-// The one function that nvptx's build of newlib lacks.
+// nvptx's build of newlib lacks this one.
 [[gnu::weak]] int isblank(int c) noexcept { return classesOf(c) & Blank; }
 #endif
 

@@ -2,6 +2,7 @@
 // These take the place of newlib's, which read a word at a time and so beyond
 // the end of a string's variable. A memory checker refuses that.
 #pragma omp declare target
+#include "runtime-stubs/device/libc/Heap.cpp"
 #include "runtime-stubs/device/libc/Strings.cpp"
 
 // Weak, since a program may define one of them and use another.
@@ -30,6 +31,11 @@ extern "C" {
 }
 [[gnu::weak]] char *strncat(char *to, const char *from, size_t limit) {
   return __warpstack_strncat(to, from, limit);
+}
+
+// And this one nvptx's build of newlib lacks.
+[[gnu::weak]] char *strndup(const char *text, size_t limit) {
+  return __warpstack_strndup(text, limit);
 }
 
 } // extern "C"
