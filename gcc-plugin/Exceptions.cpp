@@ -4,9 +4,27 @@
 // offload compiler gives up on those paths with "cannot support nonlocal goto".
 #include "gcc-plugin/Passes.h"
 
+#include "entry-abi/ThrowSymbols.h"
+
 #include "gcc-plugin/Gcc.h"
 
 namespace warpstack::gcc {
+
+unsigned abortInsteadOfThrowing(function *body) {
+  for (gimple *statement : statementsOf(body)) {
+    tree callee =
+        is_gimple_call(statement) ? gimple_call_fndecl(statement) : NULL_TREE;
+    if (!callee || !DECL_EXTERNAL(callee) ||
+        !abi::onlyFails(assemblerName(callee)))
+      continue;
+    gcall *call = buildCall(BUILT_IN_ABORT);
+    gimple_move_vops(call, statement);
+    gimple_call_set_ctrl_altering(call, true);
+    gimple_stmt_iterator place = gsi_for_stmt(statement);
+    gsi_replace(&place, call, /*update_eh_info=*/true);
+  }
+  return 0;
+}
 
 unsigned removeExceptionPaths(function *body) {
   if (!body->eh || !body->eh->region_tree)

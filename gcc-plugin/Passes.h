@@ -27,6 +27,9 @@ void forgetOffloadVariables();
 /// Removes the cleanups and handlers that only an exception could reach.
 unsigned removeExceptionPaths(function *body);
 
+/// Replaces the calls by which the C++ headers report failure.
+unsigned abortInsteadOfThrowing(function *body);
+
 /// Leaves -fstack-protector to the host. The device's libraries cannot link it.
 unsigned removeStackProtector(function *body);
 

@@ -77,6 +77,8 @@ void registerCommonPasses(const char *plugin, const Options &options) {
   // After inlining, which brings in the paths of callees.
   addGimplePass(plugin, PASS_POS_INSERT_BEFORE, "ehdisp", "warpstack-unwind",
                 removeExceptionPaths);
+  addGimplePass(plugin, PASS_POS_INSERT_BEFORE, "optimized",
+                "*warpstack-throws", abortInsteadOfThrowing);
   // In an archive the attribute has a meaning of ours.
   if (!options.library)
     addGimplePass(plugin, PASS_POS_INSERT_BEFORE, "optimized",

@@ -4,9 +4,12 @@
 #include "passes/Compat.h"
 #include "passes/LoopShape.h"
 
+#include "llvm/ADT/SetVector.h"
 #include "llvm/IR/Constants.h"
+#include "llvm/IR/InstIterator.h"
 #include "llvm/Support/AMDGPUAddrSpace.h"
 #include "llvm/Support/CommandLine.h"
+#include "llvm/Transforms/Utils/Local.h"
 #include "llvm/Transforms/Utils/ModuleUtils.h"
 
 #include <mutex>
@@ -65,6 +68,33 @@ void avoidBackEndFaults(Module &module, ArrayRef<Function *> changed) {
     // that calls preserve.
     if (MovesScalarSpills)
       function->addFnAttr(PinnedSpills);
+  }
+}
+
+void removeDeadCalls(Module &module) {
+  if (!CrashesOnOrphans || !Triple(module.getTargetTriple()).isAMDGCN())
+    return;
+  SetVector<Function *> callees;
+  auto noteCallee = [&](Value *value) {
+    if (auto *call = dyn_cast<CallBase>(value);
+        call && call->getCalledFunction())
+      callees.insert(call->getCalledFunction());
+  };
+  SmallVector<WeakTrackingVH> dead;
+  for (Function &function : module)
+    if (!function.hasOptNone())
+      for (Instruction &instruction : instructions(function))
+        if (isInstructionTriviallyDead(&instruction))
+          dead.emplace_back(&instruction);
+  RecursivelyDeleteTriviallyDeadInstructions(dead, nullptr, nullptr,
+                                             noteCallee);
+  while (!callees.empty()) {
+    Function *callee = callees.pop_back_val();
+    if (!callee->hasLocalLinkage() || !callee->use_empty())
+      continue;
+    for (Instruction &instruction : instructions(*callee))
+      noteCallee(&instruction);
+    callee->eraseFromParent();
   }
 }
 

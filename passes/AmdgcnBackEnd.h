@@ -6,11 +6,16 @@
 
 namespace warpstack {
 
-/// Run it last. It does nothing on other targets, or if nothing has changed.
+/// Run it after the last change to those functions. It does nothing on other
+/// targets, or if nothing has changed.
 void avoidBackEndFaults(llvm::Module &module,
                         llvm::ArrayRef<llvm::Function *> changed);
 
-/// After that, sets the back end's options for a module that has changed, in
+/// No optimizer follows the plugin, to remove the calls that its changes left
+/// unused and the functions that only they called.
+void removeDeadCalls(llvm::Module &module);
+
+/// Sets the back end's options for a module that has changed, in
 /// this run or in an earlier one.
 void setRegisterOptions(const llvm::Module &module);
 

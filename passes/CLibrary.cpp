@@ -1,6 +1,7 @@
 // SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
 #include "passes/CLibrary.h"
 
+#include "entry-abi/ThrowSymbols.h"
 #include "passes/DeviceLibrary.h"
 
 #include "llvm/IR/IRBuilder.h"
@@ -128,6 +129,16 @@ void useIntrinsic(Function &function) {
   }
 }
 
+void trapInsteadOfThrowing(Function &function) {
+  for (User *user : make_early_inc_range(function.users()))
+    if (auto *call = dyn_cast<CallInst>(user);
+        call && call->getCalledFunction() == &function &&
+        call->getType()->isVoidTy()) {
+      IRBuilder<>(call).CreateIntrinsic(call->getType(), Intrinsic::trap, {});
+      call->eraseFromParent();
+    }
+}
+
 } // namespace
 
 void prepareCLibraryCalls(Module &module, const Target &target) {
@@ -143,6 +154,10 @@ void prepareCLibraryCalls(Module &module, const Target &target) {
 }
 
 void linkCLibrary(Module &module, const Target &target) {
+  for (Function &function : module)
+    if (function.isDeclaration() && abi::onlyFails(function.getName()))
+      trapInsteadOfThrowing(function);
+
   bool isNeeded = false;
   for (const LibraryFunction &entry : Functions) {
     Function *function = findUndefined(module, entry);

@@ -10,9 +10,11 @@ namespace warpstack {
 
 /// Makes calls of memcpy, memmove, memset and the kinds of abs the intrinsics,
 /// which the optimizer understands, and keeps the heap for those that need it.
+///
 void prepareCLibraryCalls(llvm::Module &module, const Target &target);
 
-/// Defines the functions that the module uses and leaves undefined.
+/// Defines the functions that the module uses and leaves undefined, and traps
+/// where the C++ headers would throw.
 void linkCLibrary(llvm::Module &module, const Target &target);
 
 } // namespace warpstack

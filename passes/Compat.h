@@ -33,6 +33,10 @@ constexpr bool MovesScalarSpills = LLVM_VERSION_MAJOR < 22;
 /// that is in an inner loop.
 constexpr bool MisreadsInnerConditions = LLVM_VERSION_MAJOR < 22;
 
+/// For AMDGCN, LLVM 19 crashes on a local function whose last call the back end
+/// itself has removed.
+constexpr bool CrashesOnOrphans = LLVM_VERSION_MAJOR < 22;
+
 /// LLVM 19 caches NVPTX annotations by a function's address and never forgets
 /// one. A new kernel where a freed function was would be emitted as a plain
 /// function, without its launch bounds. The kernel must have an argument.

@@ -58,6 +58,7 @@ void lowerProgram(Module &module, const Target &target) {
 }
 
 void prepareBackEnd(Module &module, const Target &) {
+  removeDeadCalls(module);
   setRegisterOptions(module);
 }
 

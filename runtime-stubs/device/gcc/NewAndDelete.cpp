@@ -25,6 +25,4 @@
   operator delete[](memory);
 }
 
-extern "C" [[gnu::weak]] void __cxa_throw_bad_array_new_length() { abort(); }
-
 #pragma omp end declare target
