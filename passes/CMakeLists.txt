@@ -13,6 +13,7 @@ set(pass_sources
   FrameSurvey.cpp
   GenericCallees.cpp
   HostGuard.cpp
+  ImpossibleCalls.cpp
   KernelEntry.cpp
   LiveValues.cpp
   LoopShape.cpp

@@ -4,6 +4,7 @@
 #include "passes/CLibrary.h"
 #include "passes/Compat.h"
 #include "passes/HostGuard.h"
+#include "passes/ImpossibleCalls.h"
 #include "passes/PassPlugin.h"
 #include "passes/Prepare.h"
 #include "passes/SoftStack.h"
@@ -45,16 +46,19 @@ void prepareUnit(Module &module, const Target &target) {
   prepareModule(module);
 }
 
-void lowerUnit(Module &module, const Target &target) {
+void lower(Module &module, const Target &target, Scope scope) {
+  removeImpossibleCalls(module);
   linkCLibrary(module, target);
-  linkFileLibrary(module, target, Scope::OneUnit);
-  lowerSoftStacks(module, target, Scope::OneUnit);
+  linkFileLibrary(module, target, scope);
+  lowerSoftStacks(module, target, scope);
+}
+
+void lowerUnit(Module &module, const Target &target) {
+  lower(module, target, Scope::OneUnit);
 }
 
 void lowerProgram(Module &module, const Target &target) {
-  linkCLibrary(module, target);
-  linkFileLibrary(module, target, Scope::LinkedProgram);
-  lowerSoftStacks(module, target, Scope::LinkedProgram);
+  lower(module, target, Scope::LinkedProgram);
 }
 
 void prepareBackEnd(Module &module, const Target &) {
