@@ -20,6 +20,7 @@ namespace warpstack {
 namespace {
 
 constexpr char PinnedSpills[] = "amdgpu-prealloc-sgpr-spill-vgprs";
+constexpr char LongestClause[] = "amdgpu-max-memory-clause";
 /// Lasts through links and splits, to whichever process runs the back end.
 constexpr char NeedsOptions[] = "warpstack-needs-register-options";
 
@@ -64,6 +65,9 @@ void avoidBackEndFaults(Module &module, ArrayRef<Function *> changed) {
   for (Function *function : changed) {
     shapeLoops(*function);
     function->addFnAttr(NeedsOptions);
+    // The coalescer may mark a live part of a wide register as undefined. The
+    // pass that forms clauses works out liveness anew, and believes that.
+    function->addFnAttr(LongestClause, "1");
     // Checks add calls and spills, so spilled scalars must stay in registers
     // that calls preserve.
     if (MovesScalarSpills)
