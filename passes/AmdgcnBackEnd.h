@@ -15,8 +15,8 @@ void avoidBackEndFaults(llvm::Module &module,
 /// unused and the functions that only they called.
 void removeDeadCalls(llvm::Module &module);
 
-/// Sets the back end's options for a module that has changed, in
-/// this run or in an earlier one.
+/// Sets the back end's options for a module that has changed, in this run or in
+/// an earlier one.
 void setRegisterOptions(const llvm::Module &module);
 
 } // namespace warpstack
