@@ -58,7 +58,9 @@ define internal void @inferred(ptr %pointer) {
 ; CHECK: call i64 @llvm.umin.i64(i64 %count, i64 4294967295)
 ; CHECK: call void @takesPrivate.generic(ptr %array)
 ; CHECK: [[ROOM:%.*]] = ptrtoint ptr addrspace(5) %reloaded to i64
-; CHECK: getelementptr i8, ptr addrspace(1) %limit, i64 [[ROOM]]
+; CHECK: [[RESTORED:%.*]] = getelementptr i8, ptr addrspace(1) %limit, i64 [[ROOM]]
+; CHECK: [[NEXT:%.*]] = getelementptr i8, ptr addrspace(1) [[RESTORED]],
+; CHECK: %next = addrspacecast ptr addrspace(1) [[NEXT]] to ptr
 define void @dynamic(i64 %count, ptr %slot) {
   %saved = call ptr addrspace(5) @llvm.stacksave.p5()
   store volatile ptr addrspace(5) %saved, ptr %slot
@@ -68,6 +70,8 @@ define void @dynamic(i64 %count, ptr %slot) {
   call void @inferred(ptr %generic)
   %reloaded = load volatile ptr addrspace(5), ptr %slot
   call void @llvm.stackrestore.p5(ptr addrspace(5) %reloaded)
+  %next = alloca i32, i64 %count, addrspace(5)
+  call void @takesPrivate(ptr addrspace(5) %next)
   ret void
 }
 
