@@ -12,10 +12,7 @@ namespace warpstack::gcc {
 
 unsigned abortInsteadOfThrowing(function *body) {
   for (gimple *statement : statementsOf(body)) {
-    tree callee =
-        is_gimple_call(statement) ? gimple_call_fndecl(statement) : NULL_TREE;
-    if (!callee || !DECL_EXTERNAL(callee) ||
-        !abi::onlyFails(assemblerName(callee)))
+    if (!abi::onlyFails(externalCalleeName(statement)))
       continue;
     gcall *call = buildCall(BUILT_IN_ABORT);
     gimple_move_vops(call, statement);

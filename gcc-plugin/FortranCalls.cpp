@@ -10,10 +10,7 @@ namespace warpstack::gcc {
 namespace {
 
 bool passesUndeclaredArguments(const gimple *statement) {
-  tree callee =
-      is_gimple_call(statement) ? gimple_call_fndecl(statement) : NULL_TREE;
-  if (!callee || !DECL_EXTERNAL(callee) ||
-      !assemblerName(callee).starts_with("_gfortran_"))
+  if (!externalCalleeName(statement).starts_with("_gfortran_"))
     return false;
   tree type = gimple_call_fntype(statement);
   return prototype_p(type) && !stdarg_p(type) &&

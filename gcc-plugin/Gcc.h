@@ -91,11 +91,20 @@ inline std::string assemblerName(tree declaration) {
   return std::string(name.substr(name.starts_with('*')));
 }
 
+inline tree directCallee(const gimple *statement) {
+  return is_gimple_call(statement) ? gimple_call_fndecl(statement) : NULL_TREE;
+}
+
+/// Empty unless the statement calls a function that another unit defines.
+inline std::string externalCalleeName(const gimple *statement) {
+  tree callee = directCallee(statement);
+  return callee && DECL_EXTERNAL(callee) ? assemblerName(callee) : "";
+}
+
 /// Whether the statement calls one of these built-in functions.
 template <typename... Codes>
 bool callsBuiltIn(const gimple *statement, Codes... codes) {
-  tree callee =
-      is_gimple_call(statement) ? gimple_call_fndecl(statement) : NULL_TREE;
+  tree callee = directCallee(statement);
   return callee && (fndecl_built_in_p(callee, codes) || ...);
 }
 

@@ -18,10 +18,8 @@ tree nullListAddress() {
 }
 
 bool passesListToNewlib(const gimple *statement) {
-  tree callee =
-      is_gimple_call(statement) ? gimple_call_fndecl(statement) : NULL_TREE;
-  return callee && DECL_EXTERNAL(callee) && gimple_call_num_args(statement) &&
-         std::ranges::count(ListTakers, assemblerName(callee));
+  return std::ranges::count(ListTakers, externalCalleeName(statement)) &&
+         gimple_call_num_args(statement);
 }
 
 /// Replaces the call's last argument, a list's address, with the list.
