@@ -45,6 +45,10 @@ constexpr uint64_t StackAlignment = 16;
 constexpr char HostRuntimeSymbol[] = "__warpstack_omptarget_adapter_v2";
 constexpr char CudaRuntimeSymbol[] = "__warpstack_cudart_adapter_v2";
 
+/// A function of libomptarget's adapter. Host code calls it with 1 before it
+/// launches a region that copies firstprivate data, and with 0 afterwards.
+constexpr char FirstPrivateSymbol[] = "__warpstack_omptarget_firstprivate";
+
 /// A 32-bit device variable, zero in the image. A runtime stores the newest
 /// version that it knows before it launches anything. Entries check it, since
 /// a driver need not notice a short argument list.

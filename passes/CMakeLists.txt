@@ -8,6 +8,7 @@ set(pass_sources
   Diagnostics.cpp
   Dispatcher.cpp
   EntrySupport.cpp
+  FirstPrivate.cpp
   FrameLayout.cpp
   FrameLowering.cpp
   FrameSurvey.cpp

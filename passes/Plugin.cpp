@@ -3,6 +3,7 @@
 #include "passes/AmdgcnBackEnd.h"
 #include "passes/CLibrary.h"
 #include "passes/Compat.h"
+#include "passes/FirstPrivate.h"
 #include "passes/HostGuard.h"
 #include "passes/ImpossibleCalls.h"
 #include "passes/PassPlugin.h"
@@ -22,14 +23,19 @@ namespace {
 
 using DeviceAction = std::function<void(Module &, const Target &)>;
 
-/// Runs an action on device modules, and the host guard on the others.
+bool prepareHost(Module &module) {
+  bool guarded = addHostGuard(module);
+  return markFirstPrivateLaunches(module) || guarded;
+}
+
+/// Runs an action on device modules, and prepares the others.
 struct WarpstackPass : PassInfoMixin<WarpstackPass> {
   explicit WarpstackPass(DeviceAction action) : action(std::move(action)) {}
 
   PreservedAnalyses run(Module &module, ModuleAnalysisManager &) {
     if (std::unique_ptr<Target> target = createTarget(module))
       action(module, *target);
-    else if (!addHostGuard(module))
+    else if (!prepareHost(module))
       return PreservedAnalyses::all();
     return PreservedAnalyses::none();
   }

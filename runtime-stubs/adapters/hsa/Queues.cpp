@@ -4,6 +4,7 @@
 #include "runtime-stubs/adapters/hsa/Ending.h"
 #include "runtime-stubs/adapters/hsa/ProxyQueue.h"
 #include "runtime-stubs/adapters/hsa/Shim.h"
+#include "runtime-stubs/adapters/hsa/StagedCopies.h"
 #include "runtime-stubs/host/FaultMessage.h"
 
 #include <algorithm>
@@ -71,6 +72,7 @@ private:
 void store(Signal signal, int64_t value) {
   if (std::shared_ptr<ProxyQueue> queue = Queues::get().find(signal)) {
     expectNoFatalExit();
+    awaitStagedCopies();
     return queue->ring(value);
   }
   Queues::get().signalIsReclaimed(signal);

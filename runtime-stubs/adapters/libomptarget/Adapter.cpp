@@ -16,11 +16,24 @@ extern "C"
 
 namespace {
 
+/// The HSA shim's, if that is loaded.
+void (*markFirstPrivate)(bool) = nullptr;
+
 // If libomptarget has opened a driver already, the entries' handshake fails.
 [[gnu::constructor]] void loadShims() {
   using warpstack::loadShimBeside;
   loadShimBeside(loadShims, WARPSTACK_CUDA_SHIM, "libcuda.so.1");
-  loadShimBeside(loadShims, WARPSTACK_HSA_SHIM, "libhsa-runtime64.so.1");
+  if (std::optional<std::string> shim = loadShimBeside(
+          loadShims, WARPSTACK_HSA_SHIM, "libhsa-runtime64.so.1"))
+    markFirstPrivate = reinterpret_cast<void (*)(bool)>(
+        dlsym(dlopen(shim->c_str(), RTLD_LAZY), "warpstackMarkFirstPrivate"));
 }
 
 } // namespace
+
+/// abi::FirstPrivateSymbol.
+extern "C" [[gnu::visibility("default")]] void
+__warpstack_omptarget_firstprivate(int launching) {
+  if (markFirstPrivate)
+    markFirstPrivate(launching != 0);
+}
