@@ -32,6 +32,7 @@ add_library(warpstack-gcc-plugin MODULE
   SiteTable.cpp
   SmallStructures.cpp
   Symbols.cpp
+  Teams.cpp
   UnitCalls.cpp
   VariableArguments.cpp
   WholeWarp.cpp
@@ -56,7 +57,8 @@ add_library(warpstack-gcc-plugin MODULE
   nvptx/Lanes.cpp
   nvptx/Recursion.cpp
   nvptx/Rewrite.cpp
-  nvptx/Support.cpp)
+  nvptx/Support.cpp
+  nvptx/Teams.cpp)
 target_include_directories(warpstack-gcc-plugin SYSTEM PRIVATE
   ${WARPSTACK_GCC_PLUGIN_HEADERS})
 # GCC has no type information for its classes.

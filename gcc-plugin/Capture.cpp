@@ -2,7 +2,7 @@
 #include "gcc-plugin/Capture.h"
 
 #include "entry-abi/FileSymbols.h"
-#include "gcc-plugin/gcn/Teams.h"
+#include "gcc-plugin/Teams.h"
 
 #include "gcc-plugin/Gcc.h"
 
@@ -40,7 +40,7 @@ bool isForeign(tree callee) {
   if (node && node->definition && !DECL_EXTERNAL(callee))
     return false;
   std::string name = assemblerName(callee);
-  for (const char *runtime : {"GOMP_", "omp_", "_gfortran_", gcn::TeamsPrefix})
+  for (const char *runtime : {"GOMP_", "omp_", "_gfortran_", TeamsPrefix})
     if (name.starts_with(runtime))
       return false;
   // The file library also stands in for built-in functions, such as fprintf.
@@ -66,6 +66,14 @@ unsigned describeFunction(function *body) {
       capture.unit.foreignFunctions.insert(assemblerName(callee));
   }
   return 0;
+}
+
+void findAddressedFunctions(void *, void *) {
+  cgraph_node *node = nullptr;
+  FOR_EACH_FUNCTION(node) {
+    if (node->address_taken && DECL_EXTERNAL(node->decl))
+      capture.unit.addressedFunctions.insert(assemblerName(node->decl));
+  }
 }
 
 /// Gives what GCC has printed since the last call, and holds back what follows.
@@ -111,6 +119,8 @@ void captureUnit(const char *plugin, const Options &options,
                  RewriteUnit rewrite) {
   capture.unit.options = options;
   capture.rewrite = rewrite;
+  register_callback(plugin, PLUGIN_ALL_IPA_PASSES_END, findAddressedFunctions,
+                    nullptr);
   // The last GIMPLE, which is the last form that the plugin can read.
   addPass(plugin, PASS_POS_INSERT_AFTER, "optimized",
           new FunctionPass(GIMPLE_PASS, "*warpstack-facts", describeFunction));

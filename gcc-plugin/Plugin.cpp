@@ -8,6 +8,7 @@
 #include "gcc-plugin/gcn/Rewrite.h"
 #include "gcc-plugin/gcn/Teams.h"
 #include "gcc-plugin/nvptx/Rewrite.h"
+#include "gcc-plugin/nvptx/Teams.h"
 
 #include "gcc-plugin/Gcc.h"
 
@@ -106,6 +107,13 @@ void prepareFrames(const char *plugin) {
 }
 
 void registerNvptxPasses(const char *plugin, const Options &options) {
+  if (options.launchBringsStacks())
+    register_callback(
+        plugin, PLUGIN_ALL_IPA_PASSES_START,
+        [](void *, void *) {
+          redirectFunctions(nvptx::TeamsFunctions, TeamsPrefix);
+        },
+        nullptr);
   addGimplePass(plugin, PASS_POS_INSERT_BEFORE, "optimized",
                 "*warpstack-structures", alignSmallStructures);
   addGimplePass(plugin, PASS_POS_INSERT_BEFORE, "optimized",
@@ -137,7 +145,7 @@ void registerAmdgcnPasses(const char *plugin, const Options &options) {
     register_callback(
         plugin, PLUGIN_ALL_IPA_PASSES_START,
         [](void *, void *) {
-          redirectFunctions(gcn::TeamsFunctions, gcn::TeamsPrefix);
+          redirectFunctions(gcn::TeamsFunctions, TeamsPrefix);
         },
         nullptr);
   if (options.launchBringsStacks() && !options.library)

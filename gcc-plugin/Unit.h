@@ -43,6 +43,8 @@ struct Unit {
   /// to be leaves of the prebuilt libraries. They may need any amount of stack,
   /// and may call back.
   std::set<std::string> foreignFunctions;
+  /// Functions of other units whose addresses it takes.
+  std::set<std::string> addressedFunctions;
   /// What GCC printed after the last function.
   std::string closingText;
 };

@@ -10,6 +10,7 @@ namespace warpstack::gcc {
 UnitCalls::UnitCalls(const Unit &unit)
     : graph(unit.functions.size() + 1), external(graph.size()), unit(&unit) {
   graph.back().unbounded = true;
+  external.back() = unit.addressedFunctions;
   for (size_t index = 0; index < unit.functions.size(); ++index)
     if (unit.functions[index].addressTaken && !unit.functions[index].outlined)
       graph.back().calls.push_back({.callee = index, .direct = false});

@@ -6,6 +6,7 @@
 #include "gcc-plugin/gcn/Entry.h"
 #include "gcc-plugin/gcn/Layout.h"
 #include "gcc-plugin/gcn/Support.h"
+#include "gcc-plugin/gcn/Teams.h"
 
 #include <algorithm>
 
@@ -91,6 +92,8 @@ private:
           abi::WideWarps | abi::StacksGrowUp | abi::ArgumentsByAddress;
       if (callsFileLibrary(reached) || doesFortranIo(reached))
         tag.requirements |= abi::FileService;
+      if (needsOwnControls(unit, reached))
+        takeOwnControls(kernel);
       entry = enterFromLaunch(kernel, reserved, checks);
     } else if (kernel.frameBytes != 0 || kernel.has(AllocationMark) ||
                kernel.has("s_swappc_b64")) {

@@ -14,6 +14,8 @@
 #include "gcc-plugin/gcn/Assembly.h"
 #include "gcc-plugin/gcn/Layout.h"
 
+#include <algorithm>
+
 namespace warpstack::gcc::gcn {
 namespace {
 
@@ -84,12 +86,42 @@ std::string nextTeam() {
                {"libgomp", jump("GOMP_teams4")}});
 }
 
+// Of the control variables, only the thread limit differs between launches.
+std::string ownControls() {
+  return fill(R"(
+	s_load_dword s26, s[4:5], <threads>
+	s_mov_b32 s24, 0
+	s_mov_b32 s25, 0
+	s_mov_b32 s27, 1
+	s_waitcnt lgkmcnt(0)
+<libgomp>)",
+              {{"threads", PacketThreads}, {"libgomp", jump("GOMP_teams4")}});
+}
+
 } // namespace
+
+void takeOwnControls(Function &kernel) {
+  auto address = std::ranges::find(kernel.body, "gomp_gcn_enter_kernel",
+                                   &Line::addressedSymbol);
+  auto enter = std::ranges::find(address, kernel.body.end(), "s_swappc_b64",
+                                 &Line::word);
+  if (enter == kernel.body.end())
+    reportError(*kernel.source, "it does not start by calling libgomp");
+  else
+    enter->text += call(OwnControlsSymbol);
+}
 
 std::string startAsOneTeam() { return store("0", "1"); }
 
 std::string writeTeamsFunctions() {
-  std::string text;
+  // All that libgomp's teams.o defines, so that its own callers get ours too.
+  std::string text =
+      defineFunction("GOMP_teams_reg", "\ts_setpc_b64 s[18:19]\n") +
+      defineFunction("gomp_ialias_omp_get_team_num", readWord("v4")) +
+      defineFunction("gomp_ialias_omp_get_num_teams", readWord("v5")) +
+      defineFunction("omp_get_team_num", readWord("v4")) +
+      defineFunction("omp_get_num_teams", readWord("v5")) +
+      defineFunction(OwnControlsSymbol, ownControls());
   for (std::string_view name : TeamsFunctions)
     text += defineFunction(
         TeamsPrefix + std::string(name),

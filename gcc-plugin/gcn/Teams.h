@@ -3,8 +3,8 @@
 // fewer workgroups than a region has teams. libgomp 12 does that only on nvptx.
 #pragma once
 
-#include <string>
-#include <string_view>
+#include "gcc-plugin/Teams.h"
+#include "gcc-plugin/gcn/Function.h"
 
 namespace warpstack::gcc::gcn {
 
@@ -12,11 +12,13 @@ namespace warpstack::gcc::gcn {
 constexpr std::string_view TeamsFunctions[] = {
     "GOMP_teams4", "omp_get_num_teams", "omp_get_num_teams_",
     "omp_get_team_num", "omp_get_team_num_"};
-constexpr char TeamsPrefix[] = "__warpstack_teams_";
 
 /// Makes the workgroup the only team, until it meets a teams construct. Needs
 /// one active lane, and changes v4 to v6.
 std::string startAsOneTeam();
+
+/// Calls OwnControlsSymbol once libgomp has set the kernel's team up.
+void takeOwnControls(Function &kernel);
 
 std::string writeTeamsFunctions();
 

@@ -19,6 +19,7 @@
 #include "gcc-plugin/files/NvptxFiles.h"
 #include "gcc-plugin/nvptx/Layout.h"
 #include "gcc-plugin/nvptx/Support.h"
+#include "gcc-plugin/nvptx/Teams.h"
 
 namespace warpstack::gcc::nvptx {
 namespace {
@@ -54,7 +55,7 @@ constexpr char EntryPattern[] = R"(
 	st.shared.u32 [%address], 0;
 	sub.u64 %word, %bytes, <reserved>;
 	st.shared.u64 [<team>+<availableOffset>], %word;
-<files><hardwareLimit>	st.shared.u64 [<team>+<hardwareOffset>], %word;
+<teams><files><hardwareLimit>	st.shared.u64 [<team>+<hardwareOffset>], %word;
 	{
 		.param.u64 %out_body;
 		.param.u64 %out_arguments;
@@ -123,6 +124,7 @@ std::string writeEntry(const Function &kernel, const Options &options,
        {"availableOffset", AvailableBytesOffset},
        {"hardwareLimit", hardwareLimit},
        {"hardwareOffset", HardwareLimitOffset},
+       {"teams", tagged ? startAsOneTeam() : ""},
        {"files", tag.requirements & abi::FileService ? writeErrnoReset() : ""},
        {"body", kernel.name}});
 }

@@ -44,7 +44,8 @@ std::vector<std::string_view> calleesIn(std::string_view text) {
 
 /// The linker leaves these to the driver, even where newlib has one.
 bool isSystemCall(std::string_view function) {
-  return function == "vprintf" || function == "malloc" || function == "free";
+  return function == "vprintf" || function == "malloc" || function == "free" ||
+         function == "__assertfail";
 }
 
 } // namespace
@@ -86,6 +87,28 @@ Libraries::Definition *Libraries::find(std::string_view function,
         return &found->second;
   } while (readNextArchive());
   return nullptr;
+}
+
+std::vector<Libraries::Definition *>
+Libraries::reachedFrom(std::string_view function) {
+  std::vector<Definition *> reached;
+  auto add = [&](std::string_view name, size_t member) {
+    Definition *callee = isSystemCall(name) ? nullptr : find(name, member);
+    if (callee && std::ranges::count(reached, callee) == 0)
+      reached.push_back(callee);
+  };
+  add(function, AnyMember);
+  for (size_t next = 0; next < reached.size(); ++next)
+    for (std::string_view name : calleesIn(reached[next]->text))
+      add(name, reached[next]->member);
+  return reached;
+}
+
+bool Libraries::usesNewlibState(std::string_view function) {
+  return std::ranges::any_of(reachedFrom(function), [&](Definition *callee) {
+    return callee->text.find("_impure_ptr") != None &&
+           callee != find("__errno", AnyMember);
+  });
 }
 
 uint64_t Libraries::measure(Definition &definition) {

@@ -22,6 +22,10 @@ public:
   /// recursion only once.
   std::optional<uint64_t> stackBytes(std::string_view function);
 
+  /// Whether a call to the function may use newlib's one set of variables for
+  /// anything but `errno`.
+  bool usesNewlibState(std::string_view function);
+
   /// Reads every archive.
   std::vector<std::string_view> allFunctions();
 
@@ -36,6 +40,8 @@ private:
 
   bool readNextArchive();
   Definition *find(std::string_view function, size_t member);
+  /// The function, if a library has it, and all that it calls by name.
+  std::vector<Definition *> reachedFrom(std::string_view function);
   uint64_t measure(Definition &definition);
 
   std::deque<std::string> unread;

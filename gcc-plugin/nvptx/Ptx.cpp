@@ -3,6 +3,7 @@
 
 #include <algorithm>
 #include <cctype>
+#include <set>
 
 namespace warpstack::gcc::nvptx {
 namespace {
@@ -115,6 +116,23 @@ void append(Statements &statements, std::string_view pattern,
             std::initializer_list<Field> fields) {
   std::ranges::move(parse(fill(pattern, fields)),
                     std::back_inserter(statements));
+}
+
+std::string withoutRedeclared(std::string_view text, std::string_view later) {
+  constexpr std::string_view Marker = "// BEGIN GLOBAL FUNCTION DECL: ";
+  std::set<std::string_view> markers;
+  while (!later.empty())
+    if (std::string_view line = takeLine(later); line.starts_with(Marker))
+      markers.insert(line);
+  std::string kept;
+  while (!text.empty()) {
+    std::string_view line = takeLine(text);
+    if (markers.contains(line) && text.starts_with(".extern"))
+      takeLine(text);
+    else
+      kept += line;
+  }
+  return kept;
 }
 
 std::string defineBytes(std::string_view symbol, std::string_view bytes,

@@ -56,6 +56,9 @@ std::vector<std::string_view> namesIn(std::string_view text);
 void append(Statements &statements, std::string_view pattern,
             std::initializer_list<Field> fields = {});
 
+/// `text` less its external functions that `later` declares too.
+std::string withoutRedeclared(std::string_view text, std::string_view later);
+
 /// The definition of a constant in global memory, with the marker by which
 /// nvptx-none-ld knows it.
 std::string defineBytes(std::string_view symbol, std::string_view bytes,

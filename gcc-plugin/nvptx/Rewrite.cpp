@@ -8,6 +8,7 @@
 #include "gcc-plugin/nvptx/Layout.h"
 #include "gcc-plugin/nvptx/Recursion.h"
 #include "gcc-plugin/nvptx/Support.h"
+#include "gcc-plugin/nvptx/Teams.h"
 
 #include <algorithm>
 
@@ -211,6 +212,15 @@ private:
     return findStackNeeds(graph);
   }
 
+  bool mayOverlap(size_t kernel) {
+    std::optional<std::string> callee =
+        findStatefulCallee(calls.externalReachedFrom({kernel}), libraries);
+    if (callee)
+      remark(unit, *functions[kernel].source,
+             "runs alone, since " + *callee + " keeps global state");
+    return !callee;
+  }
+
   std::string writeKernel(size_t index, const StackNeed &need,
                           const StackNeed &localNeed) {
     abi::Tag tag = stackTag(need, ReservedBytes);
@@ -221,6 +231,8 @@ private:
         tag.traits |= abi::GuardsHardwareStack;
     if (callsFileLibrary(calls.externalReachedFrom({index})))
       tag.requirements |= abi::FileService;
+    if (unit.options.tagged() && mayOverlap(index))
+      tag.traits |= abi::MayOverlap;
     const Function &kernel = functions[index];
     return (unit.options.tagged()
                 ? defineRecord(tagRecord(kernel.entryName, tag))
@@ -239,8 +251,11 @@ private:
       stacksDeclared |=
           function.source->assembly.find("__nvptx_stacks") != std::string::npos;
       std::string prologue;
+      if (unit.options.tagged() && !function.entryName.empty() &&
+          needsOwnControls(unit, calls.externalReachedFrom({index})))
+        prologue = takeOwnControls();
       if (guarded[index])
-        prologue = writeHardwareGuard(function, siteOf[index], sites);
+        prologue += writeHardwareGuard(function, siteOf[index], sites);
       if (function.frame)
         prologue += writePrologue(function, siteOf[index], sites);
       usesSupport |= !prologue.empty() || !function.entryName.empty();
@@ -254,6 +269,8 @@ private:
     }
     if (!usesSupport)
       return text;
+    if (unit.options.tagged() && !unit.options.library)
+      text = writeTeamsFunctions() + text;
     // GCC declares it later, if its own text used it.
     if (!stacksDeclared)
       text += fill(R"(
@@ -294,7 +311,8 @@ std::string rewriteUnit(const Unit &unit) {
   text += unit.closingText;
   if (!unit.options.openMp)
     return text + rewriteOpenAcc(unit, *functions);
-  return text + OpenMpRewriter(unit, std::move(*functions)).run();
+  std::string rewritten = OpenMpRewriter(unit, std::move(*functions)).run();
+  return withoutRedeclared(text, rewritten) + rewritten;
 }
 
 } // namespace warpstack::gcc::nvptx

@@ -103,6 +103,13 @@ Status OffloadDevice::run(const StockKernel *stock, void *arguments,
   if (!bound)
     return Failure{FailureKind::NotFound,
                    "libgomp asked for a kernel that is not loaded"};
+  std::shared_lock together(libraryState, std::defer_lock);
+  std::unique_lock alone(libraryState, std::defer_lock);
+  if (bound->kernel.tag.traits & abi::MayOverlap)
+    together.lock();
+  else
+    alone.lock();
+
   Device &device = launcher->device();
   Geometry geometry = chooseGeometry(requests, *stock, device.properties(),
                                      registersPerMultiprocessor);

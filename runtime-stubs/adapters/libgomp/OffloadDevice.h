@@ -27,8 +27,8 @@ private:
   ImageDescriptor extended;
 };
 
-/// libgomp holds the device's lock around every call but `run`, so a running
-/// kernel holds up no other.
+/// libgomp holds the device's lock around every call but `run`, so several
+/// threads may be in that.
 class OffloadDevice {
 public:
   /// Never destroyed: libgomp calls in while the process exits, and other
@@ -62,6 +62,9 @@ private:
   uint32_t registersPerMultiprocessor = 0;
   std::map<const ImageDescriptor *, Image> images;
   std::shared_mutex running;
+  /// Stands for the device variables of GCC's libraries. A kernel that depends
+  /// on them runs alone, as every kernel does under the stock plugin.
+  std::shared_mutex libraryState;
 };
 
 } // namespace warpstack::gomp

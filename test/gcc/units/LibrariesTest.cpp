@@ -34,6 +34,15 @@ TEST(Libraries, CountsCallees) {
   EXPECT_GT(libraries.stackBytes("__kernel_rem_pio2"), 128U);
 }
 
+TEST(Libraries, FindsHiddenState) {
+  Libraries libraries(COMPILER_FOLDER);
+  for (const char *function : {"rand", "strtok", "gmtime", "lgamma"})
+    EXPECT_TRUE(libraries.usesNewlibState(function)) << function;
+  for (const char *function :
+       {"printf", "puts", "sqrt", "calloc", "__assert_func", "abort"})
+    EXPECT_FALSE(libraries.usesNewlibState(function)) << function;
+}
+
 TEST(Libraries, KnowsWhatItLacks) {
   EXPECT_FALSE(Libraries(COMPILER_FOLDER).stackBytes("no_such_function"));
   EXPECT_FALSE(Libraries("/no/such/folder").stackBytes("sin"));
