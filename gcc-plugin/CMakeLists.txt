@@ -8,6 +8,7 @@ add_library(warpstack-gcc-text OBJECT
   CallGraph.cpp
   Text.cpp
   nvptx/Libraries.cpp
+  nvptx/MoveTypes.cpp
   nvptx/Ptx.cpp)
 target_link_libraries(warpstack-gcc-text PUBLIC warpstack-abi)
 

@@ -1,6 +1,8 @@
 // SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
 #include "gcc-plugin/nvptx/Function.h"
 
+#include "gcc-plugin/nvptx/MoveTypes.h"
+
 #include <algorithm>
 
 namespace warpstack::gcc::nvptx {
@@ -76,16 +78,6 @@ std::string takeOutFiles(std::string_view text, Function &function) {
   return rest;
 }
 
-/// GCC prints a move between a double and half of a 128-bit register as a
-/// conversion with no rounding, which PTX does not have.
-void repairMove(Statement &statement) {
-  if (statement.opcode != "cvt.u64.f64" && statement.opcode != "cvt.f64.u64")
-    return;
-  std::string text = statement.text;
-  text.replace(text.find(statement.opcode), statement.opcode.size(), "mov.b64");
-  statement = parse(text)[0];
-}
-
 bool sortStatements(Statements statements, Function &function) {
   for (Statement &statement : statements) {
     if (statement.kind == Statement::Declaration) {
@@ -98,7 +90,6 @@ bool sortStatements(Statements statements, Function &function) {
       if (!readFrame(statement, function))
         return false;
     } else {
-      repairMove(statement);
       function.body.push_back(std::move(statement));
     }
   }
@@ -131,7 +122,7 @@ bool takeApart(Function &function) {
     break;
   }
   std::string_view body = text.substr(open + 3, close - open - 2);
-  return sortStatements(parse(takeOutFiles(body, function)), function);
+  return sortStatements(parse(repairMoveTypes(takeOutFiles(body, function))), function);
 }
 
 } // namespace

@@ -6,6 +6,7 @@
 #include "gcc-plugin/nvptx/Calls.h"
 #include "gcc-plugin/nvptx/Entry.h"
 #include "gcc-plugin/nvptx/Layout.h"
+#include "gcc-plugin/nvptx/MoveTypes.h"
 #include "gcc-plugin/nvptx/Recursion.h"
 #include "gcc-plugin/nvptx/Support.h"
 #include "gcc-plugin/nvptx/Teams.h"
@@ -27,12 +28,12 @@ std::string defineSymbolTable(const std::vector<Function> &functions) {
   return kernels.empty() ? "" : defineRecord(symbolTableRecord(kernels));
 }
 
-/// OpenACC code keeps its frames in local memory, and is left as it is.
+/// OpenACC code keeps its frames in local memory, and gets no checks.
 std::string rewriteOpenAcc(const Unit &unit,
                            const std::vector<Function> &functions) {
   std::string text;
   for (const Function &function : functions) {
-    text += function.source->assembly;
+    text += repairMoveTypes(function.source->assembly);
     if (!function.entryName.empty() && unit.options.tagged())
       text += defineRecord(tagRecord(function.entryName, plainTag()));
   }

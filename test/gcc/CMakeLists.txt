@@ -10,7 +10,8 @@ if(TARGET warpstack-gcc-device-nvptx)
     OUTPUT_VARIABLE compiler OUTPUT_STRIP_TRAILING_WHITESPACE)
   get_filename_component(compiler_folder ${compiler} DIRECTORY)
   add_unit_test(gcc-plugin-units
-    units/CallGraphTest.cpp units/LibrariesTest.cpp units/PtxTest.cpp)
+    units/CallGraphTest.cpp units/LibrariesTest.cpp units/MoveTypesTest.cpp
+    units/PtxTest.cpp)
   target_compile_definitions(gcc-plugin-units PRIVATE
     COMPILER_FOLDER="${compiler_folder}")
   target_link_libraries(gcc-plugin-units PRIVATE warpstack-gcc-text)
