@@ -4,6 +4,24 @@
 #include "gcc-plugin/Gcc.h"
 
 namespace warpstack::gcc {
+namespace {
+
+void resolveAlias(symtab_node *node) {
+  if (!node->alias || !node->analyzed)
+    return;
+  // GCC renames a symbol's transparent aliases with it, and expects them to have
+  // its old name. So a chain is resolved from the definition outwards.
+  resolveAlias(node->get_alias_target());
+  if (node->transparent_alias)
+    return;
+  symtab_node *target = node->ultimate_alias_target();
+  symtab->change_decl_assembler_name(node->decl,
+                                     DECL_ASSEMBLER_NAME(target->decl));
+  node->transparent_alias = true;
+  node->copy_visibility_from(target);
+}
+
+} // namespace
 
 // An offload compiler lowers each alignment to this as it reads the program.
 // Its own value is at most 16 bytes.
@@ -14,15 +32,7 @@ void keepAlignments() { targetm.absolute_biggest_alignment = UINT_MAX; }
 // transparent alias is one that GCC spells as its target.
 void resolveAliases() {
   symtab_node *node = nullptr;
-  FOR_EACH_SYMBOL(node) {
-    if (!node->alias || !node->analyzed || node->transparent_alias)
-      continue;
-    symtab_node *target = node->ultimate_alias_target();
-    symtab->change_decl_assembler_name(node->decl,
-                                       DECL_ASSEMBLER_NAME(target->decl));
-    node->transparent_alias = true;
-    node->copy_visibility_from(target);
-  }
+  FOR_EACH_SYMBOL(node) { resolveAlias(node); }
 }
 
 void redirectFunctions(std::span<const std::string_view> names,
