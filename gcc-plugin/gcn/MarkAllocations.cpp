@@ -15,26 +15,33 @@ namespace {
 
 constexpr uint64_t StackBits = abi::StackAlignment * CHAR_BIT;
 
-/// GCC's own alloca gives 8 bytes' alignment, and the host's has promised 16.
-gimple *alignAsOnHost(gimple *allocation) {
-  if (!callsBuiltIn(allocation, BUILT_IN_ALLOCA))
-    return allocation;
-  gcall *aligned =
-      buildCall(BUILT_IN_ALLOCA_WITH_ALIGN, gimple_call_arg(allocation, 0),
-                build_int_cstu(size_type_node, StackBits));
-  gimple_call_set_lhs(aligned, gimple_call_lhs(allocation));
-  gimple_move_vops(aligned, allocation);
-  gimple_stmt_iterator at = gsi_for_stmt(allocation);
-  gsi_replace(&at, aligned, false);
-  return aligned;
-}
-
 template <typename... Operands>
 tree compute(gimple *position, tree type, tree_code code,
              Operands... operands) {
   tree result = make_ssa_name(type);
   insertBefore(position, gimple_build_assign(result, code, operands...));
   return result;
+}
+
+/// GCC's own alloca gives 8 bytes' alignment, and the host's has promised 16.
+gimple *alignAsOnHost(gimple *allocation) {
+  if (!callsBuiltIn(allocation, BUILT_IN_ALLOCA))
+    return allocation;
+  // GCC adds 8 bytes to align it. With a size that is an odd multiple of 8, the
+  // stack keeps its alignment, and equal allocations are equally far apart.
+  tree size = gimple_call_arg(allocation, 0);
+  tree type = TREE_TYPE(size);
+  size = compute(allocation, type, PLUS_EXPR, size, build_int_cst(type, 7));
+  size = compute(allocation, type, BIT_AND_EXPR, size, build_int_cst(type, -16));
+  size = compute(allocation, type, PLUS_EXPR, size, build_int_cst(type, 8));
+  gcall *aligned =
+      buildCall(BUILT_IN_ALLOCA_WITH_ALIGN, size,
+                build_int_cstu(size_type_node, StackBits));
+  gimple_call_set_lhs(aligned, gimple_call_lhs(allocation));
+  gimple_move_vops(aligned, allocation);
+  gimple_stmt_iterator at = gsi_for_stmt(allocation);
+  gsi_replace(&at, aligned, false);
+  return aligned;
 }
 
 void addOperand(vec<tree, va_gc> *&list, const char *constraint, tree value) {
