@@ -7,6 +7,8 @@ endif()
 add_library(warpstack-gcc-text OBJECT
   CallGraph.cpp
   Text.cpp
+  nvptx/Archives.cpp
+  nvptx/LaneCopies.cpp
   nvptx/Libraries.cpp
   nvptx/MoveTypes.cpp
   nvptx/Ptx.cpp)

@@ -106,6 +106,8 @@ unsigned endFunction(function *) {
 }
 
 void finishUnit(void *, void *) {
+  // GCC would print this later. For nvptx it declares the external functions.
+  std::exchange(targetm.asm_out.file_end, +[] {})();
   capture.unit.closingText = takeOutput();
   fclose(std::exchange(asm_out_file, capture.output));
   free(capture.buffer);

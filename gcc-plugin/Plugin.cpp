@@ -19,6 +19,10 @@ namespace {
 
 enum class Target { Nvptx, Amdgcn };
 
+/// runtime-stubs/device/gcc/Taskloop.cpp has these, with the prefix.
+constexpr std::string_view Taskloops[] = {"GOMP_taskloop", "GOMP_taskloop_ull"};
+constexpr char TaskloopPrefix[] = "__warpstack_checked_";
+
 /// GCC's own test also compares the configure lines, which differ between the
 /// host compiler, whose headers we have, and an offload compiler.
 std::optional<Target> checkCompiler(const plugin_gcc_version &running) {
@@ -69,6 +73,11 @@ void registerCommonPasses(const char *plugin, const Options &options) {
             : +[](void *,
                   void *) { redirectFileNames(Formats::StayWithNewlib); },
         nullptr);
+  if (options.launchBringsStacks())
+    register_callback(
+        plugin, PLUGIN_ALL_IPA_PASSES_START,
+        [](void *, void *) { redirectFunctions(Taskloops, TaskloopPrefix); },
+        nullptr);
   // By now the variables are marked as needed.
   if (options.library)
     register_callback(
@@ -106,7 +115,7 @@ void prepareFrames(const char *plugin) {
                 limitAllocaSizes);
 }
 
-void registerNvptxPasses(const char *plugin, const Options &options) {
+void registerNvptxPasses(const char *plugin, Options &options) {
   if (options.launchBringsStacks())
     register_callback(
         plugin, PLUGIN_ALL_IPA_PASSES_START,
@@ -123,7 +132,10 @@ void registerNvptxPasses(const char *plugin, const Options &options) {
     prepareFrames(plugin);
     register_callback(
         plugin, PLUGIN_ALL_IPA_PASSES_START,
-        [](void *, void *) { markWholeWarpFunctions(); }, nullptr);
+        [](void *, void *kept) {
+          markWholeWarpFunctions(*static_cast<const Options *>(kept));
+        },
+        &options);
     // `ompdevlow` lays out the variables of each lane.
     addGimplePass(plugin, PASS_POS_INSERT_BEFORE, "ompdevlow",
                   "warpstack-lanes", separateLaneVariables);
@@ -174,7 +186,8 @@ int plugin_init(plugin_name_args *plugin, plugin_gcc_version *version) {
   std::optional<Target> target = checkCompiler(*version);
   if (!target)
     return 1;
-  std::optional<Options> options = readOptions(*plugin);
+  // Callbacks refer to it.
+  static std::optional<Options> options = readOptions(*plugin);
   if (!options)
     return 1;
   static plugin_info description = {

@@ -9,8 +9,8 @@ namespace {
 void resolveAlias(symtab_node *node) {
   if (!node->alias || !node->analyzed)
     return;
-  // GCC renames a symbol's transparent aliases with it, and expects them to have
-  // its old name. So a chain is resolved from the definition outwards.
+  // GCC renames a symbol's transparent aliases with it, and expects them to
+  // have its old name. So a chain is resolved from the definition outwards.
   resolveAlias(node->get_alias_target());
   if (node->transparent_alias)
     return;
@@ -47,9 +47,11 @@ void redirectFunctions(std::span<const std::string_view> names,
   }
   for (tree declaration : declarations) {
     std::string name = assemblerName(declaration);
-    if (std::ranges::count(names, name))
-      symtab->change_decl_assembler_name(
-          declaration, get_identifier((prefix + name).c_str()));
+    tree ours = get_identifier((prefix + name).c_str());
+    // The unit that defines the stand-in means the original.
+    symtab_node *standIn = symtab_node::get_for_asmname(ours);
+    if (std::ranges::count(names, name) && !(standIn && standIn->definition))
+      symtab->change_decl_assembler_name(declaration, ours);
   }
 }
 

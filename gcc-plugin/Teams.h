@@ -12,7 +12,7 @@ namespace warpstack::gcc {
 constexpr char TeamsPrefix[] = "__warpstack_teams_";
 
 /// Gives the team's first thread its own copy of OpenMP's control variables,
-/// which the other threads inherit. libgomp takes that from the heap.
+/// which the other threads inherit.
 constexpr char OwnControlsSymbol[] = "__warpstack_teams_own_controls";
 
 /// Whether a kernel that reaches these functions of other units needs it.

@@ -33,7 +33,7 @@ void UnitCalls::addCall(size_t caller, const std::string &callee) {
   if (unit->foreignFunctions.contains(callee))
     addPointerCall(caller);
   // A task runs wherever some thread waits, on top of that thread's frames.
-  graph[caller].unbounded |= callee.starts_with("GOMP_task");
+  graph[caller].unbounded |= callee.find("GOMP_task") != std::string::npos;
   external[caller].insert(callee);
 }
 

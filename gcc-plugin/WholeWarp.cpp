@@ -1,6 +1,8 @@
 // SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
 #include "gcc-plugin/WholeWarp.h"
 
+#include "gcc-plugin/nvptx/Libraries.h"
+
 #include "gcc-plugin/Gcc.h"
 
 namespace warpstack::gcc {
@@ -11,6 +13,14 @@ constexpr char Attribute[] = "warpstack whole warp";
 
 /// A marked function may be called through a pointer, or by a library.
 bool reachedByPointer = false;
+
+std::optional<nvptx::Libraries> libraries;
+using LaneUse = nvptx::Libraries::LaneUse;
+
+LaneUse laneUseOf(tree function) {
+  return DECL_EXTERNAL(function) ? libraries->laneUseOf(assemblerName(function))
+                                 : LaneUse::Directly;
+}
 
 /// Only libgomp calls these, though their addresses are taken.
 bool isOutlined(tree function) {
@@ -30,9 +40,15 @@ bool isMarked(cgraph_node *function) {
 
 } // namespace
 
-void markWholeWarpFunctions() {
-  std::vector<cgraph_node *> unmarked;
+void markWholeWarpFunctions(const Options &options) {
+  libraries.emplace(options.compilerFolder);
   cgraph_node *node = nullptr;
+  // A pointer leads to the library's function, and never to a copy.
+  FOR_EACH_FUNCTION(node) {
+    reachedByPointer |=
+        node->address_taken && laneUseOf(node->decl) != LaneUse::Directly;
+  }
+  std::vector<cgraph_node *> unmarked;
   FOR_EACH_FUNCTION_WITH_GIMPLE_BODY(node) {
     // Otherwise only the host has the body.
     if (!node->analyzed)
@@ -65,7 +81,7 @@ bool needsWholeWarp(const gimple *statement) {
   if (!callee)
     return reachedByPointer;
   cgraph_node *node = cgraph_node::get(callee);
-  if ((node && isMarked(node)) ||
+  if ((node && isMarked(node)) || laneUseOf(callee) == LaneUse::Never ||
       assemblerName(callee).starts_with("GOMP_parallel"))
     return true;
   return reachedByPointer && DECL_EXTERNAL(callee) &&

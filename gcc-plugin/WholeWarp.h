@@ -1,8 +1,11 @@
 // SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
 // Code that one lane cannot run for itself: a simd loop or an `ordered simd`
-// block, which waits for all 32 lanes, and a parallel region, for which libgomp
-// has one record a warp.
+// block, which waits for all 32 lanes, a parallel region, for which libgomp
+// has one record a warp, and a prebuilt function that moves the warp's stack
+// pointer.
 #pragma once
+
+#include "gcc-plugin/Options.h"
 
 struct gimple;
 
@@ -10,7 +13,7 @@ namespace warpstack::gcc {
 
 /// Finds the functions that may lead to such code. Call it before any is
 /// cloned.
-void markWholeWarpFunctions();
+void markWholeWarpFunctions(const Options &options);
 
 /// Whether it starts a simd loop or an `ordered simd` block.
 bool involvesAllLanes(const gimple *statement);

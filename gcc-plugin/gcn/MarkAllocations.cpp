@@ -32,11 +32,11 @@ gimple *alignAsOnHost(gimple *allocation) {
   tree size = gimple_call_arg(allocation, 0);
   tree type = TREE_TYPE(size);
   size = compute(allocation, type, PLUS_EXPR, size, build_int_cst(type, 7));
-  size = compute(allocation, type, BIT_AND_EXPR, size, build_int_cst(type, -16));
+  size =
+      compute(allocation, type, BIT_AND_EXPR, size, build_int_cst(type, -16));
   size = compute(allocation, type, PLUS_EXPR, size, build_int_cst(type, 8));
-  gcall *aligned =
-      buildCall(BUILT_IN_ALLOCA_WITH_ALIGN, size,
-                build_int_cstu(size_type_node, StackBits));
+  gcall *aligned = buildCall(BUILT_IN_ALLOCA_WITH_ALIGN, size,
+                             build_int_cstu(size_type_node, StackBits));
   gimple_call_set_lhs(aligned, gimple_call_lhs(allocation));
   gimple_move_vops(aligned, allocation);
   gimple_stmt_iterator at = gsi_for_stmt(allocation);

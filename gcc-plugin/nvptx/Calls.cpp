@@ -8,7 +8,8 @@
 namespace warpstack::gcc::nvptx {
 namespace {
 
-/// For a callee that cannot be looked up. It covers all of libm.
+/// For what a function of a device archive, whose own frames have checks, may
+/// call in turn.
 constexpr uint64_t UnknownLibraryBytes = 1024;
 
 /// Even one of a constant size may be in a loop.
@@ -49,6 +50,16 @@ void addFunction(Calls &calls, size_t caller, const Function &function,
     node.frameBytes += LaneTableBytes + WarpSize * regions->laneBytes;
 }
 
+void redirectCall(Statement &block, const std::string &callee) {
+  const Statement &call = *block.call();
+  size_t at = block.text.find(call.text) + call.text.rfind(" " + call.callee());
+  std::string text = block.text;
+  text.replace(at + 1, call.callee().size(), callee);
+  bool inLanes = block.inLanes;
+  block = parse(text)[0];
+  block.inLanes = inLanes;
+}
+
 } // namespace
 
 std::vector<size_t> Calls::calleesInLanes(size_t function) const {
@@ -69,6 +80,48 @@ Calls findCalls(const Unit &unit, const std::vector<Function> &functions,
   return calls;
 }
 
+void checkLibraryCalls(const Calls &calls, const Unit &unit,
+                       Libraries &libraries) {
+  for (size_t index = 0; index < unit.functions.size(); ++index) {
+    const EmittedFunction &caller = unit.functions[index];
+    std::set<std::string> callees = calls.external[index];
+    if (caller.callsPointer)
+      callees.insert(unit.addressedFunctions.begin(),
+                     unit.addressedFunctions.end());
+    for (const std::string &callee : callees) {
+      std::optional<LibraryStack> stack = libraries.measure(callee);
+      if (stack && stack->obstacle.empty() && stack->bytes > RedZoneBytes)
+        stack->obstacle = "its frames do not fit the red zone";
+      if (stack && !stack->obstacle.empty())
+        reportError(caller, "it calls " + callee + ", and " + stack->obstacle);
+    }
+  }
+}
+
+uint64_t callCopiesFromLanes(const Calls &calls, Function &function,
+                             bool runsInLanes, Libraries &libraries,
+                             LaneCopies &copies) {
+  uint64_t localBytes = 0;
+  for (Statement &statement : function.body) {
+    const Statement *call = statement.call();
+    if (!call || !(runsInLanes || statement.inLanes))
+      continue;
+    std::string callee = call->callee();
+    if (calls.numberOf(callee) ||
+        libraries.laneUseOf(callee) != Libraries::LaneUse::ThroughCopy)
+      continue;
+    std::string copy = copies.add(callee);
+    if (copy.empty())
+      reportError(*function.source,
+                  "its simd lanes need " + callee +
+                      " from GCC's libraries for OpenACC, which lack it");
+    // The two builds have the same frames.
+    localBytes = std::max(localBytes, libraries.measure(callee)->bytes);
+    redirectCall(statement, copy);
+  }
+  return localBytes;
+}
+
 uint64_t findLibraryBytes(const Calls &calls, size_t function,
                           Libraries &libraries) {
   std::set<std::string> names =
@@ -78,10 +131,10 @@ uint64_t findLibraryBytes(const Calls &calls, size_t function,
 
   uint64_t bytes = 0;
   for (const std::string &name : names) {
-    std::optional<uint64_t> known;
-    if (!name.starts_with('%'))
-      known = libraries.stackBytes(name);
-    bytes = std::max(bytes, known.value_or(UnknownLibraryBytes));
+    if (libraries.laneUseOf(name) == Libraries::LaneUse::ThroughCopy)
+      continue;
+    std::optional<LibraryStack> known = libraries.measure(name);
+    bytes = std::max(bytes, known ? known->bytes : UnknownLibraryBytes);
   }
   return bytes;
 }

@@ -3,6 +3,7 @@
 #pragma once
 
 #include "gcc-plugin/UnitCalls.h"
+#include "gcc-plugin/nvptx/LaneCopies.h"
 #include "gcc-plugin/nvptx/Lanes.h"
 #include "gcc-plugin/nvptx/Libraries.h"
 
@@ -22,6 +23,16 @@ struct Calls : UnitCalls {
 /// `regions` has an element for each function.
 Calls findCalls(const Unit &unit, const std::vector<Function> &functions,
                 const std::vector<std::optional<SimdRegions>> &regions);
+
+/// Reports an error for each prebuilt callee that the red zone may not hold.
+void checkLibraryCalls(const Calls &calls, const Unit &unit,
+                       Libraries &libraries);
+
+/// Makes the function's simd regions, or all of it if it `runsInLanes`, call
+/// copies where they must. Gives the most local memory that one takes.
+uint64_t callCopiesFromLanes(const Calls &calls, Function &function,
+                             bool runsInLanes, Libraries &libraries,
+                             LaneCopies &copies);
 
 /// The most stack that prebuilt code takes below a simd region of `function`.
 uint64_t findLibraryBytes(const Calls &calls, size_t function,

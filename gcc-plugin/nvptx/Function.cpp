@@ -49,6 +49,13 @@ bool readFrame(const Statement &prologue, Function &function) {
   return true;
 }
 
+/// Only a prologue looks for the stack pointer.
+bool findsFrame(const Statement &statement) {
+  return statement.kind != Statement::Opaque &&
+         statement.kind != Statement::Inert &&
+         statement.mentions("__nvptx_stacks");
+}
+
 /// Our prologue declares these.
 bool declaresStackRegister(const Statement &declaration) {
   const std::string &name = declaration.operands[0];
@@ -122,7 +129,8 @@ bool takeApart(Function &function) {
     break;
   }
   std::string_view body = text.substr(open + 3, close - open - 2);
-  return sortStatements(parse(repairMoveTypes(takeOutFiles(body, function))), function);
+  return sortStatements(parse(repairMoveTypes(takeOutFiles(body, function))),
+                        function);
 }
 
 } // namespace
@@ -130,9 +138,13 @@ bool takeApart(Function &function) {
 std::optional<Function> parseFunction(const EmittedFunction &source) {
   Function function;
   function.source = &source;
-  if (takeApart(function))
+  if (!takeApart(function))
+    reportError(source, "its PTX has a form that the plugin does not know");
+  else if (!function.frame && std::ranges::any_of(function.body, findsFrame))
+    reportError(source,
+                "its prologue has a form that the plugin does not know");
+  else
     return function;
-  reportError(source, "its PTX has a form that the plugin does not know");
   return std::nullopt;
 }
 

@@ -1,146 +1,168 @@
 // SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
 #include "gcc-plugin/nvptx/Libraries.h"
 
-#include "gcc-plugin/nvptx/Ptx.h"
+#include "gcc-plugin/Text.h"
 
 #include <algorithm>
-#include <cstdio>
-#include <memory>
 
 namespace warpstack::gcc::nvptx {
 namespace {
 
-constexpr size_t None = std::string_view::npos;
-
-/// Empty if the file is missing, as libgfortran.a may be.
-std::string readFile(const std::string &path) {
-  std::string text;
-  std::unique_ptr<FILE, int (*)(FILE *)> file(std::fopen(path.c_str(), "rb"),
-                                              std::fclose);
-  char chunk[1 << 16];
-  while (file && !std::feof(file.get()) && !std::ferror(file.get()))
-    text.append(chunk, std::fread(chunk, 1, sizeof chunk, file.get()));
-  return text;
+/// How many calls of a recursive function can be open at once.
+std::optional<uint64_t> deepestRecursion(std::string_view function) {
+  constexpr std::pair<std::string_view, uint64_t> Known[] = {
+      // It recurses after halving the array nine times.
+      {"qsort", 8},
+      // It halves a double's exponent.
+      {"__exp10", 11},
+      // An unbuffered stream is printed through a buffered one.
+      {"_vfprintf_r", 2},
+      {"_vfiprintf_r", 2},
+      {"_vfwprintf_r", 2},
+      {"_vfiwprintf_r", 2},
+      // %c and the like stand for formats, which in the C locale are plain.
+      {"__strftime", 2},
+      {"strptime_l", 2},
+      // A device has one task priority, so these trees stay empty.
+      {"gomp_clear_parent_in_tree", 1},
+      {"priority_tree_find", 1},
+      {"priority_tree_next_task_1", 1},
+      {"splay_tree_foreach_internal", 1}};
+  for (const auto &[name, depth] : Known)
+    if (name == function.substr(0, function.find('$')))
+      return depth;
+  return std::nullopt;
 }
 
-uint64_t numberAfter(std::string_view text, std::string_view prefix) {
+std::optional<int64_t> numberAfter(std::string_view text,
+                                   std::string_view prefix) {
   size_t at = text.find(prefix);
-  if (at == None)
-    return 0;
+  if (at == std::string_view::npos)
+    return std::nullopt;
   text.remove_prefix(at + prefix.size());
-  return toInteger(text.substr(0, text.find(';'))).value_or(0);
+  return toInteger(text.substr(0, text.find(';')));
 }
 
-std::vector<std::string_view> calleesIn(std::string_view text) {
-  std::vector<std::string_view> callees;
-  for (size_t at = 0; (at = text.find("call ")) != None;) {
-    text.remove_prefix(at + 5);
-    for (std::string_view name : namesIn(text.substr(0, text.find(';'))))
-      if (!name.starts_with('%') && !name.starts_with('$'))
-        callees.push_back(name);
-  }
-  return callees;
+/// Nothing if the prologue is not one that GCC 12 prints.
+std::optional<uint64_t> frameBytesOf(const Definition &function) {
+  if (!function.mentions("__nvptx_stacks"))
+    return 0;
+  auto locals = numberAfter(function.text, "sub.u64 %frame,%sspprev,");
+  auto outgoing = numberAfter(function.text, "sub.u64 %stack,%frame,");
+  if (!locals || !outgoing)
+    return std::nullopt;
+  int64_t mask =
+      numberAfter(function.text, "and.b64 %frame,%frame,").value_or(0);
+  return *locals + *outgoing - mask;
 }
 
-/// The linker leaves these to the driver, even where newlib has one.
-bool isSystemCall(std::string_view function) {
-  return function == "vprintf" || function == "malloc" || function == "free" ||
-         function == "__assertfail";
+bool allocates(const Definition &function) {
+  return function.mentions(" %stack,%stack,");
+}
+
+/// The entry allows for the first. A task's copy is checked before it is made,
+/// and Taskloop.cpp in the device archive sees to the others.
+bool hasKnownAllocations(std::string_view function) {
+  return function == "gomp_nvptx_main" || function == "GOMP_task" ||
+         function == "GOMP_taskloop" || function == "GOMP_taskloop_ull";
+}
+
+LibraryStack measureOwnFrame(const Definition &function) {
+  std::string name(function.name);
+  std::optional<uint64_t> bytes = frameBytesOf(function);
+  if (!bytes)
+    return {0, name + " has a prologue that the plugin does not know"};
+  if (allocates(function) && !hasKnownAllocations(name))
+    return {*bytes, name + " allocates on the stack with no check"};
+  return {*bytes, ""};
 }
 
 } // namespace
 
-Libraries::Libraries(const std::string &compilerFolder) {
-  for (const char *name : {"gcc", "m", "c", "gomp", "atomic", "gfortran"})
-    unread.push_back(compilerFolder + "/mgomp/lib" + name + ".a");
-}
+const LibraryStack &Libraries::measure(const Definition &function) {
+  auto [entry, isNew] = stacks.try_emplace(&function);
+  if (open.contains(&function))
+    recursive.insert(&function);
+  if (!isNew)
+    return entry->second;
 
-// Members are PTX text, and the markers give all the structure that is needed.
-bool Libraries::readNextArchive() {
-  if (unread.empty())
-    return false;
-  std::string_view text = archives.emplace_back(readFile(unread.front()));
-  unread.pop_front();
-
-  constexpr std::string_view Marker = "// BEGIN ";
-  constexpr std::string_view Defines = "FUNCTION DEF: ";
-  for (size_t at = text.find(Marker); at != None;) {
-    text.remove_prefix(at + Marker.size());
-    at = text.find(Marker);
-    std::string_view title = text.substr(0, text.find('\n'));
-    members += title == "PREAMBLE";
-    if (size_t name = title.find(Defines); name != None)
-      definitions.emplace(
-          std::pair(title.starts_with("GLOBAL") ? AnyMember : members,
-                    title.substr(name + Defines.size())),
-          Definition{text.substr(0, at), members, std::nullopt});
+  open.insert(&function);
+  LibraryStack stack = measureOwnFrame(function);
+  uint64_t deepest = 0;
+  for (const Definition *callee : archives.calleesOf(function)) {
+    const LibraryStack &below = measure(*callee);
+    deepest = std::max(deepest, below.bytes);
+    if (stack.obstacle.empty())
+      stack.obstacle = below.obstacle;
   }
-  return true;
+  stack.bytes += deepest;
+  open.erase(&function);
+
+  if (recursive.contains(&function)) {
+    if (std::optional<uint64_t> depth = deepestRecursion(function.name))
+      stack.bytes *= *depth;
+    else
+      stack.obstacle = std::string(function.name) + " recurses with no check";
+  }
+  return entry->second = stack;
 }
 
-Libraries::Definition *Libraries::find(std::string_view function,
-                                       size_t member) {
-  do {
-    for (size_t scope : {member, AnyMember})
-      if (auto found = definitions.find({scope, function});
-          found != definitions.end())
-        return &found->second;
-  } while (readNextArchive());
-  return nullptr;
+std::optional<LibraryStack> Libraries::measure(std::string_view function) {
+  if (isSystemCall(function))
+    return LibraryStack{};
+  std::optional<LibraryStack> stack;
+  if (const Definition *definition = archives.find(function))
+    stack = measure(*definition);
+  if (!archives.unreadable().empty())
+    return LibraryStack{0, archives.unreadable() + " cannot be read"};
+  return stack;
 }
 
-std::vector<Libraries::Definition *>
-Libraries::reachedFrom(std::string_view function) {
-  std::vector<Definition *> reached;
-  auto add = [&](std::string_view name, size_t member) {
-    Definition *callee = isSystemCall(name) ? nullptr : find(name, member);
-    if (callee && std::ranges::count(reached, callee) == 0)
-      reached.push_back(callee);
-  };
-  add(function, AnyMember);
-  for (size_t next = 0; next < reached.size(); ++next)
-    for (std::string_view name : calleesIn(reached[next]->text))
-      add(name, reached[next]->member);
-  return reached;
+bool Libraries::reaches(std::string_view function, const Test &isFollowed,
+                        const Test &isWanted) {
+  std::set<const Definition *> seen;
+  std::vector<const Definition *> work = {archives.find(function)};
+  while (!work.empty()) {
+    const Definition *next = work.back();
+    work.pop_back();
+    if (!next || !seen.insert(next).second || !isFollowed(*next))
+      continue;
+    if (isWanted(*next))
+      return true;
+    std::ranges::copy(archives.calleesOf(*next), std::back_inserter(work));
+  }
+  return false;
+}
+
+bool Libraries::calls(std::string_view function, std::string_view callee) {
+  return reaches(
+      function, [](const Definition &) { return true; },
+      [&](const Definition &each) { return each.name == callee; });
 }
 
 bool Libraries::usesNewlibState(std::string_view function) {
-  return std::ranges::any_of(reachedFrom(function), [&](Definition *callee) {
-    return callee->text.find("_impure_ptr") != None &&
-           callee != find("__errno", AnyMember);
-  });
+  return reaches(
+      function, [](const Definition &each) { return each.name != "__errno"; },
+      [](const Definition &each) { return each.mentions("_impure_ptr"); });
 }
 
-uint64_t Libraries::measure(Definition &definition) {
-  if (definition.stackBytes)
-    return *definition.stackBytes;
-  uint64_t frame = numberAfter(definition.text, "sub.u64 %frame,%sspprev,") +
-                   numberAfter(definition.text, "sub.u64 %stack,%frame,");
-  // What a recursive call will see.
-  definition.stackBytes = frame;
-  uint64_t deepest = 0;
-  for (std::string_view name : calleesIn(definition.text))
-    if (!isSystemCall(name))
-      if (Definition *callee = find(name, definition.member))
-        deepest = std::max(deepest, measure(*callee));
-  return *(definition.stackBytes = frame + deepest);
-}
-
-std::optional<uint64_t> Libraries::stackBytes(std::string_view function) {
-  if (isSystemCall(function))
-    return 0;
-  Definition *definition = find(function, AnyMember);
-  return definition ? std::optional(measure(*definition)) : std::nullopt;
-}
-
-std::vector<std::string_view> Libraries::allFunctions() {
-  while (readNextArchive()) {
+Libraries::LaneUse Libraries::laneUseOf(std::string_view function) {
+  if (auto known = laneUses.find(function); known != laneUses.end())
+    return known->second;
+  // A function that calls nothing keeps its frame's end to itself.
+  bool movesPointer = reaches(
+      function, [](const Definition &each) { return each.mentions("ret;"); },
+      [](const Definition &each) {
+        return each.mentions("st.shared.u64 [%sspslot]") &&
+               (frameBytesOf(each) != 0 || allocates(each));
+      });
+  LaneUse use = LaneUse::Directly;
+  if (movesPointer) {
+    std::string_view library = archives.find(function)->library;
+    use = library == "m" || library == "gcc" ? LaneUse::ThroughCopy
+                                             : LaneUse::Never;
   }
-  std::vector<std::string_view> names;
-  for (const auto &[key, definition] : definitions)
-    if (key.first == AnyMember)
-      names.push_back(key.second);
-  return names;
+  return laneUses[std::string(function)] = use;
 }
 
 } // namespace warpstack::gcc::nvptx

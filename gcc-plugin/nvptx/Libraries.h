@@ -1,53 +1,67 @@
 // SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
-// The stack that GCC's prebuilt device libraries use, read from their PTX.
+// What GCC's prebuilt device libraries do to the stack and to their globals.
 #pragma once
 
+#include "gcc-plugin/nvptx/Archives.h"
+
 #include <cstdint>
-#include <deque>
-#include <map>
+#include <functional>
 #include <optional>
-#include <string>
-#include <string_view>
-#include <vector>
+#include <set>
 
 namespace warpstack::gcc::nvptx {
 
-/// Reads an archive only when a name is in none of those before it.
+/// The deepest chain of frames below a call, but for calls through pointers.
+struct LibraryStack {
+  uint64_t bytes = 0;
+  /// If it is not empty, this is why `bytes` is no bound.
+  std::string obstacle;
+};
+
 class Libraries {
 public:
-  explicit Libraries(const std::string &compilerFolder);
+  explicit Libraries(const std::string &compilerFolder)
+      : archives(compilerFolder + "/mgomp") {}
 
-  /// The deepest chain of frames below a call to the function, if a library has
-  /// it. Calls through pointers and dynamic allocations are not counted, and a
-  /// recursion only once.
-  std::optional<uint64_t> stackBytes(std::string_view function);
+  /// Nothing if the libraries are known to lack the function.
+  std::optional<LibraryStack> measure(std::string_view function);
+
+  /// Whether calls by name lead from one function to the other.
+  bool calls(std::string_view function, std::string_view callee);
 
   /// Whether a call to the function may use newlib's one set of variables for
   /// anything but `errno`.
   bool usesNewlibState(std::string_view function);
 
-  /// Reads every archive.
-  std::vector<std::string_view> allFunctions();
+  /// How the lanes of a simd loop can call a function.
+  enum class LaneUse {
+    /// It never moves the stack pointer, or never returns after that.
+    Directly,
+    /// It moves the pointer, which the lanes share. But it only computes, so a
+    /// copy with frames of another kind will do.
+    ThroughCopy,
+    Never,
+  };
+  LaneUse laneUseOf(std::string_view function);
+
+  std::vector<std::string_view> allFunctions() {
+    return archives.allFunctions();
+  }
 
 private:
-  struct Definition {
-    std::string_view text;
-    /// The object file, where static functions are found.
-    size_t member = 0;
-    std::optional<uint64_t> stackBytes;
-  };
-  static constexpr size_t AnyMember = 0;
+  using Test = std::function<bool(const Definition &)>;
 
-  bool readNextArchive();
-  Definition *find(std::string_view function, size_t member);
-  /// The function, if a library has it, and all that it calls by name.
-  std::vector<Definition *> reachedFrom(std::string_view function);
-  uint64_t measure(Definition &definition);
+  /// Whether the function, or what it calls by name, passes `isWanted`. Only
+  /// functions that pass `isFollowed` count.
+  bool reaches(std::string_view function, const Test &isFollowed,
+               const Test &isWanted);
+  const LibraryStack &measure(const Definition &function);
 
-  std::deque<std::string> unread;
-  std::deque<std::string> archives;
-  size_t members = 0;
-  std::map<std::pair<size_t, std::string_view>, Definition> definitions;
+  Archives archives;
+  std::map<const Definition *, LibraryStack> stacks;
+  /// The calls that are being measured, and those of them that recurse.
+  std::set<const Definition *> open, recursive;
+  std::map<std::string, LaneUse, std::less<>> laneUses;
 };
 
 } // namespace warpstack::gcc::nvptx

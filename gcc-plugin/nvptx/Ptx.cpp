@@ -118,16 +118,21 @@ void append(Statements &statements, std::string_view pattern,
                     std::back_inserter(statements));
 }
 
-std::string withoutRedeclared(std::string_view text, std::string_view later) {
-  constexpr std::string_view Marker = "// BEGIN GLOBAL FUNCTION DECL: ";
+std::string withoutRedeclarations(std::string_view text) {
+  auto declares = [](std::string_view line) {
+    return line.starts_with("// BEGIN GLOBAL FUNCTION DECL: ") ||
+           line.starts_with("// BEGIN GLOBAL VAR DECL: ");
+  };
   std::set<std::string_view> markers;
-  while (!later.empty())
-    if (std::string_view line = takeLine(later); line.starts_with(Marker))
+  for (std::string_view rest = text; !rest.empty();)
+    if (std::string_view line = takeLine(rest);
+        declares(line) && rest.starts_with(".visible"))
       markers.insert(line);
   std::string kept;
   while (!text.empty()) {
     std::string_view line = takeLine(text);
-    if (markers.contains(line) && text.starts_with(".extern"))
+    if (declares(line) && trim(text).starts_with(".extern") &&
+        !markers.insert(line).second)
       takeLine(text);
     else
       kept += line;

@@ -56,8 +56,8 @@ std::vector<std::string_view> namesIn(std::string_view text);
 void append(Statements &statements, std::string_view pattern,
             std::initializer_list<Field> fields = {});
 
-/// `text` less its external functions that `later` declares too.
-std::string withoutRedeclared(std::string_view text, std::string_view later);
+/// A unit's text, less each `.extern` that repeats another declaration.
+std::string withoutRedeclarations(std::string_view text);
 
 /// The definition of a constant in global memory, with the marker by which
 /// nvptx-none-ld knows it.

@@ -44,15 +44,17 @@ class OpenMpRewriter {
 public:
   OpenMpRewriter(const Unit &unit, std::vector<Function> parsed)
       : unit(unit), functions(std::move(parsed)), sites(unit),
-        libraries(unit.options.compilerFolder), calls(unit),
+        libraries(unit.options.compilerFolder),
+        copies(unit.options.compilerFolder), calls(unit),
         siteOf(functions.size()), loopOf(functions.size() + 1),
-        guarded(functions.size() + 1), libraryBytes(functions.size() + 1) {}
+        guarded(functions.size() + 1), localBytes(functions.size() + 1) {}
 
   std::string run() {
     regions.reserve(functions.size());
     for (Function &function : functions)
       regions.push_back(findSimdRegions(function));
     calls = findCalls(unit, functions, regions);
+    checkLibraryCalls(calls, unit, libraries);
     chooseLoops();
     chooseGuards();
     guardNestedRegions();
@@ -164,9 +166,12 @@ private:
       Function &function = functions[index];
       bool hasSlices = regions[index] && regions[index]->needSlices;
       // Another unit may call a visible function by name.
-      function.servesLanes =
-          hasSlices || inLanes[index] || unit.options.library ||
+      bool runsInLanes =
+          inLanes[index] || unit.options.library ||
           (inLanes[calls.unknownCallee()] && !unit.foreignFunctions.empty());
+      function.servesLanes = hasSlices || runsInLanes;
+      localBytes[index] =
+          callCopiesFromLanes(calls, function, runsInLanes, libraries, copies);
       if (!function.frame &&
           (hasSlices || loopOf[index] || mayHideLibraryFrames(index)))
         function.frame = Frame{};
@@ -197,8 +202,9 @@ private:
     if (function.frame)
       checkAllocations(function, sites);
     if (regions[index]) {
-      libraryBytes[index] = findLibraryBytes(calls, index, libraries);
-      rewriteSimdRegions(function, *regions[index], libraryBytes[index], sites);
+      uint64_t libraryBytes = findLibraryBytes(calls, index, libraries);
+      rewriteSimdRegions(function, *regions[index], libraryBytes, sites);
+      localBytes[index] += libraryBytes;
     }
   }
 
@@ -206,7 +212,7 @@ private:
   std::vector<StackNeed> findLocalNeeds() const {
     CallGraph graph = calls.graph;
     for (size_t node = 0; node < graph.size(); ++node) {
-      graph[node].frameBytes = libraryBytes[node];
+      graph[node].frameBytes = localBytes[node];
       for (CallEdge &call : graph[node].calls)
         call = {.callee = call.callee};
     }
@@ -244,7 +250,7 @@ private:
   std::string write() {
     std::vector<StackNeed> needs = findStackNeeds(calls.graph);
     std::vector<StackNeed> localNeeds = findLocalNeeds();
-    std::string text;
+    std::string text = copies.definitions();
     bool stacksDeclared = false;
     bool usesSupport = false;
     for (size_t index = 0; index < functions.size(); ++index) {
@@ -252,11 +258,11 @@ private:
       stacksDeclared |=
           function.source->assembly.find("__nvptx_stacks") != std::string::npos;
       std::string prologue;
-      if (unit.options.tagged() && !function.entryName.empty() &&
-          needsOwnControls(unit, calls.externalReachedFrom({index})))
-        prologue = takeOwnControls();
+      if (unit.options.tagged() && !function.entryName.empty())
+        giveOwnControls(function, unit, calls.externalReachedFrom({index}),
+                        libraries);
       if (guarded[index])
-        prologue += writeHardwareGuard(function, siteOf[index], sites);
+        prologue = writeHardwareGuard(function, siteOf[index], sites);
       if (function.frame)
         prologue += writePrologue(function, siteOf[index], sites);
       usesSupport |= !prologue.empty() || !function.entryName.empty();
@@ -288,6 +294,7 @@ private:
   std::vector<Function> functions;
   Sites sites;
   Libraries libraries;
+  LaneCopies copies;
   Calls calls;
   std::vector<std::vector<size_t>> loops;
 
@@ -296,7 +303,7 @@ private:
   std::vector<std::string> siteOf;
   std::vector<std::optional<size_t>> loopOf;
   std::vector<bool> guarded;
-  std::vector<uint64_t> libraryBytes;
+  std::vector<uint64_t> localBytes;
 };
 
 } // namespace
@@ -312,8 +319,8 @@ std::string rewriteUnit(const Unit &unit) {
   text += unit.closingText;
   if (!unit.options.openMp)
     return text + rewriteOpenAcc(unit, *functions);
-  std::string rewritten = OpenMpRewriter(unit, std::move(*functions)).run();
-  return withoutRedeclared(text, rewritten) + rewritten;
+  return withoutRedeclarations(
+      text + OpenMpRewriter(unit, std::move(*functions)).run());
 }
 
 } // namespace warpstack::gcc::nvptx

@@ -10,19 +10,31 @@
 //     return count - team > blocks && (team += blocks);
 //   }
 //
-//   void ownControls() {
-//     omp_set_num_threads(warps);
-//     GOMP_teams4(0, 0, warps, true); // Nothing else sets the thread limit.
-//     team = 0;
+// libgomp takes the control variables from the thread's task, if it has one. It
+// would make that on the heap, which is slow, so ours is in shared memory
+// unless libgomp may free it:
+//
+//   void ownControls(bool onHeap) {
+//     if (onHeap)
+//       gomp_new_icv();
+//     else
+//       gomp_init_task(threads[0].task = &task, NULL, &gomp_global_icv);
+//     threads[0].task->icv.{nthreads, threadLimit} = warps;
 //   }
+//   void leaveControls() { threads[0].task = NULL; }
 #include "gcc-plugin/nvptx/Teams.h"
 
-#include "gcc-plugin/nvptx/Ptx.h"
+#include "gcc-plugin/UnitCalls.h"
+#include "gcc-plugin/nvptx/Layout.h"
+
+#include <algorithm>
 
 namespace warpstack::gcc::nvptx {
 namespace {
 
 constexpr char CountSymbol[] = "__warpstack_teams_count";
+constexpr char TaskSymbol[] = "__warpstack_teams_task";
+constexpr char LeaveControlsSymbol[] = "__warpstack_teams_leave_controls";
 
 constexpr char TeamsSignature[] =
     "(.param.u32 %value_out) <name> (.param.u32 %in_ar0, .param.u32 %in_ar1, "
@@ -36,21 +48,15 @@ constexpr char Variables[] = R"(
 
 // BEGIN GLOBAL VAR DECL: __gomp_team_num
 .extern .shared .align 4 .u32 __gomp_team_num[1];
-)";
 
-constexpr char CallLibgomp[] = R"(	{
-		.param.u32 %value_in;
-		.param.u32 %out_lower;
-		.param.u32 %out_upper;
-		.param.u32 %out_limit;
-		.param.u32 %out_first;
-		st.param.u32 [%out_lower], %lower;
-		st.param.u32 [%out_upper], %upper;
-		st.param.u32 [%out_limit], %limit;
-		st.param.u32 [%out_first], 1;
-		call (%value_in), GOMP_teams4, (%out_lower, %out_upper, %out_limit, %out_first);
-		ld.param.u32 %value, [%value_in];
-	}
+// BEGIN VAR DEF: <task>
+.shared .align 8 .u8 <task>[<taskBytes>];
+
+// BEGIN GLOBAL VAR DECL: nvptx_thrs
+.extern .shared .align 8 .u64 nvptx_thrs[1];
+
+// BEGIN GLOBAL VAR DECL: gomp_global_icv
+.extern .global .align 8 .u64 gomp_global_icv[5];
 )";
 
 constexpr char NextTeam[] = R"(
@@ -66,7 +72,20 @@ constexpr char NextTeam[] = R"(
 	setp.eq.u32 %p, %upper, 0;
 	selp.u32 %count, %blocks, %count, %p;
 	st.shared.u32 [<count>], %count;
-<libgomp>	bra $done;
+	{
+		.param.u32 %value_in;
+		.param.u32 %out_lower;
+		.param.u32 %out_upper;
+		.param.u32 %out_limit;
+		.param.u32 %out_first;
+		st.param.u32 [%out_lower], %lower;
+		st.param.u32 [%out_upper], %upper;
+		st.param.u32 [%out_limit], %limit;
+		st.param.u32 [%out_first], 1;
+		call (%value_in), GOMP_teams4, (%out_lower, %out_upper, %out_limit, %out_first);
+		ld.param.u32 %value, [%value_in];
+	}
+	bra $done;
 $next:
 	ld.shared.u32 %count, [<count>];
 	ld.shared.u32 %team, [__gomp_team_num];
@@ -80,16 +99,52 @@ $done:
 )";
 
 constexpr char OwnControls[] = R"(
-	mov.u32 %limit, %ntid.y;
+	.reg.u64 %threads, %task, %word;
+	ld.shared.u64 %threads, [nvptx_thrs];
+	ld.param.u32 %value, [%in_ar0];
+	setp.eq.u32 %p, %value, 0;
+	@%p bra $shared;
 	{
-		.param.u32 %out_threads;
-		st.param.u32 [%out_threads], %limit;
-		call omp_set_num_threads, (%out_threads);
+		.param.u64 %value_in;
+		call (%value_in), gomp_new_icv;
 	}
-	mov.u32 %lower, 0;
-	mov.u32 %upper, 0;
-<libgomp>	st.shared.u32 [__gomp_team_num], 0;
+	ld.u64 %task, [%threads+<taskOffset>];
+	bra $made;
+$shared:
+	cvta.shared.u64 %task, <task>;
+	st.u64 [%threads+<taskOffset>], %task;
+	{
+		.param.u64 %out_task;
+		.param.u64 %out_parent;
+		.param.u64 %out_controls;
+		st.param.u64 [%out_task], %task;
+		st.param.u64 [%out_parent], 0;
+		cvta.global.u64 %word, gomp_global_icv;
+		st.param.u64 [%out_controls], %word;
+		call gomp_init_task, (%out_task, %out_parent, %out_controls);
+	}
+$made:
+	mov.u32 %limit, %ntid.y;
+	cvt.u64.u32 %word, %limit;
+	st.u64 [%task+<threadsOffset>], %word;
+	st.u32 [%task+<limitOffset>], %limit;
 )";
+
+constexpr char LeaveControls[] = R"(
+	.reg.u64 %threads, %none;
+	ld.shared.u64 %threads, [nvptx_thrs];
+	mov.u64 %none, 0;
+	st.u64 [%threads+<taskOffset>], %none;
+)";
+
+std::string fillNames(std::string_view pattern) {
+  return fill(pattern, {{"count", CountSymbol},
+                        {"task", TaskSymbol},
+                        {"taskBytes", TaskBytes},
+                        {"taskOffset", ThreadTaskOffset},
+                        {"threadsOffset", TaskThreadsOffset},
+                        {"limitOffset", TaskThreadLimitOffset}});
+}
 
 std::string declare(std::string_view linkage, std::string_view name,
                     std::string_view signature) {
@@ -118,8 +173,7 @@ std::string define(std::string_view name, std::string_view signature,
 )",
               {{"name", name},
                {"signature", fill(signature, {{"name", name}})},
-               {"body", fill(body, {{"count", CountSymbol},
-                                    {"libgomp", CallLibgomp}})}});
+               {"body", fillNames(body)}});
 }
 
 std::string defineQuery(std::string_view name, std::string_view word) {
@@ -129,6 +183,15 @@ std::string defineQuery(std::string_view name, std::string_view word) {
 	st.param.u32 [%value_out], %value;
 )",
                      {{"word", word}}));
+}
+
+/// A task reduction outside a parallel region makes libgomp start a team, and
+/// free the thread's task. Another archive's code may hold one.
+bool mayFreeTask(const std::string &function, Libraries &libraries) {
+  if (libraries.measure(function))
+    return libraries.calls(function, "gomp_create_artificial_team");
+  return !function.starts_with('%') && !function.starts_with(TeamsPrefix) &&
+         !callsFileLibrary({function});
 }
 
 bool keepsState(const std::string &function, Libraries &libraries) {
@@ -145,13 +208,16 @@ bool keepsState(const std::string &function, Libraries &libraries) {
 } // namespace
 
 std::string writeTeamsFunctions() {
-  return fill(Variables, {{"count", CountSymbol}}) +
+  return fillNames(Variables) +
          declare(".extern", "GOMP_teams4", TeamsSignature) +
-         declare(".extern", "omp_set_num_threads",
-                 "<name> (.param.u32 %in_ar0)") +
+         declare(".extern", "gomp_new_icv", "(.param.u64 %value_out) <name>") +
+         declare(".extern", "gomp_init_task",
+                 "<name> (.param.u64 %in_ar0, .param.u64 %in_ar1, .param.u64 "
+                 "%in_ar2)") +
          define(std::string(TeamsPrefix) + "GOMP_teams4", TeamsSignature,
                 NextTeam) +
-         define(OwnControlsSymbol, "<name>", OwnControls) +
+         define(OwnControlsSymbol, "<name> (.param.u32 %in_ar0)", OwnControls) +
+         define(LeaveControlsSymbol, "<name>", LeaveControls) +
          defineQuery("omp_get_num_teams", CountSymbol) +
          defineQuery("omp_get_team_num", "__gomp_team_num") +
          // Only the host can reach a teams construct outside a target region.
@@ -162,11 +228,33 @@ std::string writeTeamsFunctions() {
 }
 
 std::string startAsOneTeam() {
-  return fill("\tst.shared.u32 [<count>], 1;\n", {{"count", CountSymbol}});
+  return fillNames("\tst.shared.u32 [<count>], 1;\n");
 }
 
-std::string takeOwnControls() {
-  return fill("\tcall <routine>;\n", {{"routine", OwnControlsSymbol}});
+void giveOwnControls(Function &kernel, const Unit &unit,
+                     const std::set<std::string> &callees,
+                     Libraries &libraries) {
+  if (!needsOwnControls(unit, callees))
+    return;
+  bool onHeap = std::ranges::any_of(callees, [&](const std::string &callee) {
+    return mayFreeTask(callee, libraries);
+  });
+  Statements body;
+  append(body, R"(
+	{
+		.param.u32 %out_heap;
+		st.param.u32 [%out_heap], <onHeap>;
+		call <own>, (%out_heap);
+	}
+)",
+         {{"onHeap", onHeap}, {"own", OwnControlsSymbol}});
+  for (Statement &statement : kernel.body) {
+    if (statement.is("ret") && !onHeap)
+      append(body, "<guard>\tcall <leave>;\n",
+             {{"guard", statement.guard}, {"leave", LeaveControlsSymbol}});
+    body.push_back(std::move(statement));
+  }
+  kernel.body = std::move(body);
 }
 
 std::optional<std::string>

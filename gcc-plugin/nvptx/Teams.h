@@ -3,6 +3,7 @@
 #pragma once
 
 #include "gcc-plugin/Teams.h"
+#include "gcc-plugin/nvptx/Function.h"
 #include "gcc-plugin/nvptx/Libraries.h"
 
 namespace warpstack::gcc::nvptx {
@@ -17,8 +18,10 @@ std::string writeTeamsFunctions();
 /// For the entry: makes the block the only team, until a teams construct.
 std::string startAsOneTeam();
 
-/// For the start of a kernel's body: calls OwnControlsSymbol.
-std::string takeOwnControls();
+/// Makes the kernel call OwnControlsSymbol, if `callees` need that.
+void giveOwnControls(Function &kernel, const Unit &unit,
+                     const std::set<std::string> &callees,
+                     Libraries &libraries);
 
 /// One of `callees` that keeps state in global variables, as `strtok` does.
 std::optional<std::string>

@@ -1,5 +1,7 @@
 // SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
 // RUN: %ptx %t %cc -O2 %s | FileCheck %s
+// The unit defines functions that GCC declares as external.
+// RUN: %ptx %t.teams %cc -O2 %s -DTEAMS > /dev/null
 // RUN: %ptx %t.1 %stock-cc -O2 %s -foffload-options=-fplugin=%plugin \
 // RUN:   -foffload-options=-fplugin-arg-warpstack-abi=1 \
 // RUN:   | FileCheck %s --check-prefix=ONE --implicit-check-not=__warpstack_tag \
@@ -43,5 +45,10 @@ int main(void) {
   int result = 0;
 #pragma omp target map(from : result)
   result = 1;
+#ifdef TEAMS
+#pragma omp target teams distribute parallel for map(result)
+  for (int i = 0; i < 1; i++)
+    result = 2;
+#endif
   return result;
 }

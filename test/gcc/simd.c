@@ -35,15 +35,34 @@ APART void calls(int *out) {
     out[i] = callee(i);
 }
 
-// newlib's sin has frames, and no checks.
+// newlib's sin has frames, so the lanes get a copy that keeps them apart.
 // RUN: FileCheck %s --check-prefix=LIBRARY < %t.ptx
-// LIBRARY-LABEL: DEF: library
-// LIBRARY: .local .align 16 .b8 %ws_libraries[6{{[0-9][0-9]}}];
-// LIBRARY: cvta.local.u64 %ws_slice, %ws_libraries;
+// LIBRARY: DEF: [[COPY:__warpstack_lane[0-9]+_sin]]{{$}}
+// LIBRARY-NOT: {{^}}}
+// LIBRARY: .local .align 16 .b8 %frame_ar
+// LIBRARY: DEF: library
+// LIBRARY-NOT: {{^}}}
+// LIBRARY: call (%value_in), [[COPY]],
 APART void library(double *out) {
 #pragma omp simd
   for (int i = 0; i < 64; i++)
     out[i] = sin(out[i]);
+}
+
+// There is no such copy of qsort, so the loop runs on one lane.
+// RUN: FileCheck %s --check-prefix=ONE-LANE < %t.ptx
+// ONE-LANE-LABEL: DEF: sorts
+// ONE-LANE-NOT: %laneid
+// ONE-LANE: call qsort
+void qsort(void *, unsigned long, unsigned long,
+           int (*)(const void *, const void *));
+static int compare(const void *left, const void *right) {
+  return *(const int *)left - *(const int *)right;
+}
+APART void sorts(int *out) {
+#pragma omp simd
+  for (int i = 0; i < 64; i++)
+    qsort(out + 8 * i, 8, sizeof *out, compare);
 }
 
 // A result that comes through memory does not cost the loop its lanes.

@@ -15,6 +15,7 @@ function(compile_to_gimple triple)
   foreach(source ${CMAKE_CURRENT_SOURCE_DIR}/Report.cpp
       ${CMAKE_CURRENT_SOURCE_DIR}/CharacterTables.cpp
       ${CMAKE_CURRENT_SOURCE_DIR}/NewAndDelete.cpp
+      ${CMAKE_CURRENT_SOURCE_DIR}/Taskloop.cpp
       ${WARPSTACK_DEVICE_FILE_SOURCES_FOR_GCC} ${arg_SOURCES})
     get_filename_component(name ${source} NAME_WE)
     set(object ${triple}/${name}.gimple.o)
@@ -74,6 +75,7 @@ endif()
 if(WARPSTACK_GCC_AMDGCN)
   set(sources Console.cpp Fortran.cpp SystemCalls.cpp)
   list(TRANSFORM sources PREPEND ${CMAKE_CURRENT_SOURCE_DIR}/amdgcn/)
+  list(APPEND sources ${CMAKE_CURRENT_SOURCE_DIR}/AmdgcnTrees.cpp)
   # Vector registers would make every frame a few KiB larger.
   compile_to_gimple(amdgcn-amdhsa SOURCES ${sources}
     FLAGS -DWARPSTACK_GCC_AMDGCN -fPIC -fno-tree-vectorize)

@@ -3,35 +3,94 @@
 #include "gcc-plugin/nvptx/Libraries.h"
 #include "gcc-plugin/nvptx/Layout.h"
 
+#include <filesystem>
+#include <fstream>
 #include <gtest/gtest.h>
 
 using namespace warpstack::gcc::nvptx;
 
 namespace {
 
+uint64_t bytesOf(Libraries &libraries, std::string_view function) {
+  return libraries.measure(function).value().bytes;
+}
+
+/// What stops the measurement of a library whose only function, f, has `body`.
+std::string obstacleIn(const std::string &body) {
+  std::filesystem::path folder =
+      testing::TempDir() + "libraries-" + std::to_string(getpid());
+  std::filesystem::create_directories(folder / "mgomp");
+  std::ofstream(folder / "mgomp/libgcc.a")
+      << "// BEGIN PREAMBLE\n// BEGIN GLOBAL FUNCTION DEF: f\n.func f\n{\n"
+      << body << "\n}\n";
+  std::string obstacle = Libraries(folder).measure("f").value().obstacle;
+  std::filesystem::remove_all(folder);
+  return obstacle;
+}
+
 TEST(Libraries, EveryFunctionFitsTheRedZone) {
   Libraries libraries(COMPILER_FOLDER);
   std::vector<std::string_view> functions = libraries.allFunctions();
   EXPECT_GT(functions.size(), 2000U);
-  for (std::string_view function : functions)
-    EXPECT_LE(libraries.stackBytes(function), RedZoneBytes) << function;
+  for (std::string_view function : functions) {
+    LibraryStack stack = libraries.measure(function).value();
+    EXPECT_LE(stack.bytes, RedZoneBytes) << function;
+    bool isInternal = function.starts_with("backtrace_") ||
+                      function == "cleanup_glue" ||
+                      function == "_reclaim_reent";
+    EXPECT_TRUE(isInternal || stack.obstacle.empty()) << stack.obstacle;
+  }
 }
 
 TEST(Libraries, ParallelRegionsFitTheirAllowance) {
   Libraries libraries(COMPILER_FOLDER);
   for (std::string_view function : libraries.allFunctions()) {
     if (function.starts_with("GOMP_parallel")) {
-      EXPECT_LE(libraries.stackBytes(function), CallbackBytes) << function;
+      EXPECT_LE(bytesOf(libraries, function), CallbackBytes) << function;
     }
   }
 }
 
-TEST(Libraries, CountsCallees) {
+TEST(Libraries, CountsCalleesAndRecursion) {
   Libraries libraries(COMPILER_FOLDER);
-  EXPECT_EQ(libraries.stackBytes("memcpy"), 0U);
-  EXPECT_GT(libraries.stackBytes("sin"),
-            libraries.stackBytes("__kernel_rem_pio2"));
-  EXPECT_GT(libraries.stackBytes("__kernel_rem_pio2"), 128U);
+  EXPECT_EQ(bytesOf(libraries, "memcpy"), 0U);
+  EXPECT_GT(bytesOf(libraries, "sin"), bytesOf(libraries, "__kernel_rem_pio2"));
+  EXPECT_GT(bytesOf(libraries, "__kernel_rem_pio2"), 128U);
+  EXPECT_EQ(bytesOf(libraries, "qsort"), 8 * 128U);
+}
+
+TEST(Libraries, SaysWhatItCannotMeasure) {
+  EXPECT_EQ(obstacleIn("ret;"), "");
+  EXPECT_EQ(obstacleIn("mov.u64 %r1,__nvptx_stacks;"),
+            "f has a prologue that the plugin does not know");
+  EXPECT_EQ(obstacleIn("sub.u64 %stack,%stack,%r1;"),
+            "f allocates on the stack with no check");
+  EXPECT_EQ(obstacleIn("call f;"), "f recurses with no check");
+  EXPECT_EQ(Libraries("/no/such/folder").measure("sin").value().obstacle,
+            "/no/such/folder/mgomp/libgcc.a cannot be read");
+}
+
+TEST(Libraries, KnowsWhatLanesCanCall) {
+  using enum Libraries::LaneUse;
+  Libraries libraries(COMPILER_FOLDER);
+  for (const char *function : {"sqrt", "memcpy", "malloc", "__assert_func"})
+    EXPECT_EQ(libraries.laneUseOf(function), Directly) << function;
+  EXPECT_EQ(libraries.laneUseOf("sin"), ThroughCopy);
+  EXPECT_EQ(libraries.laneUseOf("qsort"), Never);
+}
+
+TEST(Libraries, TasksHaveTheKnownLayout) {
+  Archives archives(COMPILER_FOLDER "/mgomp");
+  auto has = [&](const char *function, const std::string &text) {
+    return archives.find(function)->mentions(text);
+  };
+  auto at = [](uint64_t offset) { return "+" + std::to_string(offset) + "]"; };
+  EXPECT_TRUE(has("gomp_new_icv", at(ThreadTaskOffset)));
+  EXPECT_TRUE(has("gomp_new_icv", "," + std::to_string(TaskBytes) + ";"));
+  EXPECT_TRUE(has("omp_set_num_threads",
+                  "," + std::to_string(TaskThreadsOffset) + ";"));
+  EXPECT_TRUE(
+      has("GOMP_teams4", at(TaskThreadLimitOffset - TaskThreadsOffset)));
 }
 
 TEST(Libraries, FindsHiddenState) {
@@ -44,8 +103,7 @@ TEST(Libraries, FindsHiddenState) {
 }
 
 TEST(Libraries, KnowsWhatItLacks) {
-  EXPECT_FALSE(Libraries(COMPILER_FOLDER).stackBytes("no_such_function"));
-  EXPECT_FALSE(Libraries("/no/such/folder").stackBytes("sin"));
+  EXPECT_FALSE(Libraries(COMPILER_FOLDER).measure("no_such_function"));
 }
 
 } // namespace
