@@ -12,9 +12,17 @@ constexpr uint32_t ArenaBlockBytes = 4096;
 constexpr uint32_t RootNode = 1;
 constexpr uint32_t ArenaBuckets = 1024;
 
+/// Why a file may lack some of what was meant for it.
+enum NodeMark : uint32_t {
+  /// It has been opened for writing, and is still open.
+  BeingWritten = 1U << 30,
+  /// A write has found no room since the file was last empty.
+  CutShort = 1U << 31,
+};
+
 /// A file or a directory.
 struct FileNode {
-  /// A FileType and the permissions. Zero in a free node.
+  /// A FileType, the permissions and NodeMarks. Zero in a free node.
   uint32_t mode;
   /// Zero once the name is removed. The root is its own parent.
   uint32_t parent;
@@ -35,7 +43,8 @@ static_assert(sizeof(FileNode) == 296);
 
 /// Only the first `used` items have ever been touched.
 struct ArenaTable {
-  /// From the start of the FileArena.
+  /// From the start of the FileArena. It may wrap round, and lead to
+  /// host-mapped memory.
   uint64_t offset;
   uint32_t count;
   uint32_t used;

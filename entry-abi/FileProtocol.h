@@ -59,6 +59,12 @@ constexpr uint32_t MaxNameBytes = 255;
 
 /// Handles 0 to 2 are the standard streams of the program's own process.
 constexpr int32_t FirstFileHandle = 3;
+/// The handles above this are streams that host code opened. It stands for all
+/// of those in a Flush.
+constexpr int32_t LentHandles = 1 << 30;
+/// As the flags of a Read from such a stream: stop at the end of a line, and
+/// wait for no byte but the first.
+constexpr uint32_t ReadWhatIsReady = 1;
 /// As an offset to Read or Write: use the handle's position, and advance it.
 constexpr int64_t AtPosition = -1;
 
@@ -94,6 +100,18 @@ enum class FileOperation : uint32_t {
   RewindLog = 65,
   /// Sends a TraceRecord, then the call's path if it has one.
   Trace = 66,
+  /// Finds the open stream of the host whose address is `offset`, or whose
+  /// handle is `handle` if that is set. Gives the handle, and the StreamFlags
+  /// in the upper 32 bits.
+  Borrow = 67,
+  /// Sends the bytes that were read from such a stream and not used. Sets the
+  /// StreamFlags in `flags`, and clears those in `mode`.
+  GiveBack = 68,
+  /// The ftell and the setvbuf of such a stream. `mode` is that of setvbuf.
+  Tell = 69,
+  SetBuffering = 70,
+  /// Sends the TraceRecord of a call that was given a null stream, and traps.
+  NullStream = 71,
 };
 
 /// Each path that is sent ends with a NUL. Unused fields are zero.

@@ -32,7 +32,8 @@ struct Descriptor {
   FileStore store;
   /// Zero unless there is a stream.
   uint16_t streamFlags;
-  /// The host's handle, or a node of the arena.
+  /// The host's handle, or a node of the arena. In a spare descriptor that is
+  /// free, the number of the next such, or zero.
   int32_t handle;
   uint32_t openFlags;
   /// In the memory store only: the host keeps its own.
@@ -63,6 +64,24 @@ constexpr uint64_t streamValue(uint32_t descriptor, uint32_t generation) {
 constexpr uint32_t PushBackBytes = 64;
 constexpr uint32_t StreamBufferBytes = PushBackBytes + 4096;
 constexpr uint32_t StreamWorkspaceBytes = StreamBufferBytes + 960;
+
+/// After the `descriptorCount` ordinary descriptors come this many that each
+/// stand for one of the host's streams, during a call.
+constexpr uint32_t Borrowers = 64;
+/// After those come the spare ones, which are too many to have workspaces. Each
+/// has a short buffer, and shares the lock and the workspace of a borrower.
+constexpr uint32_t SparePushBackBytes = 8;
+constexpr uint32_t SpareBufferBytes = 64;
+
+/// What a borrower last stood for.
+struct Loan {
+  /// The address of the host's stream, or zero if its handle was asked for.
+  uint64_t stream;
+  /// FileMailbox::hostTurns then.
+  uint32_t hostTurns;
+  /// The StreamFlags that the host has.
+  uint32_t streamFlags;
+};
 
 /// In host-mapped memory. Each word has one writer, so none needs an atomic.
 struct FilePort {
@@ -103,6 +122,9 @@ struct FileMailbox {
   alignas(64) uint64_t logExtent;
   /// From the host: no request will be answered any more.
   alignas(64) uint32_t stopped;
+  /// From the host: rises as kernels start and end, since host code may use its
+  /// streams between them.
+  uint32_t hostTurns;
 };
 
 /// Where each lane has a slice of stack, its errno is here in the slice's
@@ -151,7 +173,17 @@ struct FileServiceBlock {
   uint32_t portLocks[MaxFilePorts];
   uint32_t portAsked[MaxFilePorts];
   uint32_t largeBufferLocks[MaxLargeBuffers];
+
+  // A block that ends here has no borrowers and no spare descriptors.
+  uint64_t spareBuffers;
+  uint32_t spareCount;
+  // These too start as zero. Only the first `sparesUsed` have any contents.
+  uint32_t spareLock, sparesUsed, sparesOpen;
+  uint32_t firstFreeSpare;
+  uint32_t reserved;
+  Loan loans[Borrowers];
 };
-static_assert(sizeof(FileServiceBlock) == 552);
+static_assert(sizeof(FileServiceBlock) == 1608);
+constexpr uint32_t ShortestServiceBlockBytes = 552;
 
 } // namespace warpstack::abi

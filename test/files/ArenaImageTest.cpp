@@ -1,12 +1,19 @@
 // SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
 // Preloading and exporting the memory store.
 #include "runtime-stubs/host/files/ArenaImage.h"
+#include "runtime-stubs/host/files/Exporter.h"
 #include "test/files/Support.h"
 
 namespace warpstack::test {
 namespace {
 
 using files::ArenaImage;
+using files::Exporter;
+
+Status exportTo(ArenaImage &image, const std::string &directory) {
+  return Exporter().run(image.contents(), directory,
+                        Exporter::Occasion::Request);
+}
 
 TEST(ArenaImage, ExportsWhatWasPreloaded) {
   Sandbox sandbox;
@@ -18,7 +25,7 @@ TEST(ArenaImage, ExportsWhatWasPreloaded) {
   Result<ArenaImage> image = ArenaImage::create(6 << 20);
   ASSERT_TRUE(image->preload("in/"));
   ASSERT_TRUE(image->put("/x/y/z", "put"));
-  ASSERT_TRUE(image->exportTo("out"));
+  ASSERT_TRUE(exportTo(*image, "out"));
   EXPECT_TRUE(readHostFile("out/d/größe ☃") == large);
   EXPECT_EQ(readHostFile("out/x/y/z"), "put");
   EXPECT_TRUE(std::filesystem::is_regular_file("out/nothing"));
@@ -56,8 +63,8 @@ TEST(ArenaImage, ErrorsNameTheCause) {
   EXPECT_EQ(image->preload("missing").error().message,
             "cannot read 'missing': No such file or directory");
   writeHostFile("file", "");
-  EXPECT_FALSE(image->exportTo("file"));
-  EXPECT_FALSE(ArenaImage::create(4096)->exportTo(""));
+  EXPECT_FALSE(exportTo(*image, "file"));
+  EXPECT_FALSE(exportTo(*image, ""));
 }
 
 } // namespace

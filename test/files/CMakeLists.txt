@@ -1,6 +1,9 @@
 add_unit_test(files-unit
   ArenaImageTest.cpp
+  ConsoleFormatsTest.cpp
   DifferentialTest.cpp
+  ExporterTest.cpp
+  HostStreamsTest.cpp
   PrintTest.cpp
   ScanTest.cpp
   ServerTest.cpp

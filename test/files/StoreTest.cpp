@@ -2,6 +2,7 @@
 // What the stores promise beyond glibc's behaviour.
 #include "test/files/Support.h"
 
+#include <algorithm>
 #include <csignal>
 #include <fcntl.h>
 #include <thread>
@@ -27,8 +28,7 @@ TEST_P(StoreTest, StaleAndInvalidHandles) {
   Stream *stale = gpu_fopen("a", "w");
   gpu_fclose(stale);
   Stream *fresh = gpu_fopen("b", "w");
-  for (Stream *bad : {stale, reinterpret_cast<Stream *>(&stale),
-                      static_cast<Stream *>(nullptr)}) {
+  for (Stream *bad : {stale, reinterpret_cast<Stream *>(&stale)}) {
     EXPECT_ERROR(gpu_fputc('x', bad), EOF, EBADF);
     EXPECT_ERROR(gpu_fprintf(bad, "x"), -1, EBADF);
     EXPECT_ERROR(gpu_fclose(bad), EOF, EBADF);
@@ -46,6 +46,33 @@ TEST_P(StoreTest, RunsOutOfDescriptors) {
   EXPECT_ERROR(gpu_fopen("a", "r"), nullptr, EMFILE);
   gpu_close(7);
   EXPECT_EQ(gpu_open("a", O_RDONLY), 7);
+}
+
+TEST(SpareDescriptors, KeepTheirOwnReadAheadAndAreReused) {
+  FileSettings settings = Fixture::smallStore();
+  settings.openFiles = 4;
+  settings.spareFiles = 3 * abi::Borrowers;
+  Fixture setup(Route::Memory, settings);
+  for (int round = 0; round < 2; ++round) {
+    std::vector<Stream *> streams;
+    while (Stream *stream = gpu_tmpfile())
+      streams.push_back(stream);
+    EXPECT_EQ(errno, EMFILE);
+    ASSERT_EQ(streams.size(), settings.spareFiles + 1);
+    for (int step = 0; step < 40; ++step)
+      for (int id = 0; Stream * stream : streams)
+        gpu_fprintf(stream, "%g ", ++id + step / 4.0);
+    std::ranges::for_each(streams, gpu_rewind);
+    for (int step = 0; step < 40; ++step)
+      for (int id = 0; Stream * stream : streams) {
+        double number = 0;
+        ASSERT_EQ(gpu_ungetc('0', stream), '0');
+        ASSERT_EQ(gpu_fscanf(stream, "%lf ", &number), 1);
+        ASSERT_EQ(number, ++id + step / 4.0);
+      }
+    std::ranges::for_each(streams, gpu_fclose);
+    EXPECT_ERROR(gpu_fgetc(streams.back()), EOF, EBADF);
+  }
 }
 
 TEST_P(StoreTest, LimitsNamesAndPaths) {

@@ -1,8 +1,8 @@
 # The sources of the device's file library, for each compiler that builds it.
 set(sources
-  Bytes Call Decimal Descriptors HostStore LineApi MemoryContents MemoryNames
-  NumberApi Output Print PrintApi PrintFloat Scan ScanApi ScanFloat StreamApi
-  Streams StringApi SystemApi TransferApi)
+  Bytes Call Decimal DescriptorTable Descriptors HostStore LineApi Loans
+  MemoryContents MemoryNames NumberApi Output Print PrintApi PrintFloat Scan
+  ScanApi ScanFloat StreamApi Streams StringApi SystemApi TransferApi)
 list(TRANSFORM sources PREPEND ${CMAKE_CURRENT_SOURCE_DIR}/)
 list(TRANSFORM sources APPEND .cpp)
 set(WARPSTACK_DEVICE_FILE_SOURCES ${sources} CACHE INTERNAL "")

@@ -19,6 +19,9 @@ inline Stream *streamOn(const Descriptor &file) {
 Descriptor *lockDescriptor(int number);
 Descriptor *lockStream(Stream *stream);
 
+/// The host's library would crash, and going on would lose data unseen.
+[[noreturn]] void stopAtNullStream(const char *function);
+
 /// Clears errno so that endCall can tell whether the call set it, and gives
 /// what it held.
 int beginCall();
@@ -48,6 +51,8 @@ template <typename Result, typename Find, typename Body>
 template <typename Result, typename Body>
 [[gnu::always_inline]] inline Result
 onStream(const char *function, Stream *stream, Result failure, Body body) {
+  if (!stream)
+    stopAtNullStream(function);
   return call(
       function, nullptr, failure,
       [&](Descriptor *&file) { return file = lockStream(stream); },

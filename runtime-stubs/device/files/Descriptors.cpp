@@ -72,19 +72,17 @@ void bind(Descriptor &file, FileStore store, int64_t handle, uint32_t flags) {
 
 [[gnu::noinline]] int64_t openFile(FileStore store, const char *path,
                                    uint32_t flags, uint32_t mode) {
-  uint32_t number = 0;
-  while (!tryLock(descriptorAt(number).taken))
-    if (++number == fileService().descriptorCount)
-      return -abi::TooManyOpen;
-  Descriptor &file = descriptorAt(number);
+  Descriptor *file = takeDescriptor();
+  if (!file)
+    return -abi::TooManyOpen;
   int64_t handle = openHandle(store, path, flags, mode);
   if (handle < 0) {
-    unlock(file.taken);
+    freeDescriptor(*file);
     return handle;
   }
-  LockGuard guard(file.lock);
-  bind(file, store, handle, flags);
-  return number;
+  LockGuard guard(lockOf(*file));
+  bind(*file, store, handle, flags);
+  return numberOf(*file);
 }
 
 int64_t replaceFile(Descriptor &file, const char *path, uint32_t flags) {
@@ -112,7 +110,8 @@ int64_t replaceFile(Descriptor &file, const char *path, uint32_t flags) {
   file.store = FileStore::None;
   file.streamFlags = 0;
   file.generation = (file.generation + 1) % abi::StreamGenerations;
-  unlock(file.taken);
+  if (!isBorrower(file))
+    freeDescriptor(file);
   return result;
 }
 

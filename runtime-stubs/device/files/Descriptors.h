@@ -3,21 +3,16 @@
 // Results are those of the protocol: a negative one is an error.
 #pragma once
 
-#include "runtime-stubs/device/files/Platform.h"
+#include "runtime-stubs/device/files/DescriptorTable.h"
 
 namespace warpstack::device {
 
-using abi::Descriptor;
-
-inline Descriptor &descriptorAt(uint32_t number) {
-  return at<Descriptor>(fileService().descriptors)[number];
+/// What the program calls the descriptor.
+inline int fileNumberOf(const Descriptor &file) {
+  return isBorrower(file) ? file.handle : static_cast<int>(numberOf(file));
 }
 
-inline int numberOf(const Descriptor &file) {
-  return static_cast<int>(&file - &descriptorAt(0));
-}
-
-/// Gives the lowest free descriptor's number.
+/// Gives the descriptor's number.
 int64_t openFile(abi::FileStore store, const char *path, uint32_t flags,
                  uint32_t mode);
 /// Puts another file behind the descriptor, or with no path the same file in

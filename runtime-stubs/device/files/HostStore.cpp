@@ -91,6 +91,13 @@ int64_t exchange(abi::FileServiceBlock &service, abi::FilePort &port,
   return done;
 }
 
+[[gnu::noinline]] int64_t readWhatIsReady(int32_t handle, void *to,
+                                          uint32_t count) {
+  return ask({FileOperation::Read, handle, abi::ReadWhatIsReady, 0,
+              abi::AtPosition, 0, count},
+             nullptr, to);
+}
+
 int64_t appendToLog(int32_t handle, const void *bytes, uint32_t count) {
   abi::FileServiceBlock &service = fileService();
   LockGuard guard(service.logLock);

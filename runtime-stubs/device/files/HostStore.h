@@ -21,6 +21,9 @@ int64_t ask(abi::FileOperation operation, int32_t handle, uint32_t flags = 0,
 int64_t transfer(abi::FileOperation operation, int32_t handle, int64_t offset,
                  void *bytes, uint64_t count);
 
+/// See abi::ReadWhatIsReady.
+int64_t readWhatIsReady(int32_t handle, void *to, uint32_t count);
+
 /// The host writes these bytes before it answers any later request, and by the
 /// time the kernel has ended. Gives `count`, or the error of an earlier write.
 int64_t appendToLog(int32_t handle, const void *bytes, uint32_t count);

@@ -1,9 +1,10 @@
 // SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
 // Locks in device memory.
 //
-// They are taken in the order descriptor, log, then one port or the arena, and
-// never held between calls. Lanes of a warp take turns at whole calls, so a
-// lock's holder is always running, even where lanes move in lockstep.
+// They are taken in the order descriptor, log, then one port, the arena or the
+// spare descriptors, and never held between calls. Lanes of a warp take turns
+// at whole calls, so a lock's holder is always running, even where lanes move
+// in lockstep.
 #pragma once
 
 #include "runtime-stubs/device/files/Platform.h"

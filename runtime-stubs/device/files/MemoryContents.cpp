@@ -8,16 +8,9 @@ namespace warpstack::device::memory {
 namespace {
 
 constexpr uint64_t BlockBytes = abi::ArenaBlockBytes;
-constexpr uint32_t Fanout = BlockBytes / sizeof(uint32_t);
-constexpr uint64_t MaxFileBytes = BlockBytes * Fanout * Fanout;
 
 char *bytesOf(FileArena &arena, uint32_t block) {
-  return reinterpret_cast<char *>(&arena) + arena.blocks.offset +
-         (block - 1) * BlockBytes;
-}
-
-uint32_t *numbersIn(FileArena &arena, uint32_t block) {
-  return reinterpret_cast<uint32_t *>(bytesOf(arena, block));
+  return reinterpret_cast<char *>(numbersIn(arena, block));
 }
 
 uint32_t takeBlock(FileArena &arena) {
@@ -141,6 +134,8 @@ int64_t write(FileArena &arena, FileNode &node, uint64_t offset,
               static_cast<const char *>(from) + done, part);
     done += part;
   }
+  if (done < count)
+    node.mode |= abi::CutShort;
   if (done == 0)
     return -abi::NoSpace;
   if (offset + done > node.size)
@@ -155,6 +150,8 @@ int64_t write(FileArena &arena, FileNode &node, uint64_t offset,
   clearTail(arena, node, size);
   freeBlocks(arena, node, (size + BlockBytes - 1) / BlockBytes);
   node.size = size;
+  if (size == 0)
+    node.mode &= ~abi::CutShort;
   return 0;
 }
 

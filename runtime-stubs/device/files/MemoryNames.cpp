@@ -205,6 +205,8 @@ int64_t reopen(FileArena &arena, uint32_t number, uint32_t flags) {
   FileNode &node = nodeAt(arena, number);
   if (isDirectory(node) && flags & (abi::OpenAccessMask | abi::OpenTruncate))
     return -abi::IsDirectory;
+  if (flags & abi::OpenAccessMask)
+    node.mode |= abi::BeingWritten;
   if (flags & abi::OpenTruncate)
     resize(arena, node, 0);
   ++node.openCount;
@@ -212,7 +214,8 @@ int64_t reopen(FileArena &arena, uint32_t number, uint32_t flags) {
 }
 
 void close(FileArena &arena, uint32_t number) {
-  --nodeAt(arena, number).openCount;
+  if (FileNode &node = nodeAt(arena, number); --node.openCount == 0)
+    node.mode &= ~abi::BeingWritten;
   freeIfUnused(arena, number);
 }
 
@@ -221,7 +224,7 @@ void describe(FileArena &arena, uint32_t number, abi::FileStatus &status) {
   zeroBytes(&status, sizeof status);
   status.inode = number;
   status.links = node.parent != 0;
-  status.mode = node.mode;
+  status.mode = node.mode & ~(abi::BeingWritten | abi::CutShort);
   status.size = static_cast<int64_t>(node.size);
   status.blockBytes = abi::ArenaBlockBytes;
   status.sectors = int64_t{node.dataBlocks} * (abi::ArenaBlockBytes / 512);

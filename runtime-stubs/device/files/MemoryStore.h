@@ -10,9 +10,24 @@ namespace warpstack::device::memory {
 using abi::FileArena;
 using abi::FileNode;
 
+/// Items are numbered from one.
+template <typename Item>
+Item &itemOf(FileArena &arena, const abi::ArenaTable &table, uint32_t number) {
+  return reinterpret_cast<Item *>(reinterpret_cast<uint64_t>(&arena) +
+                                  table.offset)[number - 1];
+}
+
 inline FileNode &nodeAt(FileArena &arena, uint32_t number) {
-  auto *table = reinterpret_cast<char *>(&arena) + arena.nodes.offset;
-  return reinterpret_cast<FileNode *>(table)[number - 1];
+  return itemOf<FileNode>(arena, arena.nodes, number);
+}
+
+constexpr uint32_t Fanout = abi::ArenaBlockBytes / sizeof(uint32_t);
+constexpr uint64_t MaxFileBytes =
+    uint64_t{abi::ArenaBlockBytes} * Fanout * Fanout;
+
+/// A block, as a table of the numbers of others.
+inline uint32_t *numbersIn(FileArena &arena, uint32_t block) {
+  return itemOf<uint32_t[Fanout]>(arena, arena.blocks, block);
 }
 
 inline bool isDirectory(const FileNode &node) {

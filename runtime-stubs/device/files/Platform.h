@@ -2,14 +2,15 @@
 // What file I/O asks of the hardware and the compiler, beyond Target.h.
 //
 // Each variant defines, in namespace warpstack::device:
-//   abi::FileServiceBlock *findFileService()   null if the kernel was given
-//   none abi::FileServiceBlock *givenFileService()  the same, once known not to
-//   be null int *errnoLocation()                  the calling thread's own
+//   FileServiceBlock *findFileService()   null if the kernel was given none
+//   FileServiceBlock *givenFileService()  the same, once known not to be null
+//   int *errnoLocation()                  the calling thread's own
 //   bool claimWord(uint32_t *)            changes 0 to 1, once for a thread
 //   LaneMask activeLanes(), ownLane()     the lanes that make separate calls
 //   void endTurn(LaneMask)                where those lanes come together
 //   void pause(uint32_t nanoseconds)      a hint, in a loop that waits
 //   int printToConsole(format, va_list)   printf, with no file service
+//   failWithoutService(message, site)     says why by other means, and traps
 //   ArgumentCursor                        reads a va_list with next<T>()
 //   LongDouble                            the type that %Lf means
 #pragma once

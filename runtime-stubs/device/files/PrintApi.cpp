@@ -62,6 +62,8 @@ void gpu_perror(const char *prefix) {
 
 void gpu_assert_fail(const char *condition, const char *file, uint32_t line,
                      const char *function) {
+  if (!findFileService())
+    failWithoutService(condition, function);
   gpu_fprintf(gpu_stderr, "%s:%u: %s: Assertion `%s' failed.\n", file, line,
               function, condition);
   trap();

@@ -2,6 +2,7 @@
 // Opening, closing, positioning and asking about streams.
 #include "runtime-stubs/device/files/Api.h"
 #include "runtime-stubs/device/files/Call.h"
+#include "runtime-stubs/device/files/HostStore.h"
 #include "runtime-stubs/device/files/Streams.h"
 
 namespace warpstack::device {
@@ -61,19 +62,31 @@ Stream *start(Descriptor &file, const Mode &mode) {
   if (!file)
     return nullptr;
   Stream *stream = start(*file, mode);
-  unlock(file->lock);
+  unlock(lockOf(*file));
   return stream;
+}
+
+/// The host's streams cannot lead to the device's files.
+Stream *refuseBorrowed() {
+  failWith(abi::NotSupported);
+  return nullptr;
 }
 
 int flushEveryStream() {
   int result = 0;
-  for (uint32_t i = 0; i < fileService().descriptorCount; ++i) {
+  bool hasBorrowed = false;
+  for (uint32_t i = 0, end = endOfDescriptors(); i < end; ++i) {
     Descriptor &file = descriptorAt(i);
-    if (!(shared(file.streamFlags) & abi::StreamUnconfirmed))
+    hasBorrowed |= isBorrower(file);
+    if (isBorrower(file) ||
+        !(shared(file.streamFlags) & abi::StreamUnconfirmed))
       continue;
-    LockGuard guard(file.lock);
+    LockGuard guard(lockOf(file));
     result |= confirmWrites(file);
   }
+  if (hasBorrowed)
+    result |= static_cast<int>(toLibraryResult(
+        host::ask(abi::FileOperation::Flush, abi::LentHandles)));
   return result;
 }
 
@@ -101,10 +114,14 @@ Stream *gpu_tmpfile() {
 }
 
 Stream *gpu_freopen(const char *path, const char *text, Stream *stream) {
+  if (!stream)
+    stopAtNullStream("freopen");
   return call<Stream *>(
       "freopen", path, nullptr,
       [&](Descriptor *&file) { return file = lockStream(stream); },
       [&](Descriptor *file) -> Stream * {
+        if (isBorrower(*file))
+          return refuseBorrowed();
         Mode mode(text);
         if (mode.streamFlags &&
             toLibraryResult(replaceFile(*file, path, mode.openFlags)) == 0)
@@ -119,6 +136,8 @@ Stream *gpu_fdopen(int descriptor, const char *text) {
       "fdopen", nullptr, nullptr,
       [&](Descriptor *&file) { return file = lockDescriptor(descriptor); },
       [&](Descriptor *file) -> Stream * {
+        if (isBorrower(*file))
+          return refuseBorrowed();
         Mode mode(text);
         uint32_t granted = file->openFlags & abi::OpenAccessMask;
         if (!mode.streamFlags ||
@@ -156,6 +175,11 @@ int gpu_setvbuf(Stream *stream, char *, int mode, size_t) {
   return onStream("setvbuf", stream, EndOfFile, [&](Descriptor &file) {
     if (mode < FullyBuffered || mode > Unbuffered)
       return EndOfFile;
+    if (isBorrower(file))
+      return static_cast<int>(toLibraryResult(
+          host::ask({abi::FileOperation::SetBuffering, file.handle, 0,
+                     static_cast<uint32_t>(mode)},
+                    nullptr, nullptr)));
     file.streamFlags &= ~(abi::StreamWritesThrough | abi::StreamReadsExactly);
     if (mode != FullyBuffered)
       file.streamFlags |= abi::StreamWritesThrough;
@@ -171,7 +195,7 @@ void gpu_setbuf(Stream *stream, char *buffer) {
 
 int gpu_fileno(Stream *stream) {
   return onStream("fileno", stream, -1,
-                  [](Descriptor &file) { return numberOf(file); });
+                  [](Descriptor &file) { return fileNumberOf(file); });
 }
 
 // A bad stream is at its end and has failed, so that loops on it stop.

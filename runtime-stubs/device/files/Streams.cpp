@@ -9,6 +9,8 @@ namespace warpstack::device {
 namespace {
 
 constexpr uint32_t SmallRefill = abi::StreamBufferBytes - abi::PushBackBytes;
+/// What a call does not use has to be sent back.
+constexpr uint32_t BorrowedRefill = 256;
 
 int64_t unreadBytes(const Descriptor &file) {
   return static_cast<int64_t>(file.end - file.next);
@@ -19,12 +21,24 @@ int64_t unreadBytes(const Descriptor &file) {
   return failWith(static_cast<int>(-result));
 }
 
-uint64_t bufferOf(const Descriptor &file) {
+bool hasSpareBuffer(const Descriptor &file) {
+  return !file.largeBuffer && isSpare(file);
+}
+
+[[gnu::noinline]] uint64_t bufferOf(const Descriptor &file) {
+  const abi::FileServiceBlock &service = fileService();
+  if (hasSpareBuffer(file))
+    return service.spareBuffers +
+           uint64_t{numberOf(file) - firstSpare()} * abi::SpareBufferBytes;
   if (!file.largeBuffer)
     return reinterpret_cast<uint64_t>(workspaceOf(file));
-  const abi::FileServiceBlock &service = fileService();
   return service.largeBuffers +
          uint64_t{file.largeBuffer - 1} * service.largeBufferBytes;
+}
+
+uint32_t smallRefillOf(const Descriptor &file) {
+  return isSpare(file) ? abi::SpareBufferBytes - abi::SparePushBackBytes
+                       : SmallRefill;
 }
 
 /// A host file that is read on and on gets a large buffer, if one is free.
@@ -32,24 +46,30 @@ uint64_t bufferOf(const Descriptor &file) {
 uint32_t prepareRefill(Descriptor &file) {
   if (file.streamFlags & abi::StreamReadsExactly)
     return 1;
+  if (isBorrower(file))
+    return BorrowedRefill;
   if (file.store != abi::FileStore::Host ||
       file.handle < abi::FirstFileHandle || file.refills++ == 0)
-    return SmallRefill;
+    return smallRefillOf(file);
   abi::FileServiceBlock &service = fileService();
   for (uint32_t i = 0; !file.largeBuffer && i < service.largeBufferCount; ++i)
     if (tryLock(service.largeBufferLocks[i]))
       file.largeBuffer = i + 1;
   if (!file.largeBuffer)
-    return SmallRefill;
+    return smallRefillOf(file);
   return lesser(SmallRefill << 2 * lesser(file.refills - 1, 4U),
                 service.largeBufferBytes - abi::PushBackBytes);
 }
 
 /// Gives zero at the end and on an error, and notes which it was.
-[[gnu::noinline]] uint64_t readMore(Descriptor &file, void *to,
-                                    uint64_t count) {
-  int64_t got = -abi::BadDescriptor;
-  if (file.streamFlags & abi::StreamReads)
+[[gnu::noinline]] uint64_t readMore(Descriptor &file, void *to, uint64_t count,
+                                    bool readsAhead) {
+  int64_t got = 0;
+  if (!(file.streamFlags & abi::StreamReads))
+    got = -abi::BadDescriptor;
+  else if (readsAhead && isBorrower(file))
+    got = host::readWhatIsReady(file.handle, to, count);
+  else
     got = readFile(file, to, count, abi::AtPosition);
   if (got > 0)
     return got;
@@ -76,8 +96,10 @@ int64_t returnReadAhead(Descriptor &file) {
   if (file.streamFlags & abi::StreamAtEnd)
     return false;
   uint32_t count = prepareRefill(file);
-  uint64_t start = bufferOf(file) + abi::PushBackBytes;
-  uint64_t got = readMore(file, at<char>(start), count);
+  uint64_t start =
+      bufferOf(file) +
+      (hasSpareBuffer(file) ? abi::SparePushBackBytes : abi::PushBackBytes);
+  uint64_t got = readMore(file, at<char>(start), count, /*readsAhead=*/true);
   if (got == 0)
     return false;
   file.next = start;
@@ -90,7 +112,9 @@ int pushBack(Descriptor &file, uint8_t character) {
     return EndOfFile;
   uint64_t buffer = bufferOf(file);
   if (file.next == file.end)
-    file.next = file.end = buffer + abi::StreamBufferBytes;
+    file.next = file.end =
+        buffer +
+        (hasSpareBuffer(file) ? abi::SpareBufferBytes : abi::StreamBufferBytes);
   if (file.next == buffer)
     return EndOfFile;
   file.streamFlags &= ~abi::StreamAtEnd;
@@ -113,8 +137,10 @@ uint64_t readStream(Descriptor &file, void *to, uint64_t count) {
     } else if (file.streamFlags &
                abi::StreamAtEnd) { // NOLINT(bugprone-branch-clone)
       break;
-    } else if (left >= direct || file.streamFlags & abi::StreamReadsExactly) {
-      part = readMore(file, target, left);
+    } else if (left >= direct || file.streamFlags & abi::StreamReadsExactly ||
+               isBorrower(file) ||
+               (isSpare(file) && left >= abi::SpareBufferBytes)) {
+      part = readMore(file, target, left, /*readsAhead=*/false);
       if (!part)
         break;
     } else if (!refill(file)) {
@@ -168,6 +194,9 @@ uint64_t readStream(Descriptor &file, void *to, uint64_t count) {
 }
 
 int flushStream(Descriptor &file) {
+  // Host code may have left bytes in the stream's buffer.
+  if (isBorrower(file))
+    file.streamFlags |= abi::StreamUnconfirmed;
   if (confirmWrites(file) < 0)
     return EndOfFile;
   int64_t result = returnReadAhead(file);
@@ -188,7 +217,9 @@ int seekStream(Descriptor &file, int64_t offset, uint32_t whence) {
 }
 
 int64_t tellStream(Descriptor &file) {
-  int64_t position = seekFile(file, 0, abi::FromCurrent);
+  int64_t position = isBorrower(file)
+                         ? host::ask(abi::FileOperation::Tell, file.handle)
+                         : seekFile(file, 0, abi::FromCurrent);
   if (position < 0)
     return toLibraryResult(position);
   position -= unreadBytes(file);

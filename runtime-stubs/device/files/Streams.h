@@ -12,11 +12,6 @@ namespace warpstack::device {
 
 constexpr int EndOfFile = -1;
 
-inline char *workspaceOf(const Descriptor &file) {
-  return at<char>(fileService().workspaces) +
-         static_cast<uint64_t>(numberOf(file)) * abi::StreamWorkspaceBytes;
-}
-
 /// Reads more, when nothing is left. False at the end and on an error.
 bool refill(Descriptor &file);
 

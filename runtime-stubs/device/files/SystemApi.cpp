@@ -37,8 +37,10 @@ int gpu_creat(const char *path, uint32_t mode) {
 }
 
 int gpu_close(int descriptor) {
-  return onDescriptor("close", descriptor,
-                      [](Descriptor &file) { return closeFile(file); });
+  return onDescriptor("close", descriptor, [](Descriptor &file) -> int64_t {
+    // Only fclose may free the host's stream.
+    return isBorrower(file) ? -abi::NotSupported : closeFile(file);
+  });
 }
 
 int64_t gpu_read(int descriptor, void *to, size_t count) {

@@ -34,6 +34,11 @@ bool writeText(Descriptor &file, const char *text) {
   return writeStream(file, text, length) == length;
 }
 
+/// For a device constructor, which has no service.
+[[gnu::noinline, gnu::cold]] int formatOnConsole(const char *format, ...) {
+  WARPSTACK_WITH_LIST(format, printToConsole(format, list));
+}
+
 } // namespace
 
 size_t gpu_fread(void *to, size_t size, size_t count, Stream *stream) {
@@ -51,6 +56,9 @@ size_t gpu_fread_chk(void *to, size_t room, size_t size, size_t count,
 
 int gpu_fgetc(Stream *stream) {
   return onStream("fgetc", stream, EndOfFile, [](Descriptor &file) {
+    // Reading ahead would take a second trip, to give the rest back.
+    if (uint8_t byte = 0; isBorrower(file))
+      return readStream(file, &byte, 1) ? int{byte} : EndOfFile;
     int character = peekCharacter(file);
     file.next += character != EndOfFile;
     return character;
@@ -91,7 +99,11 @@ int gpu_fputc(int character, Stream *stream) {
   });
 }
 
-int gpu_putchar(int character) { return gpu_fputc(character, gpu_stdout); }
+int gpu_putchar(int character) {
+  if (!findFileService())
+    return formatOnConsole("%c", character) < 0 ? EndOfFile : character & 0xff;
+  return gpu_fputc(character, gpu_stdout);
+}
 
 int gpu_fputs(const char *text, Stream *stream) {
   return onStream("fputs", stream, EndOfFile, [&](Descriptor &file) {
@@ -100,6 +112,8 @@ int gpu_fputs(const char *text, Stream *stream) {
 }
 
 int gpu_puts(const char *text) {
+  if (!findFileService())
+    return formatOnConsole("%s\n", text);
   return onStream("puts", gpu_stdout, EndOfFile, [&](Descriptor &file) {
     return writeText(file, text) && writeText(file, "\n")
                ? static_cast<int>(textLength(text, INT32_MAX - 1)) + 1

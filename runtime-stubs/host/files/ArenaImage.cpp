@@ -18,7 +18,6 @@ namespace memory = device::memory;
 
 constexpr uint64_t LeastNodes = 1024;
 constexpr uint32_t CreationMask = 022;
-constexpr uint64_t PieceBytes = 1 << 20;
 
 abi::FileArena emptyHeader(uint64_t contentBytes) {
   uint64_t blocks =
@@ -43,12 +42,10 @@ Failure storeFailure(const std::string &path, int64_t result) {
           message};
 }
 
-Failure hostFailure(const char *verb, const fs::path &path,
-                    std::error_code problem = {errno,
-                                               std::generic_category()}) {
-  return {FailureKind::InvalidArgument, std::string("cannot ") + verb + " '" +
-                                            path.string() +
-                                            "': " + problem.message()};
+Failure cannotRead(const fs::path &path,
+                   std::error_code problem = {errno, std::generic_category()}) {
+  return {FailureKind::InvalidArgument,
+          "cannot read '" + path.string() + "': " + problem.message()};
 }
 
 } // namespace
@@ -127,18 +124,6 @@ Status ArenaImage::put(const std::string &path, std::string_view contents) {
   return {};
 }
 
-/// In pieces, since a file with holes can be far larger than the store.
-bool ArenaImage::writeToHost(uint32_t number, const std::string &path) {
-  abi::FileNode &node = memory::nodeAt(*arena, number);
-  std::ofstream file(path, std::ios::binary);
-  std::string piece(std::min(node.size, PieceBytes), '\0');
-  for (uint64_t done = 0; file && done < node.size; done += piece.size())
-    file.write(piece.data(),
-               memory::read(*arena, node, done, piece.data(), piece.size()));
-  file.close();
-  return file.good();
-}
-
 Result<uint64_t> ArenaImage::get(const std::string &path, std::span<char> to) {
   int64_t node = memory::find(*arena, path.c_str());
   if (node >= 0 && memory::isDirectory(memory::nodeAt(*arena, node)))
@@ -161,7 +146,7 @@ Status ArenaImage::preload(const std::string &directory) {
     std::error_code unreadable;
     fs::file_type type = entry->status(unreadable).type();
     if (unreadable && type != fs::file_type::not_found)
-      return hostFailure("read", entry->path(), unreadable);
+      return cannotRead(entry->path(), unreadable);
     if (type == fs::file_type::directory) {
       WARPSTACK_TRY(makeDirectories(path));
     } else if (type == fs::file_type::regular) {
@@ -171,43 +156,11 @@ Status ArenaImage::preload(const std::string &directory) {
       std::string contents(size, '\0');
       if (!std::ifstream(entry->path(), std::ios::binary)
                .read(contents.data(), std::ssize(contents)))
-        return hostFailure("read", entry->path());
+        return cannotRead(entry->path());
       WARPSTACK_TRY(put(path, contents));
     }
   }
-  return problem ? hostFailure("read", directory, problem) : Status();
-}
-
-std::string ArenaImage::pathOf(uint32_t number) {
-  std::string path;
-  while (number != abi::RootNode) {
-    const abi::FileNode &node = memory::nodeAt(*arena, number);
-    path.insert(0, '/' + std::string(node.name, node.nameBytes));
-    number = node.parent;
-  }
-  return path;
-}
-
-Status ArenaImage::exportTo(const std::string &directory) {
-  // The files would land in the host's root.
-  if (directory.empty())
-    return hostFailure("write", directory, {ENOENT, std::generic_category()});
-  // One file that cannot be written does not lose the others.
-  Status status;
-  for (uint32_t number = arena->nodes.used; number >= abi::RootNode; --number) {
-    const abi::FileNode &node = memory::nodeAt(*arena, number);
-    if (!node.parent)
-      continue;
-    fs::path path = directory + pathOf(number);
-    bool isDirectory = memory::isDirectory(node);
-    std::error_code problem;
-    fs::create_directories(isDirectory ? path : path.parent_path(), problem);
-    if (problem)
-      status = hostFailure("write", path, problem);
-    else if (!isDirectory && !writeToHost(number, path))
-      status = hostFailure("write", path);
-  }
-  return status;
+  return problem ? cannotRead(directory, problem) : Status();
 }
 
 } // namespace warpstack::files

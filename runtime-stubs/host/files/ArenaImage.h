@@ -30,9 +30,10 @@ public:
   /// Copies as much of a file as fits, and gives its whole size.
   Result<uint64_t> get(const std::string &path, std::span<char> to);
 
-  /// These copy everything under a directory of the host, to or from the root.
+  /// Copies everything under a directory of the host to the root.
   Status preload(const std::string &directory);
-  Status exportTo(const std::string &directory);
+
+  abi::FileArena &contents() { return *arena; }
 
 private:
   struct Unmap {
@@ -43,8 +44,6 @@ private:
   ArenaImage(abi::FileArena *arena, uint64_t bytes) : arena(arena, {bytes}) {}
 
   Status makeDirectories(const std::string &path);
-  bool writeToHost(uint32_t node, const std::string &path);
-  std::string pathOf(uint32_t node);
 
   std::unique_ptr<abi::FileArena, Unmap> arena;
 };

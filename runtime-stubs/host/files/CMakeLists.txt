@@ -3,15 +3,23 @@
 set(device ${PROJECT_SOURCE_DIR}/runtime-stubs/device/files)
 add_library(warpstack-files STATIC
   ArenaImage.cpp
+  CallReports.cpp
   Connection.cpp
+  DeviceArena.cpp
+  ExitStatus.cpp
+  Exporter.cpp
   FileSettings.cpp
+  FortranUnits.cpp
   Layout.cpp
+  LentStreams.cpp
   LocalFiles.cpp
   RemoteFiles.cpp
+  Replacement.cpp
   Root.cpp
   Service.cpp
   StandardStreams.cpp
   ${device}/Bytes.cpp
   ${device}/MemoryContents.cpp
   ${device}/MemoryNames.cpp)
-target_link_libraries(warpstack-files PUBLIC warpstack-abi Threads::Threads)
+target_link_libraries(warpstack-files PUBLIC
+  warpstack-abi Threads::Threads ${CMAKE_DL_LIBS})

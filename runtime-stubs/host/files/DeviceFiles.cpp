@@ -2,11 +2,24 @@
 #include "runtime-stubs/host/files/DeviceFiles.h"
 
 #include "runtime-stubs/host/Statistics.h"
+#include "runtime-stubs/host/files/ExitStatus.h"
 
 #include <cstdio>
+#include <set>
 
 namespace warpstack::files {
 namespace {
+
+struct Instances {
+  /// Never destroyed: offload runtimes close devices from their destructors.
+  static Instances &get() {
+    static Instances &instance = *new Instances;
+    return instance;
+  }
+
+  std::mutex mutex;
+  std::set<DeviceFiles *> started;
+};
 
 void flushService(Service &service) {
   service.emptyLog();
@@ -20,6 +33,11 @@ void kernelEnded(void *service) {
   static_cast<Service *>(service)->kernelEnded();
 }
 
+void reportFailedExport(const std::string &reason) {
+  std::fprintf(stderr, "warpstack: %s: %s\n", ExportVariable, reason.c_str());
+  failAtExit();
+}
+
 } // namespace
 
 Result<std::unique_ptr<DeviceFiles>> DeviceFiles::create(Device &device) {
@@ -27,6 +45,8 @@ Result<std::unique_ptr<DeviceFiles>> DeviceFiles::create(Device &device) {
   WARPSTACK_TRY(settings);
   std::unique_ptr<DeviceFiles> files(new DeviceFiles(device, *settings));
   WARPSTACK_TRY(files->start());
+  std::lock_guard lock(Instances::get().mutex);
+  Instances::get().started.insert(files.get());
   return files;
 }
 
@@ -49,6 +69,16 @@ Status DeviceFiles::start() {
   Result<MappedMemory> shared = device.allocateMapped(sizeof(SharedMemory));
   WARPSTACK_TRY(shared);
   mapped = *shared;
+  if (!settings.exportDirectory.empty()) {
+    exporter.notePreloaded(image->contents());
+    shared = device.allocateMapped(ArenaImage::bytesFor(settings.memoryBytes));
+    if (!shared)
+      return shared.error().within(
+          std::string("an exported store is in pinned host memory (") +
+          SizeVariable + " sets how much)");
+    arenaOutside = *shared;
+  }
+  arena.emplace(device, memory + layout.arenaOffset(), arenaOutside);
 
   std::vector<char> head = layout.head(memory, mapped.device);
   WARPSTACK_TRY(device.write(memory, head.data(), head.size()));
@@ -60,8 +90,14 @@ Status DeviceFiles::start() {
 }
 
 DeviceFiles::~DeviceFiles() {
+  {
+    std::lock_guard lock(Instances::get().mutex);
+    Instances::get().started.erase(this);
+  }
   // A driver that has shut down has taken the service's memory with it.
   if (!device.activate()) {
+    if (service && awaitsExport && !isExportedAfterTrap)
+      reportFailedExport("the driver has dropped the memory store");
     [[maybe_unused]] Service *abandoned = service.release();
     return;
   }
@@ -70,14 +106,27 @@ DeviceFiles::~DeviceFiles() {
     exportIfAsked();
     service.reset();
   }
-  if (mapped.host)
-    device.releaseMapped(mapped);
+  for (MappedMemory part : {mapped, arenaOutside})
+    if (part.host)
+      device.releaseMapped(part);
   if (memory)
     device.release(memory);
   device.deactivate();
 }
 
-void DeviceFiles::flush() { flushService(*service); }
+void DeviceFiles::flush() {
+  flushService(*service);
+  service->flushForAbort();
+  std::lock_guard lock(exporting);
+  if (awaitsExport && !arena->refresh())
+    exportInPlace(Exporter::Occasion::Trap);
+}
+
+void DeviceFiles::flushAll() {
+  std::lock_guard lock(Instances::get().mutex);
+  for (DeviceFiles *files : Instances::get().started)
+    files->flush();
+}
 
 Status DeviceFiles::serve(StreamHandle stream,
                           const std::function<Status()> &launch) {
@@ -85,6 +134,7 @@ Status DeviceFiles::serve(StreamHandle stream,
     std::lock_guard lock(mutex);
     WARPSTACK_TRY(upload());
     WARPSTACK_TRY(service->kernelStarts());
+    awaitsExport = arenaOutside.host != nullptr;
   }
   Status status = launch();
   if (status && device.callAfter(stream, kernelEnded, service.get()))
@@ -106,10 +156,9 @@ Status DeviceFiles::useStore(abi::FileStore store) {
 Status DeviceFiles::upload() {
   if (!unsent)
     return {};
-  WARPSTACK_TRY(unsent->forEachPart([&](uint64_t offset, std::span<char> part) {
-    return device.write(memory + layout.arenaOffset() + offset, part.data(),
-                        part.size());
-  }));
+  std::lock_guard lock(exporting);
+  awaitsExport = arenaOutside.host != nullptr;
+  WARPSTACK_TRY(arena->send(*unsent));
   unsent.reset();
   return {};
 }
@@ -122,25 +171,44 @@ DeviceFiles::withArena(bool changes,
   WARPSTACK_TRY(upload());
   Result<ArenaImage> image = ArenaImage::create(settings.memoryBytes);
   WARPSTACK_TRY(image);
-  WARPSTACK_TRY(image->forEachPart([&](uint64_t offset, std::span<char> part) {
-    return device.read(part.data(), memory + layout.arenaOffset() + offset,
-                       part.size());
-  }));
+  WARPSTACK_TRY(arena->fetch(*image));
   WARPSTACK_TRY(action(*image));
   if (changes)
     unsent = std::move(*image);
   return upload();
 }
 
-void DeviceFiles::exportIfAsked() {
-  if (settings.exportDirectory.empty())
-    return;
-  Status status = withArena(/*changes=*/false, [&](ArenaImage &image) {
-    return image.exportTo(settings.exportDirectory);
+Status DeviceFiles::exportTo(const std::string &directory) {
+  return withArena(/*changes=*/false, [&](ArenaImage &image) {
+    std::lock_guard lock(exporting);
+    return exporter.run(image.contents(), directory,
+                        Exporter::Occasion::Request);
   });
+}
+
+void DeviceFiles::exportInPlace(Exporter::Occasion occasion) {
+  if (occasion == Exporter::Occasion::Trap &&
+      std::exchange(isExportedAfterTrap, true))
+    return;
+  Status status =
+      exporter.run(arena->inPlace(), settings.exportDirectory, occasion);
   if (!status)
-    std::fprintf(stderr, "warpstack: %s: %s\n", ExportVariable,
-                 status.error().message.c_str());
+    reportFailedExport(status.error().message);
+}
+
+void DeviceFiles::exportIfAsked() {
+  std::lock_guard lock(mutex);
+  if (awaitsExport) {
+    service->waitForKernels();
+    // A failure here leaves the memory outside complete.
+    (void)upload();
+    awaitsExport = false;
+    std::lock_guard exportLock(exporting);
+    exportInPlace(arena->refresh() ? Exporter::Occasion::End
+                                   : Exporter::Occasion::Trap);
+  }
+  if (service->reportLosses())
+    failAtExit();
 }
 
 } // namespace warpstack::files

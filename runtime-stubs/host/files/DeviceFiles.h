@@ -3,7 +3,8 @@
 #pragma once
 
 #include "runtime-stubs/host/Device.h"
-#include "runtime-stubs/host/files/ArenaImage.h"
+#include "runtime-stubs/host/files/DeviceArena.h"
+#include "runtime-stubs/host/files/Exporter.h"
 #include "runtime-stubs/host/files/Layout.h"
 #include "runtime-stubs/host/files/Service.h"
 
@@ -24,12 +25,16 @@ public:
   /// Serves whatever `launch` puts in the stream. The stream's next work waits
   /// until the kernel's buffered data has been written.
   Status serve(StreamHandle stream, const std::function<Status()> &launch);
-  /// Writes the buffered data now, as after a trap.
+  /// Writes the buffered data now, and after a trap exports the memory store.
   void flush();
+  /// The same for every device, when a fault is about to abort the process.
+  static void flushAll();
 
   // These wait for the kernels that use files.
-  /// Prints why, if it fails.
+  /// For the program's end. Whatever has been lost, in the export or before,
+  /// gets a message and fails the process.
   void exportIfAsked();
+  Status exportTo(const std::string &directory);
   Status useStore(abi::FileStore store);
   /// `action` gets a copy of the memory store, which replaces the device's only
   /// if `changes` is set and it succeeds.
@@ -41,18 +46,28 @@ private:
       : device(device), settings(std::move(settings)), layout(this->settings) {}
   Status start();
   Status upload();
+  /// Needs `exporting`.
+  void exportInPlace(Exporter::Occasion occasion);
 
   Device &device;
   const FileSettings settings;
   const Layout layout;
   DeviceAddress memory = 0;
-  MappedMemory mapped;
+  MappedMemory mapped, arenaOutside;
+  std::optional<DeviceArena> arena;
   std::unique_ptr<Service> service;
   /// Keeps kernels from starting while the host has the memory store.
   std::mutex mutex;
   /// A copy that fails part of the way leaves the device's store in pieces, so
   /// the store is kept here until one succeeds.
   std::optional<ArenaImage> unsent;
+
+  /// Guards the next two.
+  std::mutex exporting;
+  Exporter exporter;
+  bool isExportedAfterTrap = false;
+  /// The store may have changed since it was exported.
+  std::atomic<bool> awaitsExport = false;
 };
 
 } // namespace warpstack::files

@@ -5,9 +5,11 @@
 #include "runtime-stubs/host/files/LocalFiles.h"
 #include "runtime-stubs/host/files/RemoteFiles.h"
 
+#include <algorithm>
 #include <charconv>
 #include <cstdlib>
 #include <filesystem>
+#include <sys/resource.h>
 
 namespace warpstack::files {
 namespace {
@@ -81,6 +83,15 @@ Status readPaths(FileSettings &settings) {
   return {};
 }
 
+/// With these, device code can open as many files as the host could.
+uint32_t sparesBeyond(uint32_t openFiles) {
+  rlimit limit = {};
+  getrlimit(RLIMIT_NOFILE, &limit);
+  return std::clamp<rlim_t>(limit.rlim_max, openFiles,
+                            abi::MaxDescriptors - abi::Borrowers) -
+         openFiles;
+}
+
 Status readLimits(FileSettings &settings) {
   if (std::string text = valueOf(SizeVariable); !text.empty()) {
     Result<uint64_t> bytes = parseSize(text);
@@ -95,6 +106,8 @@ Status readLimits(FileSettings &settings) {
       readCount(OpenFilesVariable, 4, abi::MaxDescriptors, settings.openFiles);
   WARPSTACK_TRY(openFiles);
   settings.openFiles = *openFiles;
+  if (valueOf(OpenFilesVariable).empty())
+    settings.spareFiles = sparesBeyond(settings.openFiles);
   Result<uint32_t> seconds = readCount(TimeoutVariable, 1, MaxTimeoutSeconds,
                                        settings.timeout.count() / 1000);
   WARPSTACK_TRY(seconds);

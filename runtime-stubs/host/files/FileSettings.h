@@ -31,6 +31,8 @@ struct FileSettings {
   uint64_t memoryBytes = uint64_t{64} << 20;
   /// With the three standard streams.
   uint32_t openFiles = 1024;
+  /// Descriptors beyond those, with short buffers.
+  uint32_t spareFiles = 0;
   bool trace = false;
 };
 

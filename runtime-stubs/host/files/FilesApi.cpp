@@ -82,6 +82,10 @@ warpstack_status warpstack_preload_files(warpstack_device *device,
 
 warpstack_status warpstack_export_files(warpstack_device *device,
                                         const char *directory) {
-  return onArena(device, /*changes=*/false, {{"directory", directory}},
-                 [&](ArenaImage &image) { return image.exportTo(directory); });
+  Status status =
+      requireArguments({{"device", device}, {"directory", directory}});
+  if (status)
+    status = onFiles(
+        *device, [&](DeviceFiles &files) { return files.exportTo(directory); });
+  return toApiStatus(status);
 }

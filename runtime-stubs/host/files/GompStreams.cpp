@@ -6,6 +6,7 @@
 // one that it does not find, as OpenMP 5.1 asks, but libgomp 12 makes it null.
 // So this stands in front of libgomp, and passes streams by value.
 #include "entry-abi/FileService.h"
+#include "runtime-stubs/host/files/OpenStreams.h"
 
 #include <cstdio>
 #include <dlfcn.h>
@@ -16,11 +17,20 @@ namespace {
 // From GCC's gomp-constants.h. The high byte of a kind is an alignment.
 constexpr unsigned short KindMask = 0x9f;
 constexpr unsigned short PointerToLookUp = 15;
+/// As for a pointer in `*this`, or one that a lambda has captured.
+constexpr unsigned short MemberToLookUp = 0x52;
 constexpr unsigned short PassedByValue = 13;
 
 bool isStream(void *pointer) {
   return warpstack::abi::hasStreamMark(reinterpret_cast<uint64_t>(pointer)) ||
-         pointer == stdin || pointer == stdout || pointer == stderr;
+         (pointer && warpstack::files::OpenStreams().contains(pointer));
+}
+
+/// Whether libgomp would put null in the place of a stream.
+bool losesStream(unsigned short kind, void *address) {
+  if ((kind & 0xff) == MemberToLookUp)
+    return isStream(*static_cast<void **>(address));
+  return (kind & KindMask) == PointerToLookUp && isStream(address);
 }
 
 } // namespace
@@ -35,8 +45,7 @@ GOMP_target_ext(int device, void (*region)(void *), size_t count,
   // The compiler's own array may be constant, and is shared between threads.
   std::vector<unsigned short> changed;
   for (size_t index = 0; index < count; ++index) {
-    if ((kinds[index] & KindMask) != PointerToLookUp ||
-        !isStream(addresses[index]))
+    if (!losesStream(kinds[index], addresses[index]))
       continue;
     if (changed.empty())
       changed.assign(kinds, kinds + count);

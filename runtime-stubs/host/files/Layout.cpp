@@ -33,6 +33,7 @@ Layout::Layout(const FileSettings &settings) {
   service.options = settings.trace ? uint32_t{abi::TraceCalls} : 0;
   service.store = settings.store;
   service.descriptorCount = settings.openFiles;
+  service.spareCount = settings.spareFiles;
   service.errorTextCount = ErrorTexts;
   service.largeBufferCount = LargeBuffers;
   service.largeBufferBytes = abi::PushBackBytes + TransferBytes;
@@ -48,15 +49,22 @@ Layout::Layout(const FileSettings &settings) {
                          alignUp(totalBytes + count * bytesEach, 256));
   };
   place(1, sizeof service);
-  service.descriptors = place(settings.openFiles, sizeof(abi::Descriptor));
   service.errorTexts = place(ErrorTexts, abi::ErrorTextBytes);
-  service.workspaces = place(settings.openFiles, abi::StreamWorkspaceBytes);
+  uint32_t withWorkspaces = settings.openFiles + abi::Borrowers;
+  service.descriptors =
+      place(withWorkspaces + service.spareCount, sizeof(abi::Descriptor));
+  service.spareBuffers = place(service.spareCount, abi::SpareBufferBytes);
+  service.workspaces = place(withWorkspaces, abi::StreamWorkspaceBytes);
   service.largeBuffers = place(LargeBuffers, service.largeBufferBytes);
-  service.arena = place(1, ArenaImage::bytesFor(settings.memoryBytes));
+  service.arena = place(1, settings.exportDirectory.empty()
+                               ? ArenaImage::bytesFor(settings.memoryBytes)
+                               : sizeof(abi::FileArena));
 }
 
 std::vector<char> Layout::head(uint64_t address, uint64_t shared) const {
-  std::vector<char> bytes(service.workspaces);
+  std::vector<char> bytes(service.descriptors +
+                          (service.descriptorCount + abi::Borrowers) *
+                              sizeof(abi::Descriptor));
   for (int32_t handle = 0; handle < abi::FirstFileHandle; ++handle) {
     abi::Descriptor file = standardStream(handle);
     std::memcpy(&bytes[service.descriptors + handle * sizeof file], &file,
@@ -70,7 +78,7 @@ std::vector<char> Layout::head(uint64_t address, uint64_t shared) const {
   abi::FileServiceBlock placed = service;
   for (uint64_t *field :
        {&placed.descriptors, &placed.errorTexts, &placed.workspaces,
-        &placed.largeBuffers, &placed.arena})
+        &placed.spareBuffers, &placed.largeBuffers, &placed.arena})
     *field += address;
   placed.mailbox = shared + offsetof(SharedMemory, mailbox);
   placed.ports = shared + offsetof(SharedMemory, ports);

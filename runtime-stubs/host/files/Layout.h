@@ -13,6 +13,7 @@ public:
   explicit Layout(const FileSettings &settings);
 
   uint64_t bytes() const { return totalBytes; }
+  /// A store that is to be exported has only its header here.
   uint64_t arenaOffset() const { return service.arena; }
 
   /// What the allocation must start with. Besides this, only the arena needs

@@ -4,6 +4,7 @@
 #include <algorithm>
 #include <cstring>
 #include <fcntl.h>
+#include <sys/resource.h>
 #include <sys/stat.h>
 
 namespace warpstack::files {
@@ -30,6 +31,14 @@ std::vector<std::string> takePaths(std::span<const char> sent) {
   return paths;
 }
 
+/// Only once the soft limit is in the way, since it protects users of select.
+bool raiseDescriptorLimit() {
+  rlimit limit = {};
+  return getrlimit(RLIMIT_NOFILE, &limit) == 0 &&
+         std::exchange(limit.rlim_cur, limit.rlim_max) != limit.rlim_max &&
+         setrlimit(RLIMIT_NOFILE, &limit) == 0;
+}
+
 } // namespace
 
 int64_t describeDescriptor(int descriptor, char *to) {
@@ -54,8 +63,9 @@ bool LocalFiles::refuses(const std::string &path) const {
 
 int64_t LocalFiles::open(const Root &from, const std::string &path,
                          uint32_t flags, uint32_t mode) {
-  size_t place =
-      std::ranges::find_if(files, std::logical_not()) - files.begin();
+  while (searchStart < files.size() && files[searchStart])
+    ++searchStart;
+  size_t place = searchStart;
   if (place >= limits.openFiles)
     return -EMFILE;
   if (limits.ordinaryFilesOnly)
@@ -109,6 +119,7 @@ int64_t LocalFiles::onHandle(const FileRequest &request, std::span<char> data) {
     return open(Root(), "/proc/self/fd/" + std::to_string(file),
                 request.flags & (O_ACCMODE | O_TRUNC | O_APPEND), 0);
   case FileOperation::Close:
+    searchStart = std::min(searchStart, place);
     return close(files[place].release()) == 0 ? 0 : -errno;
   case FileOperation::Read:
     return systemCall([&] {
@@ -139,6 +150,12 @@ int64_t LocalFiles::onHandle(const FileRequest &request, std::span<char> data) {
 }
 
 int64_t LocalFiles::perform(const FileRequest &request, std::span<char> data) {
+  int64_t result = attempt(request, data);
+  return result == -EMFILE && raiseDescriptorLimit() ? attempt(request, data)
+                                                     : result;
+}
+
+int64_t LocalFiles::attempt(const FileRequest &request, std::span<char> data) {
   if (!fits(request, data.size()))
     return -EINVAL;
   if (pathCount(request.operation) != 0)

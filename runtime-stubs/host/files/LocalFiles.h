@@ -24,6 +24,7 @@ public:
   int64_t perform(const FileRequest &request, std::span<char> data) override;
 
 private:
+  int64_t attempt(const FileRequest &request, std::span<char> data);
   int64_t onPaths(const FileRequest &request, std::span<char> data);
   int64_t onHandle(const FileRequest &request, std::span<char> data);
   int64_t open(const Root &from, const std::string &path, uint32_t flags,
@@ -35,6 +36,8 @@ private:
   const Limits limits;
   /// From abi::FirstFileHandle.
   std::vector<OwnedDescriptor> files;
+  /// No place before this is free.
+  size_t searchStart = 0;
 };
 
 /// Puts an abi::FileStatus at `to`.

@@ -1,6 +1,8 @@
 // SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
 #include "runtime-stubs/host/files/Service.h"
 
+#include "runtime-stubs/host/files/CallReports.h"
+#include "runtime-stubs/host/files/FortranUnits.h"
 #include "runtime-stubs/host/files/StandardStreams.h"
 
 #include <algorithm>
@@ -51,6 +53,7 @@ Status Service::kernelStarts() {
                        error.what()};
   }
   ++kernels;
+  giveHostATurn();
   changed.notify_all();
   return {};
 }
@@ -59,7 +62,12 @@ void Service::kernelEnded() {
   emptyLog();
   std::lock_guard lock(mutex);
   --kernels;
+  giveHostATurn();
   changed.notify_all();
+}
+
+void Service::giveHostATurn() {
+  publish(memory.mailbox.hostTurns, load(memory.mailbox.hostTurns) + 1);
 }
 
 void Service::waitForKernels() {
@@ -72,6 +80,28 @@ void Service::emptyLog() {
   writeLog();
 }
 
+void Service::flushForAbort() {
+  std::lock_guard lock(working);
+  writeLog();
+  if (int64_t error = lentStreams.flushAll())
+    unclaimedErrors.insert(error);
+}
+
+bool Service::reportLosses() {
+  std::lock_guard lock(working);
+  writeLog();
+  for (const auto &[handle, error] : std::exchange(logErrors, {}))
+    unclaimedErrors.insert(error);
+  for (int64_t error : std::exchange(unclaimedErrors, {})) {
+    std::fprintf(stderr,
+                 "warpstack: device code did not flush a stream, and some of "
+                 "what it wrote was lost: %s\n",
+                 std::strerror(static_cast<int>(-error)));
+    hasLostOutput = true;
+  }
+  return hasLostOutput || hasMetNullStream;
+}
+
 void Service::stop() {
   std::unique_lock lock(mutex);
   if (std::exchange(stopping, true))
@@ -81,14 +111,7 @@ void Service::stop() {
   if (thread.joinable())
     thread.join();
   publish(memory.mailbox.stopped, 1);
-
-  std::lock_guard work(working);
-  writeLog();
-  for (const auto &[handle, error] : logErrors)
-    std::fprintf(stderr,
-                 "warpstack: device code left a stream open, and some of what "
-                 "it wrote was lost: %s\n",
-                 std::strerror(static_cast<int>(-error)));
+  reportLosses();
 }
 
 bool Service::waitForWork() {
@@ -148,9 +171,19 @@ int64_t Service::answer(const FileRequest &request, std::span<char> data) {
   switch (request.operation) {
   case FileOperation::RewindLog:
     written = {0, 0, static_cast<uint16_t>(written.epoch + 1)};
-    [[fallthrough]];
-  case FileOperation::Flush:
     return takeLogError(request.handle);
+  case FileOperation::Flush: {
+    int64_t error = takeLogError(request.handle);
+    return error || request.handle < abi::LentHandles
+               ? error
+               : lentStreams.perform(request, data);
+  }
+  case FileOperation::Borrow:
+    return lend(request, data);
+  case FileOperation::NullStream:
+    return std::exchange(hasMetNullStream, true)
+               ? 0
+               : printNullStream(data.first(request.sendBytes));
   case FileOperation::Close: {
     int64_t result = dispatch(request, data);
     int64_t error = takeLogError(request.handle);
@@ -165,11 +198,25 @@ int64_t Service::answer(const FileRequest &request, std::span<char> data) {
   }
 }
 
+int64_t Service::lend(const FileRequest &request, std::span<char> data) {
+  int64_t result = lentStreams.perform(request, data);
+  // The handle's error may be that of an earlier stream at the same address.
+  if (int64_t error = takeLogError(static_cast<int32_t>(result)))
+    unclaimedErrors.insert(error);
+  return result;
+}
+
 int64_t Service::dispatch(const FileRequest &request, std::span<char> data) {
-  if (pathCount(request.operation) == 0 && request.handle >= 0 &&
-      request.handle < abi::FirstFileHandle)
-    return performOnStandardStream(request, data);
-  return backend->perform(request, data);
+  int32_t handle = pathCount(request.operation) == 0 ? request.handle : -1;
+  if (handle > abi::LentHandles)
+    return lentStreams.perform(request, data);
+  if (handle < 0 || handle >= abi::FirstFileHandle)
+    return backend->perform(request, data);
+  if (uint32_t turns = load(memory.mailbox.hostTurns);
+      handle != STDIN_FILENO &&
+      std::exchange(fortranTurns[handle], turns) != turns)
+    flushFortranUnit(handle);
+  return performOnStandardStream(request, data);
 }
 
 int64_t Service::takeLogError(int32_t handle) {

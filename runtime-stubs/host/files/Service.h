@@ -5,12 +5,14 @@
 #include "entry-abi/FileService.h"
 #include "runtime-stubs/host/Result.h"
 #include "runtime-stubs/host/files/Connection.h"
+#include "runtime-stubs/host/files/LentStreams.h"
 
 #include <atomic>
 #include <condition_variable>
 #include <map>
 #include <memory>
 #include <mutex>
+#include <set>
 #include <thread>
 
 namespace warpstack::files {
@@ -43,6 +45,11 @@ public:
   /// Waits for the end of every kernel that has started.
   void waitForKernels();
   void emptyLog();
+  /// Also empties the host's streams that device code has used.
+  void flushForAbort();
+  /// Prints why writes failed that no call has reported. Gives whether device
+  /// code has lost any output unawares.
+  bool reportLosses();
   /// For good. Any request that is not yet answered fails with EIO.
   void stop();
 
@@ -53,8 +60,11 @@ private:
   void run();
   bool waitForWork();
   bool answerPorts();
+  /// Needs `mutex`.
+  void giveHostATurn();
   // These need `working`.
   int64_t answer(const FileRequest &request, std::span<char> data);
+  int64_t lend(const FileRequest &request, std::span<char> data);
   int64_t dispatch(const FileRequest &request, std::span<char> data);
   void writeLog();
   void writeRun(int32_t handle, std::span<char> bytes);
@@ -70,6 +80,13 @@ private:
   abi::LogExtent written = {};
   /// By handle: why a logged write failed, until the device asks.
   std::map<int32_t, int64_t> logErrors;
+  /// The same, where it is too late to ask.
+  std::set<int64_t> unclaimedErrors;
+  bool hasLostOutput = false;
+  bool hasMetNullStream = false;
+  LentStreams lentStreams;
+  /// By handle: the host's turn after which Fortran's unit was last flushed.
+  uint32_t fortranTurns[abi::FirstFileHandle] = {};
 
   std::mutex mutex;
   std::condition_variable changed;

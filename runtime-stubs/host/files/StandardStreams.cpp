@@ -5,10 +5,8 @@
 #include "runtime-stubs/host/files/LocalFiles.h"
 
 #include <atomic>
-#include <cinttypes>
 #include <cstdio>
-#include <cstring>
-#include <string>
+#include <stdio_ext.h>
 
 namespace warpstack::files {
 namespace {
@@ -58,24 +56,18 @@ int64_t writeOutput(FILE *stream, std::span<const char> data) {
 
 } // namespace
 
-int64_t performOnStandardStream(const FileRequest &request,
-                                std::span<char> data) {
-  FILE *stream = request.handle == 0   ? stdin
-                 : request.handle == 1 ? stdout
-                                       : stderr;
+int64_t performUnderStream(FILE *stream, const FileRequest &request,
+                           std::span<char> data) {
+  if (__fpending(stream) && std::fflush(stream) != 0)
+    return -errno;
   int descriptor = fileno(stream);
-  bool advances = request.offset == abi::AtPosition;
   switch (request.operation) {
   case FileOperation::Read:
-    if (advances)
-      return readInput(stream, data.first(request.receiveBytes));
     return systemCall([&] {
       return pread(descriptor, data.data(), request.receiveBytes,
                    request.offset);
     });
   case FileOperation::Write:
-    if (advances)
-      return writeOutput(stream, data.first(request.sendBytes));
     return systemCall([&] {
       return pwrite(descriptor, data.data(), request.sendBytes, request.offset);
     });
@@ -89,6 +81,26 @@ int64_t performOnStandardStream(const FileRequest &request,
     return systemCall([&] { return ftruncate(descriptor, request.offset); });
   case FileOperation::Synchronize:
     return systemCall([&] { return fsync(descriptor); });
+  default:
+    return -ENOSYS;
+  }
+}
+
+int64_t performOnStandardStream(const FileRequest &request,
+                                std::span<char> data) {
+  FILE *stream = request.handle == 0   ? stdin
+                 : request.handle == 1 ? stdout
+                                       : stderr;
+  bool advances = request.offset == abi::AtPosition;
+  switch (request.operation) {
+  case FileOperation::Read:
+    if (advances)
+      return readInput(stream, data.first(request.receiveBytes));
+    break;
+  case FileOperation::Write:
+    if (advances)
+      return writeOutput(stream, data.first(request.sendBytes));
+    break;
   // Programs reopen these with no path only to ask for binary mode.
   case FileOperation::Reopen:
     return request.handle;
@@ -96,35 +108,9 @@ int64_t performOnStandardStream(const FileRequest &request,
   case FileOperation::Append:
     return 0;
   default:
-    return -ENOSYS;
+    break;
   }
-}
-
-int64_t printTrace(std::span<const char> sent) {
-  abi::TraceRecord call = {};
-  if (sent.size() < sizeof call)
-    return -EINVAL;
-  std::memcpy(&call, sent.data(), sizeof call);
-  std::string subject;
-  if (sent.size() > sizeof call)
-    subject = '"' + std::string(&sent[sizeof call], &sent.back()) + '"';
-  else if (call.descriptor >= 0)
-    subject = "fd " + std::to_string(call.descriptor);
-
-  // Anything so large is a stream or an address.
-  char result[32];
-  std::snprintf(result, sizeof result,
-                call.result >> 40 > 0 ? "%#" PRIx64 : "%" PRId64, call.result);
-  std::string error;
-  if (call.error)
-    error = std::string(" (") + std::strerror(call.error) + ")";
-  std::fprintf(stderr,
-               "warpstack: files: block (%u,%u,%u) thread (%u,%u,%u): "
-               "%.15s(%s) = %s%s\n",
-               call.block[0], call.block[1], call.block[2], call.thread[0],
-               call.thread[1], call.thread[2], call.function, subject.c_str(),
-               result, error.c_str());
-  return 0;
+  return performUnderStream(stream, request, data);
 }
 
 } // namespace warpstack::files

@@ -4,6 +4,8 @@
 
 #include "runtime-stubs/host/files/Backend.h"
 
+#include <cstdio>
+
 namespace warpstack::files {
 
 /// Goes through the process's own stdin, stdout and stderr, so that what host
@@ -11,7 +13,9 @@ namespace warpstack::files {
 int64_t performOnStandardStream(const FileRequest &request,
                                 std::span<char> data);
 
-/// Prints an abi::TraceRecord, and the path after it, on stderr.
-int64_t printTrace(std::span<const char> sent);
+/// For any stream of the process: seeks, and the requests that go past its
+/// buffer to its descriptor.
+int64_t performUnderStream(FILE *stream, const FileRequest &request,
+                           std::span<char> data);
 
 } // namespace warpstack::files

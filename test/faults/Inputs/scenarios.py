@@ -103,7 +103,10 @@ class Scenarios(unittest.TestCase):
             ({"WARPSTACK_FS": "memory", "WARPSTACK_STATS": "full"},
              "cannot write .*full"),
         ]:
-            _, _, errors = support.run([PROGRAM, "leave", "full"], settings)
+            status, _, errors = support.run([PROGRAM, "leave", "full"],
+                                            settings)
+            if "WARPSTACK_STATS" not in settings:
+                self.assertEqual(status, 1)
             self.assertRegex(errors, f"{message}.*: No space left on device")
 
     def test_server_is_killed_in_mid_write(self):

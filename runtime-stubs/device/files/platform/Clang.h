@@ -29,6 +29,11 @@ inline bool claimWord(uint32_t *word) {
   return compareAndSwap(word, 0, 1) == 0;
 }
 
+[[noreturn]] inline void failWithoutService(const char *message,
+                                            const char *site) {
+  fail(message, site);
+}
+
 using LongDouble = double;
 
 } // namespace warpstack::device

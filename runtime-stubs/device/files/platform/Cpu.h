@@ -46,6 +46,12 @@ inline int printToConsole(const char *format, va_list list) {
   return vprintf(format, list);
 }
 
+[[noreturn]] inline void failWithoutService(const char *message,
+                                            const char *site) {
+  fprintf(stderr, "%s: %s\n", site, message);
+  trap();
+}
+
 using LongDouble = long double;
 
 } // namespace warpstack::device

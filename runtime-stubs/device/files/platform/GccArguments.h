@@ -1,7 +1,7 @@
 // SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
-// The part of Platform.h that is about variable arguments, under GCC. The
-// target has defined takeArgument, which gives an argument's address and steps
-// past it.
+// The part of Platform.h that is about variable arguments and the console,
+// under GCC. The target has defined takeArgument, which gives an argument's
+// address and steps past it.
 #pragma once
 
 #include <stdarg.h>
@@ -10,6 +10,7 @@
 extern "C" int __warpstack_console(const char *format,
                                    const void *arguments) noexcept
     asm("vprintf");
+extern "C" int __warpstack_console_line(const char *text) noexcept asm("puts");
 
 namespace warpstack::device {
 
@@ -31,6 +32,13 @@ public:
 
 inline int printToConsole(const char *format, va_list list) {
   return __warpstack_console(format, at<void>(ArgumentCursor(list).address));
+}
+
+[[noreturn]] inline void failWithoutService(const char *message,
+                                            const char *site) {
+  __warpstack_console_line(site);
+  __warpstack_console_line(message);
+  trap();
 }
 
 using LongDouble = double;

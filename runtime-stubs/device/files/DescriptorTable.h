@@ -1,0 +1,56 @@
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
+// The three kinds of descriptor that entry-abi/FileService.h lays out: where
+// each is, what guards it, and which are free.
+#pragma once
+
+#include "runtime-stubs/device/files/Platform.h"
+
+namespace warpstack::device {
+
+using abi::Descriptor;
+
+inline Descriptor &descriptorAt(uint32_t number) {
+  return at<Descriptor>(fileService().descriptors)[number];
+}
+
+inline uint32_t numberOf(const Descriptor &file) {
+  return static_cast<uint32_t>(&file - &descriptorAt(0));
+}
+
+inline bool hasBorrowers() {
+  return fileService().size >= sizeof(abi::FileServiceBlock);
+}
+
+/// Whether the descriptor stands for a stream that host code opened.
+inline bool isBorrower(const Descriptor &file) {
+  return file.handle > abi::LentHandles;
+}
+
+inline uint32_t firstSpare() {
+  return fileService().descriptorCount + abi::Borrowers;
+}
+
+inline bool isSpare(const Descriptor &file) {
+  return numberOf(file) >= firstSpare();
+}
+
+/// The descriptor whose lock and workspace serve `file`.
+Descriptor &guardianOf(const Descriptor &file);
+
+inline uint32_t &lockOf(const Descriptor &file) {
+  return guardianOf(file).lock;
+}
+
+inline char *workspaceOf(const Descriptor &file) {
+  return at<char>(fileService().workspaces) +
+         uint64_t{numberOf(guardianOf(file))} * abi::StreamWorkspaceBytes;
+}
+
+/// No descriptor from this number on has ever been used.
+uint32_t endOfDescriptors();
+
+/// Gives a free descriptor or null: the lowest, unless spare ones are in use.
+Descriptor *takeDescriptor();
+void freeDescriptor(Descriptor &file);
+
+} // namespace warpstack::device
