@@ -39,6 +39,7 @@ add_library(warpstack-gcc-plugin MODULE
   UnitCalls.cpp
   VariableArguments.cpp
   WholeWarp.cpp
+  files/ConsoleCalls.cpp
   files/FileNames.cpp
   files/GcnFiles.cpp
   files/NvptxFiles.cpp

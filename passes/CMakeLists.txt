@@ -33,6 +33,7 @@ set(pass_sources
   StackNeeds.cpp
   Tags.cpp
   Target.cpp
+  files/DriverConsole.cpp
   files/FileLibrary.cpp)
 
 # The plugin gives the code the user's processor, so these are only the oldest

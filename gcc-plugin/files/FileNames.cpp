@@ -2,6 +2,7 @@
 #include "gcc-plugin/files/FileNames.h"
 
 #include "entry-abi/FileSymbols.h"
+#include "gcc-plugin/files/ConsoleCalls.h"
 
 #include "gcc-plugin/Gcc.h"
 
@@ -9,10 +10,7 @@ namespace warpstack::gcc {
 namespace {
 
 // newlib has these, and they need nothing of ours. So they move only in a unit
-// that uses standard output by another name, to keep their order,
-constexpr std::string_view ConsoleFunctions[] = {"printf", "putchar", "puts",
-                                                 "vprintf"};
-// and in one that uses files, to give the same text and errno as the streams.
+// that uses files, to give the same text and errno as the streams.
 constexpr std::string_view StringFunctions[] = {
     "atoi",   "atol",    "atoll",   "strerror", "strtoimax",
     "strtol", "strtoll", "strtoul", "strtoull", "strtoumax"};
@@ -118,25 +116,22 @@ void forbidForeignStreams() {
 void redirectFileNames(Formats formats) {
   moveOwnSymbolsAside();
   std::vector<tree> declarations = undefinedSymbols();
+  bool mayKeepConsole =
+      respellConsoleCalls() || formats == Formats::StayWithNewlib;
   if (std::ranges::all_of(declarations, [&](tree declaration) {
-        return isAmong(ConsoleFunctions, declaration) ||
+        return (mayKeepConsole && isAmong(ConsoleFunctions, declaration)) ||
                isAmong(StringFunctions, declaration) ||
                (formats == Formats::StayWithNewlib &&
                 isAmong(FormatFunctions, declaration));
       }))
     return;
-  bool movesConsole = std::ranges::any_of(declarations, [](tree declaration) {
-    std::string symbol = librarySymbol(declaration);
-    return symbol == "gpu_stdout" || symbol == "gpu_printf_chk";
-  });
 
   forbidForeignStreams();
   addBuiltIns(declarations);
   for (tree declaration : declarations) {
     // A second declaration of a name is an alias, which follows the first.
     symtab_node *node = symtab_node::get(declaration);
-    if ((!node || !node->transparent_alias) &&
-        (movesConsole || !isAmong(ConsoleFunctions, declaration)))
+    if (!node || !node->transparent_alias)
       symtab->change_decl_assembler_name(
           declaration, get_identifier(librarySymbol(declaration).c_str()));
   }

@@ -4,6 +4,7 @@
 #include "entry-abi/FileSymbols.h"
 #include "passes/DeviceLibrary.h"
 #include "passes/Target.h"
+#include "passes/files/DriverConsole.h"
 
 #include "llvm/Bitcode/BitcodeReader.h"
 #include "llvm/IR/Module.h"
@@ -17,6 +18,7 @@ namespace {
 constexpr unsigned FirstProcessorThatSleeps = 70;
 /// What OpenMP's runtime for AMDGCN prints with. LLVM's own C library has it.
 constexpr StringLiteral OpenMpPrint = "rpc_fprintf";
+constexpr StringLiteral LibraryAssert = "gpu_assert_fail";
 
 struct Redirection {
   GlobalValue *from;
@@ -25,6 +27,54 @@ struct Redirection {
 
 bool writesToStandardOutput(const Redirection &name) {
   return is_contained({"gpu_stdout", "gpu_puts", "gpu_putchar"}, name.to);
+}
+
+bool isOpenMp(const Module &module) {
+  return module.getModuleFlag("openmp-device");
+}
+
+/// Clang makes printf a call of this.
+bool isDriverPrint(const Redirection &name) {
+  return name.from->getName() == "vprintf";
+}
+
+/// The driver's printf and assert need nothing of ours. They move only where
+/// they must keep their order with other output. Outside OpenMP that is only
+/// for stdout itself, since no graph can have a kernel that uses files.
+void leaveConsoleWithDriver(Module &module, std::vector<Redirection> &names) {
+  if (!isOpenMp(module)) {
+    respellFormats(module);
+    if (none_of(names, writesToStandardOutput))
+      erase_if(names, isDriverPrint);
+    return;
+  }
+  if (!all_of(names, [](const Redirection &name) {
+        return isDriverPrint(name) || name.to == LibraryAssert;
+      }))
+    return;
+  for (const Redirection &name : std::exchange(names, {}))
+    if (name.to == LibraryAssert)
+      defineWithDriverAssert(cast<Function>(*name.from));
+}
+
+/// OpenMP's runtime prints a failed assertion on stdout.
+void takeAssertFromRuntime(Module &module) {
+  if (Function *theirs = module.getFunction("__assert_fail");
+      theirs && (theirs->isDeclaration() || !theirs->hasExternalLinkage()))
+    theirs->replaceAllUsesWith(
+        module.getOrInsertFunction(LibraryAssert, theirs->getFunctionType())
+            .getCallee());
+}
+
+void moveInexactPrints(Module &module) {
+  for (CallBase *call : respellFormats(module)) {
+    IRBuilder<> builder(call);
+    call->replaceAllUsesWith(builder.CreateCall(
+        module.getOrInsertFunction("gpu_vprintf", builder.getInt32Ty(),
+                                   builder.getPtrTy(), builder.getPtrTy()),
+        {call->getArgOperand(0), call->getArgOperand(1)}));
+    call->eraseFromParent();
+  }
 }
 
 /// A function of the same name and another type is the program's own.
@@ -53,12 +103,6 @@ std::vector<Redirection> findRedirections(Module &module,
     if (!to.empty() && (!own || own->isDeclarationForLinker()))
       names.push_back({&symbol, to});
   }
-  // Clang makes printf a call of the driver's vprintf, which needs nothing of
-  // ours. It moves only where it must keep its order with other output.
-  if (target.hasDriverPrintf() && none_of(names, writesToStandardOutput))
-    erase_if(names, [](const Redirection &name) {
-      return name.from->getName() == "vprintf";
-    });
   if (!names.empty())
     keepMatchingTypes(names, target, module.getContext());
   return names;
@@ -155,6 +199,11 @@ void prepareFileCalls(Module &module, const Target &target) {
 
   if (target.awaitsLink(module) && any_of(module, allocatesLines))
     keepHeap(module);
+  if (isOpenMp(module)) {
+    takeAssertFromRuntime(module);
+    if (target.hasDriverPrintf())
+      moveInexactPrints(module);
+  }
   if (Function *print = module.getFunction("printf");
       print && !target.hasDriverPrintf())
     for (const Redirection &name : findRedirections(module, target))
@@ -165,6 +214,8 @@ void prepareFileCalls(Module &module, const Target &target) {
 void linkFileLibrary(Module &module, const Target &target, Scope scope) {
   OwnNamesAside aside(module);
   std::vector<Redirection> names = findRedirections(module, target);
+  if (target.hasDriverPrintf())
+    leaveConsoleWithDriver(module, names);
   if (names.empty())
     return;
   for (const Redirection &name : names)
