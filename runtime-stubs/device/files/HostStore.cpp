@@ -35,7 +35,7 @@ int64_t exchange(abi::FileServiceBlock &service, abi::FilePort &port,
   fenceSystem();
   shared(port.asked) = ticket;
   fenceSystem();
-  for (Backoff backoff; shared(port.answered) != ticket; backoff.wait())
+  for (Backoff backoff; pollWord(&port.answered) != ticket; backoff.wait())
     if (hasStopped(service))
       return -abi::InputOutput;
   fenceSystem();

@@ -26,7 +26,7 @@ private:
 };
 
 inline bool tryLock(uint32_t &word) {
-  if (shared(word) != 0 || !claimWord(&word))
+  if (pollWord(&word) != 0 || !claimWord(&word))
     return false;
   fenceDevice();
   return true;

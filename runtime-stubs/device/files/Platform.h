@@ -5,6 +5,7 @@
 //   FileServiceBlock *findFileService()   null if the kernel was given none
 //   FileServiceBlock *givenFileService()  the same, once known not to be null
 //   int *errnoLocation()                  the calling thread's own
+//   uint32_t pollWord(uint32_t *)         a load in a loop that waits
 //   bool claimWord(uint32_t *)            changes 0 to 1, once for a thread
 //   LaneMask activeLanes(), ownLane()     the lanes that make separate calls
 //   void endTurn(LaneMask)                where those lanes come together

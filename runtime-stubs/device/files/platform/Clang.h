@@ -25,6 +25,7 @@ inline int errnoWithoutEntry;
                     : &errnoWithoutEntry;
 }
 
+inline uint32_t pollWord(const volatile uint32_t *word) { return *word; }
 inline bool claimWord(uint32_t *word) {
   return compareAndSwap(word, 0, 1) == 0;
 }

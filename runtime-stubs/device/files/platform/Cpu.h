@@ -23,6 +23,7 @@ inline T *at(uint64_t address) {
   return reinterpret_cast<T *>(address);
 }
 
+inline uint32_t pollWord(const volatile uint32_t *word) { return *word; }
 inline bool claimWord(uint32_t *word) {
   return __sync_bool_compare_and_swap(word, 0, 1);
 }

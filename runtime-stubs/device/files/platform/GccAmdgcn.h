@@ -20,6 +20,7 @@ inline abi::FileServiceBlock *findFileService() {
 }
 inline int *errnoLocation() { return &__warpstack_wave()->error; }
 
+inline uint32_t pollWord(const volatile uint32_t *word) { return *word; }
 inline bool claimWord(uint32_t *word) {
   return compareAndSwap(word, 0, 1) == 0;
 }

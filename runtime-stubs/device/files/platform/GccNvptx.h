@@ -23,6 +23,13 @@ inline abi::FileServiceBlock *findFileService() {
 inline abi::FileServiceBlock *givenFileService() { return findFileService(); }
 inline int *errnoLocation() { return __warpstack_errno_location(); }
 
+/// GCC would make a volatile load a plain one.
+inline uint32_t pollWord(const volatile uint32_t *word) {
+  uint32_t value;
+  asm volatile("ld.volatile.u32 %0, [%1];" : "=r"(value) : "r"(word));
+  return value;
+}
+
 /// GCC has one lane make the attempt where the warp is one thread.
 inline bool claimWord(uint32_t *word) {
   return __sync_val_compare_and_swap(word, 0, 1) == 0;
@@ -37,7 +44,7 @@ inline LaneMask ownLane() {
 }
 inline void endTurn(LaneMask) { asm volatile("" ::: "memory"); }
 
-/// GCC makes a volatile load a plain one, which only a fence keeps in its loop.
+/// GCC's PTX has no sleep, and a fence takes its time.
 inline void pause(uint32_t) { fenceSystem(); }
 
 /// Arguments lie in order, each at a multiple of its size.
