@@ -53,8 +53,10 @@ add_library(gpusim-ptx STATIC
   ptx/Grid.cpp
   ptx/Image.cpp
   ptx/Lexer.cpp
+  ptx/OperandTypes.cpp
   ptx/Program.cpp
   ptx/RowAllocation.cpp
+  ptx/SavedText.cpp
   ptx/Scopes.cpp
   ptx/Statement.cpp
   ptx/SystemCalls.cpp

@@ -74,13 +74,11 @@ void read(const char *variable, T &setting, Parser parse,
 }
 
 void refuseUnknownVariables() {
-  constexpr std::string_view known[] = {"GPUSIM_DEVICES",
-                                        "GPUSIM_SEED",
-                                        "GPUSIM_MULTIPROCESSORS",
-                                        "GPUSIM_MEMORY",
-                                        "GPUSIM_CHECK_ARGUMENTS",
-                                        "GPUSIM_WEAK_MEMORY",
-                                        "GPUSIM_STATS"};
+  constexpr std::string_view known[] = {
+      "GPUSIM_DEVICES",         "GPUSIM_SEED",
+      "GPUSIM_MULTIPROCESSORS", "GPUSIM_MEMORY",
+      "GPUSIM_CHECK_ARGUMENTS", "GPUSIM_WEAK_MEMORY",
+      "GPUSIM_STATS",           "GPUSIM_SAVE_PTX"};
   for (char **entry = environ; entry && *entry; ++entry) {
     std::string_view name(*entry);
     name = name.substr(0, name.find('='));
@@ -110,6 +108,8 @@ Settings Settings::fromEnvironment() {
   read("GPUSIM_WEAK_MEMORY", settings.weakMemory, parseSwitch, "0 or 1");
   if (const char *path = std::getenv("GPUSIM_STATS"))
     settings.statsPath = path;
+  if (const char *path = std::getenv("GPUSIM_SAVE_PTX"))
+    settings.ptxFolder = path;
   return settings;
 }
 

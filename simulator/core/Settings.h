@@ -17,6 +17,7 @@ struct Settings {
   bool checkArguments = true;
   bool weakMemory = false;
   std::string statsPath;
+  std::string ptxFolder;
 
   /// Throws std::invalid_argument, naming the variable, for a bad value.
   static Settings fromEnvironment();

@@ -3,6 +3,7 @@
 
 #include "core/Text.h"
 #include "ptx/Lanewise.h"
+#include "ptx/OperandTypes.h"
 #include "ptx/Operations.h"
 
 namespace gpusim::ptx {
@@ -14,10 +15,15 @@ constexpr uint64_t maxRows = 1 << 22;
   throw SyntaxError(concat("'", name, "' is not a declared operand"));
 }
 
+[[noreturn]] void failForType(std::string_view name) {
+  throw SyntaxError(concat("'", name, "' has the wrong type"));
+}
+
 } // namespace
 
 void Builder::begin(Statement statement, const Token *firstToken) {
   static_cast<Statement &>(*this) = std::move(statement);
+  accepts = {};
   prototype = {};
   prototype.source = firstToken;
   firstTemporary = nextVirtualRow;
@@ -64,10 +70,23 @@ std::optional<Operand> Builder::findRegister(std::string_view name,
     requireForm(name.size() == dot + 2 && element != std::string_view::npos);
     element %= 4;
   }
-  if (element >= binding->vectorLength || binding->type.bits < type.bits ||
-      (binding->type == pred) != (type == pred))
-    throw SyntaxError(concat("'", name, "' has the wrong type"));
+  if (element >= binding->vectorLength ||
+      !registerFits(binding->type, type, accepts.widerRegisters))
+    failForType(name);
   return Operand{static_cast<uint32_t>(binding->value + element)};
+}
+
+void Builder::checkElementsAgree(const Argument &vector) const {
+  std::vector<Type> earlier;
+  for (const Argument &item : vector.items) {
+    std::optional<Binding> binding = find(item.name);
+    if (!binding || binding->kind != Binding::Register)
+      continue;
+    for (Type type : earlier)
+      if (!registerFits(binding->type, type))
+        failForType(item.name);
+    earlier.push_back(binding->type);
+  }
 }
 
 Operand Builder::addressOf(const Binding &binding, int64_t offset) {
@@ -88,18 +107,24 @@ Operand Builder::addressOf(const Binding &binding, int64_t offset) {
 }
 
 Operand Builder::source(const Argument &argument, Type type) {
-  if (argument.kind == Argument::Constant)
+  if (argument.kind == Argument::Constant) {
+    if (!literalFits(argument.literal.kind, type))
+      throw SyntaxError("a constant has the wrong type");
     return constant(argument.literal.as(type));
+  }
   requireForm(argument.kind == Argument::Name);
   std::optional<Operand> value = findRegister(argument.name, type);
   if (value && argument.negated)
     return compute(notHandler, {*value});
   if (value && argument.offset == 0)
     return *value;
-  if (std::optional<Binding> binding = find(argument.name))
+  if (std::optional<Binding> binding = find(argument.name)) {
+    if (!value && !(accepts.addresses && type.isInteger()))
+      failForType(argument.name);
     return addressOf(*binding, argument.offset);
+  }
   if (std::optional<Operand> special =
-          readSpecialRegister(*this, argument.name))
+          readSpecialRegister(*this, argument.name, type))
     return *special;
   failToFind(argument.name);
 }
@@ -123,6 +148,8 @@ Builder::Operands Builder::vector(size_t index, unsigned length, Type type,
   const Argument &whole = argument(index);
   Operands operands;
   if (whole.kind == Argument::Vector) {
+    checkElementsAgree(whole);
+    accepts.specialRegisters = true;
     for (const Argument &item : whole.items)
       operands.push_back(convert(item));
   } else if (length == 1) {
@@ -156,6 +183,8 @@ Builder::Address Builder::address(size_t index, Space space) {
   if (space == Space::Param && !function.isKernel)
     space = Space::Local;
   if (binding->kind == Binding::Register) {
+    if (!binding->type.isInteger())
+      failForType(place.name);
     Operand base{static_cast<uint32_t>(binding->value)};
     if (binding->type.bits == 64)
       return {base, place.offset, space};

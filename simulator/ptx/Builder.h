@@ -70,6 +70,14 @@ public:
     Scopes::Id scope;
   };
 
+  /// What the current statement may have beyond constants and registers of its
+  /// own types. Its decoder says so before it reads the operands.
+  struct {
+    bool widerRegisters = false;
+    bool specialRegisters = false;
+    bool addresses = false;
+  } accepts;
+
   const Function &function;
   Code &code;
   Scopes scopes;
@@ -79,6 +87,7 @@ public:
 
 private:
   std::optional<Operand> findRegister(std::string_view name, Type type) const;
+  void checkElementsAgree(const Argument &vector) const;
   Operand addressOf(const Binding &binding, int64_t offset);
 
   /// What the instructions of the current statement have in common.

@@ -37,7 +37,7 @@ extern const Handler selectHandler;
 
 /// Returns nothing if there is no special register of this name.
 std::optional<Operand> readSpecialRegister(Builder &builder,
-                                           std::string_view name);
+                                           std::string_view name, Type type);
 void emitReturn(Builder &builder);
 /// Stores eight bytes in the frame's local memory.
 void emitLocalStore(Builder &builder, uint64_t offset, Operand value);

@@ -31,6 +31,7 @@ struct Type {
 };
 
 constexpr Type pred{Type::Predicate, 1};
+constexpr Type b32{Type::Bits, 32};
 constexpr Type u32{Type::Unsigned, 32};
 constexpr Type u64{Type::Unsigned, 64};
 constexpr Type f32{Type::Float, 32};

@@ -9,6 +9,7 @@ add_executable(gpusim-tests
   Harness.cpp
   InstructionTest.cpp
   LinkTest.cpp
+  OperandTypeTest.cpp
   RefusalTest.cpp
   SettingsTest.cpp
   StreamTest.cpp

@@ -186,7 +186,8 @@ TEST_F(Calls, Printf) {
 
 TEST_F(Calls, FailedAssertion) {
   expectFault(CUDA_ERROR_ASSERT, {"a.c:12: f: Assertion `x > 0` failed."},
-              kernel("call __assertfail, (text, file, 12, function, 1);",
+              kernel("mov.u64 d0, text; mov.u64 d1, file; mov.u64 d2, function;"
+                     "call __assertfail, (d0, d1, 12, d2, 1);",
                      systemCalls + stringVariable("text", "x > 0") +
                          stringVariable("file", "a.c") +
                          stringVariable("function", "f")));

@@ -100,11 +100,13 @@ TEST_F(Threads, KeepTheirOwnValuesWhenOthersWriteUniformOnes) {
       32, [](uint32_t t) { return t < 16 ? 1 : 4 * t; }, R"(
     .func (.reg .b32 r) number() {
       .reg .b32 x;
-      mul.lo.u32 x, %laneid, 4; bar.warp.sync -1; bar.warp.sync -1; mov.b32 r, x;
+      mov.u32 x, %laneid; mul.lo.u32 x, x, 4;
+      bar.warp.sync -1; bar.warp.sync -1; mov.b32 r, x;
     }
     .func (.reg .b32 r) predicate() {
-      .reg .pred x;
-      bar.warp.sync -1; setp.lt.u32 x, %laneid, 99; @x mov.b32 r, 1;
+      .reg .pred x; .reg .b32 lane;
+      mov.u32 lane, %laneid;
+      bar.warp.sync -1; setp.lt.u32 x, lane, 99; @x mov.b32 r, 1;
       bar.warp.sync -1;
     })");
 }

@@ -68,7 +68,7 @@ void decodeLookUpLogic(Builder &builder) {
                 (row & 4 ? a : ~a) & (row & 2 ? b : ~b) & (row & 1 ? c : ~c);
         return result;
       });
-  builder.emitPlain(handler, u32, {u32, u32, u32, u32});
+  builder.emitPlain(handler, b32, {b32, b32, b32, u32});
 }
 
 void decodeShiftLeft(Builder &builder) {
@@ -104,9 +104,9 @@ void decodeFunnelShift(Builder &builder) {
                             return (high << 32 | low) >> n;
                           });
   Operand count = limitedCount(builder, 3, takeClamp(builder));
-  builder.finish(u32,
-                 builder.compute(handler, {builder.source(1, u32),
-                                           builder.source(2, u32), count}));
+  builder.finish(b32,
+                 builder.compute(handler, {builder.source(1, b32),
+                                           builder.source(2, b32), count}));
 }
 
 void decodeBitMask(Builder &builder) {
@@ -203,7 +203,7 @@ void decodeFindNth(Builder &builder) {
     }
     return UINT32_MAX;
   });
-  builder.emitPlain(handler, u32, {u32, u32, u32});
+  builder.emitPlain(handler, b32, {b32, b32, b32});
 }
 
 void decodePermute(Builder &builder) {
@@ -212,7 +212,7 @@ void decodePermute(Builder &builder) {
   constexpr uint64_t modes[] = {0x6543'5432'4321'3210, 0x0123'7012'6701'5670,
                                 0x3333'2222'1111'0000, 0x3333'3222'3211'3210,
                                 0x3210'2210'1110'0000, 0x3232'1010'3232'1010};
-  Operand selectors = builder.source(3, u32);
+  Operand selectors = builder.source(3, b32);
   if (auto mode =
           builder.takeOneOf({"f4e", "b4e", "rc8", "ecl", "ecr", "rc16"}))
     selectors = builder.compute(
@@ -228,9 +228,9 @@ void decodePermute(Builder &builder) {
     }
     return result;
   });
-  builder.finish(u32,
-                 builder.compute(handler, {builder.source(1, u32),
-                                           builder.source(2, u32), selectors}));
+  builder.finish(b32,
+                 builder.compute(handler, {builder.source(1, b32),
+                                           builder.source(2, b32), selectors}));
 }
 
 } // namespace

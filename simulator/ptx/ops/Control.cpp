@@ -3,6 +3,7 @@
 #include "core/Text.h"
 #include "ptx/Grid.h"
 #include "ptx/Lanewise.h"
+#include "ptx/OperandTypes.h"
 #include "ptx/Operations.h"
 
 namespace gpusim::ptx {
@@ -54,23 +55,40 @@ void callIndirectly(Warp &warp, const Instruction &instruction,
       });
 }
 
+/// The type that the callee gives to an item of a list, if it is a scalar.
+std::optional<Type> formalType(std::span<const Declaration> formals,
+                               size_t index) {
+  if (index >= formals.size() || formals[index].elements != 1 ||
+      formals[index].vectorLength != 1)
+    return std::nullopt;
+  return formals[index].type;
+}
+
 /// Passes a call's arguments or results through fixed rows. Returns the pairs
 /// of such a row and the operand that it stands for, where one has to be
 /// copied.
 std::vector<std::pair<Operand, Operand>>
 assignRows(Builder &builder, const Argument &list,
-           std::vector<uint32_t> &rows) {
+           std::span<const Declaration> formals, std::vector<uint32_t> &rows) {
   std::vector<std::pair<Operand, Operand>> copies;
-  for (const Argument &item : list.items) {
+  for (size_t index = 0; index < list.items.size(); ++index) {
+    const Argument &item = list.items[index];
+    std::optional<Type> formal = formalType(formals, index);
     std::optional<Binding> binding = builder.find(item.name);
     if (binding && binding->kind == Binding::Parameter) {
+      if (formal && binding->size == binding->type.bytes() &&
+          !registerFits(binding->type, *formal))
+        throw SyntaxError(concat("'", item.name, "' has the wrong type"));
       for (uint32_t i = 0; i < Binding::rowsFor(binding->size); ++i)
         rows.push_back(binding->value + i);
       continue;
     }
     rows.push_back(builder.allocateFixedRows(1));
+    Type own = binding                                ? binding->type
+               : item.literal.kind == Literal::Single ? b32
+                                                      : b32.withBits(64);
     copies.emplace_back(Operand{rows.back()},
-                        builder.source(item, binding ? binding->type : u64));
+                        builder.source(item, formal.value_or(own)));
   }
   return copies;
 }
@@ -88,15 +106,25 @@ void decodeCall(Builder &builder) {
   Argument arguments = takeList();
 
   CallSite site;
-  uint32_t firstFreeRow = builder.nextFixedRow;
-  auto copiesOut = assignRows(builder, results, site.resultRows);
-  for (auto [row, value] : assignRows(builder, arguments, site.argumentRows))
-    builder.emit(copyHandler, {row}, {value});
-
   std::optional<Binding> callee = builder.find(target.name);
   if (callee && callee->kind == Binding::Global) {
     requireForm(callee->symbol->isFunction);
     site.callee = static_cast<const Function *>(callee->symbol);
+  }
+  // ptxas sees one unit at a time, and the linker compares only sizes.
+  std::span<const Declaration> formalResults;
+  std::span<const Declaration> formalParameters;
+  if (site.callee && site.callee->unit == builder.function.unit) {
+    formalResults = site.callee->results;
+    formalParameters = site.callee->parameters;
+  }
+
+  uint32_t firstFreeRow = builder.nextFixedRow;
+  auto copiesOut = assignRows(builder, results, formalResults, site.resultRows);
+  for (auto [row, value] :
+       assignRows(builder, arguments, formalParameters, site.argumentRows))
+    builder.emit(copyHandler, {row}, {value});
+  if (site.callee) {
     builder.emit(callDirectly, {}, {});
   } else {
     builder.emit(callIndirectly, {}, {builder.source(target, u64)});

@@ -138,7 +138,9 @@ void decodeToTensorFloat(Builder &builder) {
   Operand bits = builder.compute(encodeHandler<tensorFloatFormat>,
                                  {widen(builder, builder.source(1, f32), f32),
                                   modeOperand(builder, rounding)});
-  builder.finish(u32, insertBits(builder, builder.constant(0), bits, 13, 19));
+  // No register can be declared with this type, so only untyped ones fit.
+  constexpr Type tf32{Type::BFloat, 32};
+  builder.finish(tf32, insertBits(builder, builder.constant(0), bits, 13, 19));
 }
 
 void decodeConvert(Builder &builder) {
@@ -148,6 +150,9 @@ void decodeConvert(Builder &builder) {
   Type from = builder.takeType();
   requireForm(to != pred && from != pred && !from.packed &&
               (!to.packed || from == f32));
+  builder.accepts.widerRegisters =
+      to.kind != Type::BFloat && from.kind != Type::BFloat;
+  builder.accepts.specialRegisters = to.isInteger();
   bool flushes = builder.take("ftz");
   if (to.isFloat() && from.isFloat())
     return decodeFloatToFloat(builder, to, from, flushes);

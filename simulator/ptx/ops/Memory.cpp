@@ -116,6 +116,7 @@ struct Transfer {
   explicit Transfer(Builder &builder)
       : ordering(takeOrdering(builder)), space(builder.takeSpace()),
         type(builder.takeType()) {
+    builder.accepts.widerRegisters = true;
     if (auto vector = builder.takeOneOf({"v2", "v4"}))
       length = 2 << *vector;
     builder.takeOneOf({"ca", "cg", "cs", "lu", "cv", "wb", "wt"});

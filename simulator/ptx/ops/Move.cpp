@@ -36,6 +36,7 @@ unsigned vectorLength(Builder &builder, size_t index) {
 
 void decodeMove(Builder &builder) {
   Type type = builder.takeType();
+  builder.accepts.specialRegisters = builder.accepts.addresses = true;
   if (auto length = builder.takeOneOf({"v2", "v4"}))
     return decodeVectorMove(builder, type, 2 << *length);
 
@@ -70,7 +71,9 @@ void convertAddress(Warp &warp, const Instruction &instruction,
 }
 
 void decodeConvertAddress(Builder &builder) {
-  Handler handler = builder.take("to") ? convertAddress<-1> : convertAddress<1>;
+  bool fromGeneric = builder.take("to");
+  builder.accepts.addresses = !fromGeneric;
+  Handler handler = fromGeneric ? convertAddress<-1> : convertAddress<1>;
   Space space = builder.takeSpace();
   requireForm(space != Space::Generic && builder.takeType() == u64);
   if (space == Space::Global || space == Space::Const)

@@ -112,16 +112,27 @@ constexpr SpecialRegister specialRegisters[] = {
     {"%lanemask_gt", perLane<lanesAbove>},
     {"%lanemask_ge", perLane<lanesFrom>}};
 
+/// Old programs read the registers that have since grown at their old widths.
+bool hasWidth(const SpecialRegister &special, unsigned bits, bool converts) {
+  bool isWide = special.name == "%clock64" || special.name == "%globaltimer";
+  if (converts || special.name == "%gridid")
+    return true;
+  return isWide ? bits == 64 : bits == 32 || (bits == 16 && special.hasAxes);
+}
+
 } // namespace
 
 std::optional<Operand> readSpecialRegister(Builder &builder,
-                                           std::string_view name) {
+                                           std::string_view name, Type type) {
   std::vector<std::string_view> parts = split(name, '.');
   const auto *found =
       std::ranges::find(specialRegisters, parts[0], &SpecialRegister::name);
   if (found == std::end(specialRegisters) ||
       parts.size() != (found->hasAxes ? 2 : 1))
     return std::nullopt;
+  if (!builder.accepts.specialRegisters || !type.isInteger() ||
+      !hasWidth(*found, type.bits, builder.accepts.widerRegisters))
+    throw SyntaxError(concat("'", name, "' cannot be read so"));
   Operand value = builder.compute(found->read, {});
   if (found->hasAxes) {
     requireForm(parts[1] == "x" || parts[1] == "y" || parts[1] == "z");

@@ -86,10 +86,10 @@ void decodeShuffle(Builder &builder) {
                                shuffle<Index>};
   Handler mode = modes[builder.requireOneOf({"up", "down", "bfly", "idx"})];
   requireForm(builder.take("b32"));
-  auto [result, valid] = builder.destinationPair(0, u32);
+  auto [result, valid] = builder.destinationPair(0, b32);
   emitMeeting(
       builder, mode, {result, valid},
-      {builder.source(1, u32), builder.source(2, u32), builder.source(3, u32)});
+      {builder.source(1, b32), builder.source(2, b32), builder.source(3, b32)});
 }
 
 /// The members whose value satisfies `test`.
@@ -167,13 +167,13 @@ void decodeReduce(Builder &builder) {
       modes[builder.requireOneOf({"add", "and", "or", "xor", "min", "max"})];
   Type type = builder.takeType();
   requireForm(type.isInteger() && type.bits == 32);
-  emitMeeting(builder, mode, {builder.destination(0, type)},
-              {extend(builder, builder.source(1, type), type)});
+  emitMeeting(builder, mode, {builder.destination(0, u32)},
+              {extend(builder, builder.source(1, u32), type)});
 }
 
 void decodeActiveMask(Builder &builder) {
   requireForm(builder.take("b32"));
-  builder.emitPlain(readActiveMask, u32, {});
+  builder.emitPlain(readActiveMask, b32, {});
 }
 
 /// The sources are the barrier, the number of threads, and a predicate.
