@@ -61,8 +61,7 @@ substitute("build", build)
 substitute("source", os.path.dirname(config.test_source_root))
 substitute("cuda", cuda)
 substitute("cuda-13", params["cuda13"])
-# Stock runtimes end a failed program with exit() or with abort().
-substitute("fails", "bash -c '! \"$@\"' --")
+substitute("fails", "bash", f"{helpers}/fails.sh")
 substitute("expect-stats", "python3", f"{helpers}/expect_stats.py")
 substitute("passes-on-device", "bash", f"{helpers}/passes_on_device.sh")
 # Assembles a PTX file for sm_80 and sm_90. Without ptxas the rest still runs.
@@ -113,6 +112,16 @@ if params.get("pair") == "gcc-amdgcn":
 substitute("arch", arch)
 # A sanitizer's library must be the first that a program loads.
 config.environment["SANITIZER_LIBRARY"] = preload = params["preload"]
-substitute("run", f"timeout 300 env LD_PRELOAD={preload}",
+# `not` would take the usual status of a time-out for the program's own.
+substitute("run", f"timeout --signal=KILL 300 env LD_PRELOAD={preload}",
            f"warpstack run --sim={arch}")
 config.environment["SIMULATED_ARCH"] = arch
+
+# NVIDIA's tools judge the PTX that a test ran. A cubin has met them already.
+substitute("assemble-saved", f"python3 {helpers}/assemble_saved.py {cuda}",
+           f"{build}/test/assembled")
+if has_cuda and arch == "sm_80" and config.name.startswith(
+        ("execution", "cuda")):
+    config.test_format.preamble_commands = [
+        "export GPUSIM_SAVE_PTX=%t.saved && rm -rf %t.saved && mkdir %t.saved",
+        "trap '%assemble-saved %t.saved || exit' EXIT"]
