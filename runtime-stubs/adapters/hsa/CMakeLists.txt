@@ -1,6 +1,6 @@
 add_shim(warpstack-hsa-shim hsa-runtime64
-  Ending.cpp Executables.cpp ProxyQueue.cpp Queues.cpp Shim.cpp
-  StagedCopies.cpp)
+  Ending.cpp Executables.cpp MissingGpu.cpp ProxyQueue.cpp Queues.cpp
+  Shim.cpp StagedCopies.cpp)
 target_link_libraries(warpstack-hsa-shim PRIVATE Threads::Threads)
 target_link_options(warpstack-hsa-shim PRIVATE
   LINKER:--version-script=${CMAKE_CURRENT_SOURCE_DIR}/exports.map)
