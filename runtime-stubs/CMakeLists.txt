@@ -8,6 +8,7 @@ foreach(header ${headers})
 endforeach()
 
 add_subdirectory(host/package)
+add_subdirectory(host/startup)
 add_subdirectory(host/files)
 add_subdirectory(device/files)
 add_subdirectory(adapters/libgomp)

@@ -1,6 +1,12 @@
 add_library(warpstack-registry OBJECT Registry.cpp)
 target_link_libraries(warpstack-registry PRIVATE warpstack-abi)
 
+# Every adapter has this, most of them by way of the registry.
+add_library(warpstack-bad-settings OBJECT BadSettings.cpp)
+target_link_libraries(warpstack-bad-settings PRIVATE warpstack-abi)
+target_sources(warpstack-registry INTERFACE
+  $<TARGET_OBJECTS:warpstack-bad-settings>)
+
 set(shim_directory warpstack/shims)
 file(CONFIGURE OUTPUT Empty.cpp CONTENT "")
 set(empty_source ${CMAKE_CURRENT_BINARY_DIR}/Empty.cpp)

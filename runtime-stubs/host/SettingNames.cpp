@@ -5,6 +5,8 @@
 #include "runtime-stubs/host/files/FileSettings.h"
 
 #include <algorithm>
+#include <atomic>
+#include <cstdio>
 #include <numeric>
 #include <unistd.h>
 #include <vector>
@@ -51,7 +53,7 @@ size_t editDistance(std::string_view from, std::string_view to) {
   return row.back();
 }
 
-Failure unknown(std::string_view name) {
+void warnOfUnknown(std::string_view name) {
   auto distance = [&](std::string_view known) {
     return editDistance(name, known);
   };
@@ -59,20 +61,29 @@ Failure unknown(std::string_view name) {
   std::string advice = distance(nearest) <= (nearest.size() - Prefix.size()) / 2
                            ? "did you mean " + std::string(nearest) + "?"
                            : "unset it";
-  return {FailureKind::InvalidArgument,
-          std::string(name) + " is not a setting; " + advice};
+  std::fprintf(stderr, "warpstack: warning: %s is not a setting; %s\n",
+               std::string(name).c_str(), advice.c_str());
 }
 
 } // namespace
 
-Status checkSettingNames() {
+void warnOfUnknownSettings() {
+  static std::atomic_flag hasWarned;
+  std::vector<std::string_view> unknown;
   for (char **entry = environ; entry && *entry; ++entry) {
     std::string_view text = *entry;
     std::string_view name = text.substr(0, text.find('='));
     if (name.starts_with(Prefix) && !isAccepted(name))
-      return unknown(name);
+      unknown.push_back(name);
   }
-  return {};
+  if (!unknown.empty() && !hasWarned.test_and_set())
+    std::ranges::for_each(unknown, warnOfUnknown);
+}
+
+bool blamesSetting(const Failure &failure) {
+  return std::ranges::any_of(KnownNames, [&](std::string_view name) {
+    return failure.message.find(std::string(name) + ": ") != std::string::npos;
+  });
 }
 
 } // namespace warpstack

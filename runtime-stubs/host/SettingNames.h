@@ -6,7 +6,12 @@
 
 namespace warpstack {
 
-/// Refuses a WARPSTACK_* variable of the environment that nothing reads.
-Status checkSettingNames();
+/// Warns of each WARPSTACK_* variable of the environment that nothing reads,
+/// unless this process has done so already. It may be a later release's.
+void warnOfUnknownSettings();
+
+/// Whether the failure lies in a setting's value, which its message then names
+/// before a colon.
+bool blamesSetting(const Failure &failure);
 
 } // namespace warpstack

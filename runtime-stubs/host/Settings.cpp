@@ -7,6 +7,7 @@
 #include <charconv>
 #include <cstdlib>
 #include <filesystem>
+#include <unistd.h>
 
 namespace warpstack {
 namespace {
@@ -62,6 +63,22 @@ Status readSwitch(const char *variable, bool &setting) {
   return badValue(value, "is neither 0 nor 1").within(variable);
 }
 
+/// For a file that is written at exit, when it would be too late to object.
+Status readOutputPath(const char *variable, std::string &setting) {
+  const char *text = std::getenv(variable);
+  if (!text || !*text)
+    return {};
+  setting = text;
+  std::filesystem::path file = absolutePath(setting);
+  std::error_code ignored;
+  std::filesystem::path changed =
+      std::filesystem::exists(file, ignored) ? file : file.parent_path() / ".";
+  if (!std::filesystem::is_directory(file, ignored) &&
+      access(changed.c_str(), W_OK) == 0)
+    return {};
+  return badValue(text, "is not a file that can be written").within(variable);
+}
+
 } // namespace
 
 Result<uint64_t> parseSize(std::string_view text) {
@@ -93,7 +110,7 @@ std::string absolutePath(const std::string &path) {
 }
 
 Result<Settings> readSettings() {
-  WARPSTACK_TRY(checkSettingNames());
+  warnOfUnknownSettings();
   Settings settings;
   WARPSTACK_TRY(
       readSize(StackSizeVariable, parseStackSize, settings.stackSize));
@@ -101,8 +118,7 @@ Result<Settings> readSettings() {
                          settings.hardwareStackSize));
   WARPSTACK_TRY(readSize(MemoryLimitVariable, parseSize, settings.memoryLimit));
   WARPSTACK_TRY(readSwitch(ProfileVariable, settings.profile));
-  if (const char *path = std::getenv(StatisticsVariable))
-    settings.statisticsPath = path;
+  WARPSTACK_TRY(readOutputPath(StatisticsVariable, settings.statisticsPath));
   return settings;
 }
 

@@ -1,10 +1,17 @@
-// RUN: %cc -O2 %s -o %t && %passes-on-device %t
-// RUN: %fails %run -- env WARPSTACK_STACK_SIZE=64KB %t 2>&1 | FileCheck %s
-// CHECK: warpstack: {{.*}}WARPSTACK_STACK_SIZE: '64KB' is not a size
+// A bad value ends the program, even where it might run on the host instead. An
+// unknown name gets one warning.
 //
-// RUN: %fails %run -- env WARPSTACK_STACK_SIEZ=64K %t 2>&1 \
+// RUN: %cc -O2 %s -o %t && %passes-on-device %t
+// DEFINE: %{with} = %run -- env -u OMP_TARGET_OFFLOAD
+// RUN: for bad in STACK_SIZE=64KB MEMORY_LIMIT=0 HARDWARE_STACK_SIZE=3G \
+// RUN:     PROFILE=yes STATS=%t.missing/file FS=disk FS_SIZE=big TRACE=all; do \
+// RUN:   %fails %{with} WARPSTACK_$bad %t > %t.out 2>&1 && count 1 < %t.out && \
+// RUN:   grep -F "warpstack: WARPSTACK_${bad/=/: \'}' is" %t.out || exit; done
+//
+// RUN: %{with} WARPSTACK_STACK_SIEZ=64K %t 2>&1 \
 // RUN:   | FileCheck %s --check-prefix=NAME
-// NAME: warpstack: {{.*}}WARPSTACK_STACK_SIEZ is not a setting
+// NAME: warpstack: warning: WARPSTACK_STACK_SIEZ is not a setting
+// NAME-NEXT: {{^ok$}}
 //
 // RUN: %fails %run --stack-size 1G --memory-limit 1M -- %t 2>&1 \
 // RUN:   | FileCheck %s --check-prefix=MEMORY

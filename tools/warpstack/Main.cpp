@@ -92,8 +92,7 @@ int dispatch(int argc, const char **argv) {
   }
   if (command.options != Command::Options::Raw && !parseOptions(argc, argv))
     return UsageStatus;
-  if (warpstack::Status names = warpstack::checkSettingNames(); !names)
-    return fail(names.error().message);
+  warpstack::warnOfUnknownSettings();
   Expected<int> status = command.action(words);
   return status ? *status : fail(toString(status.takeError()));
 }
