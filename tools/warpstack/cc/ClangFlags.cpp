@@ -157,7 +157,9 @@ Error addPlugins(const Invocation &invocation, ClangTargets targets,
 Expected<AddedFlags> clangFlags(const Invocation &invocation, unsigned version,
                                 const LauncherOptions &options) {
   AddedFlags flags;
-  ClangTargets targets = findClangTargets(invocation, version);
+  ClangTargets targets;
+  if (Error error = findClangTargets(invocation, version).moveInto(targets))
+    return error;
   Language language = targets.language;
   if (language == Language::HostOnly)
     return flags;

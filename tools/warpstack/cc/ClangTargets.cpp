@@ -34,6 +34,8 @@ std::vector<StringRef> offloadTargets(const Invocation &invocation) {
 bool findsDevices(const Invocation &invocation, const std::string &program) {
   std::optional<StringRef> given =
       invocation.lastValue("--" + program + "-tool=");
+  if (!given)
+    given = invocation.lastValue("--offload-arch-tool=");
   Expected<std::string> path =
       given ? Expected<std::string>(given->str())
             : captureOutput(
@@ -45,10 +47,22 @@ bool findsDevices(const Invocation &invocation, const std::string &program) {
   return !expectedToOptional(std::move(listed)).value_or("").empty();
 }
 
+Error noNativeDevice(StringRef gpu, StringRef examples) {
+  return createStringError(
+      "--offload-arch=native: found no " + gpu +
+      " on this machine. Name the architecture instead, such as " + examples +
+      ", which `warpstack run --sim` can run. `warpstack doctor` says why a "
+      "GPU is not found");
+}
+
+bool compilesCuda(const Invocation &invocation) {
+  return invocation.hasInputEndingIn(".cu") || invocation.has("-xcuda") ||
+         invocation.has("-xcu");
+}
+
 Language languageOf(const Invocation &invocation, unsigned version,
                     ArrayRef<StringRef> targets) {
-  if (invocation.hasInputEndingIn(".cu") || invocation.has("-xcuda") ||
-      invocation.has("-xcu"))
+  if (compilesCuda(invocation))
     return Language::Cuda;
   bool openMp = invocation.has("-fopenmp") || invocation.has("-fopenmp=libomp");
   bool offloads =
@@ -68,18 +82,27 @@ Language languageOf(const Invocation &invocation, unsigned version,
 
 } // namespace
 
-ClangTargets findClangTargets(const Invocation &invocation, unsigned version) {
+Expected<ClangTargets> findClangTargets(const Invocation &invocation,
+                                        unsigned version) {
   StringRef triple = invocation.lastValue("--target=").value_or("");
   if (isNvidia(triple) || isAmd(triple))
-    return {Language::DeviceOnly, isNvidia(triple), isAmd(triple)};
+    return ClangTargets{Language::DeviceOnly, isNvidia(triple), isAmd(triple)};
 
   std::vector<StringRef> named = offloadTargets(invocation);
   ClangTargets targets = {languageOf(invocation, version, named),
                           any_of(named, isNvidia), any_of(named, isAmd)};
-  if (targets.language == Language::OpenMp && is_contained(named, "native") &&
+  bool isNative = is_contained(named, "native");
+  if (isNative && compilesCuda(invocation) &&
+      !findsDevices(invocation, "nvptx-arch"))
+    return noNativeDevice("NVIDIA GPU", "--offload-arch=sm_80");
+  if (isNative && targets.language == Language::OpenMp &&
       !invocation.lastValue("-fopenmp-targets=")) {
-    targets.nvidia |= findsDevices(invocation, "nvptx-arch");
-    targets.amd |= findsDevices(invocation, "amdgpu-arch");
+    bool hasNvidia = findsDevices(invocation, "nvptx-arch");
+    bool hasAmd = findsDevices(invocation, "amdgpu-arch");
+    if (!hasNvidia && !hasAmd)
+      return noNativeDevice("GPU", "--offload-arch=sm_80 or gfx90a");
+    targets.nvidia |= hasNvidia;
+    targets.amd |= hasAmd;
   } else if (!targets.amd) {
     targets.nvidia = true;
   }

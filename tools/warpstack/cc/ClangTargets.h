@@ -17,6 +17,8 @@ struct ClangTargets {
   bool amd = false;
 };
 
-ClangTargets findClangTargets(const Invocation &invocation, unsigned version);
+/// It is an error to ask for "native" where there is no GPU.
+llvm::Expected<ClangTargets> findClangTargets(const Invocation &invocation,
+                                              unsigned version);
 
 } // namespace warpstack
