@@ -56,16 +56,21 @@ bool canFill(std::filesystem::path directory) {
   return access((directory / ".").c_str(), W_OK | X_OK) == 0;
 }
 
+Status findDirectories() {
+  std::error_code ignored;
+  for (const char *variable : {RootVariable, PreloadVariable})
+    if (std::string path = readPath(variable);
+        !path.empty() && !std::filesystem::is_directory(path, ignored))
+      return Failure{FailureKind::NotFound,
+                     refuse(variable, "is not a directory").message};
+  return {};
+}
+
 Status readPaths(FileSettings &settings) {
   settings.root = readPath(RootVariable);
   settings.socket = readPath(SocketVariable);
   settings.preloadDirectory = readPath(PreloadVariable);
   settings.exportDirectory = readPath(ExportVariable);
-  std::error_code ignored;
-  for (const char *variable : {RootVariable, PreloadVariable})
-    if (std::string path = readPath(variable);
-        !path.empty() && !std::filesystem::is_directory(path, ignored))
-      return refuse(variable, "is not a directory");
   // At the end it would be too late to save the files.
   if (!settings.exportDirectory.empty() && !canFill(settings.exportDirectory))
     return refuse(ExportVariable, "is not a directory that can be written");
@@ -137,6 +142,8 @@ Result<FileSettings> readFileSettings() {
   settings.trace = topic == "files";
   if (!settings.trace && !topic.empty())
     return refuse(TraceVariable, "is not a topic: write files");
+  // Last, since a program that has just started is forgiven this alone.
+  WARPSTACK_TRY(findDirectories());
   return settings;
 }
 

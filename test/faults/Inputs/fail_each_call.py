@@ -67,16 +67,17 @@ def is_ours(caller):
     return caller.startswith("libwarpstack.")
 
 
-def libgomp_went_on(name, calls, output, errors):
+def libgomp_went_on(calls, output, errors):
     """It ran on the host, or reported a copy's failure and ignored it."""
-    if name in SEARCHES:
-        return output == "-1\n" and not any(is_ours(call[2]) for call in calls)
+    if any(call in SEARCHES and status == "injected" and not is_ours(caller)
+           for call, status, caller in calls) and output == "-1\n":
+        return True
     return "libgomp: memory copy failed" in errors
 
 
 def problem(name, calls, lasts, status, output, errors, note):
     if (status == 0 and (output != "45\n" or note != "note")
-            and not libgomp_went_on(name, calls, output, errors)):
+            and not libgomp_went_on(calls, output, errors)):
         return f"it succeeded, and printed {output!r} or lost its file"
     stock_ends = [signal.SIGABRT] + [signal.SIGSEGV] * (
         name in LOOKUPS and "Failure to init kernel" in errors)
