@@ -22,6 +22,19 @@ std::optional<int64_t> describedBytes(const Line &line) {
   return toInteger(trim(std::string_view(line.text).substr(at + Key.size())));
 }
 
+/// Whether the prologue takes more stack than GCC's comments describe.
+bool outgrowsItsFrame(const Function &function) {
+  auto move = std::ranges::find_if(function.body, [](const Line &line) {
+    return line.isInstruction() && !line.operands.empty() &&
+           line.operands[0] == "s16";
+  });
+  if (function.isKernel() || move == function.body.end())
+    return false;
+  std::optional<int64_t> bytes = toInteger(move->operands.back());
+  return move->word != "s_add_u32" || !bytes ||
+         static_cast<uint64_t>(*bytes) > function.frameBytes;
+}
+
 bool takeApart(Function &function) {
   Lines lines = parse(function.source->assembly);
   auto type = std::ranges::find_if(lines, namesFunction);
@@ -65,6 +78,9 @@ std::optional<Function> parseFunction(const EmittedFunction &source) {
   else if (function.frameBytes > MostAvailableBytes)
     reportError(source, "its frame is larger than any stack, which holds less "
                         "than 2 GiB");
+  else if (outgrowsItsFrame(function))
+    reportError(source,
+                "its prologue has a form that the plugin does not know");
   else
     return function;
   return std::nullopt;

@@ -21,8 +21,19 @@
 // RUN:   -foffload-options=-fplugin-arg-other-start=%plugin 2>&1 \
 // RUN:   | FileCheck %s --check-prefix=VERSION
 // VERSION: error: warpstack: this plugin was built for GCC 12.{{.*}} and cannot run in GCC 13.1.0
+//
+// RUN: not %cc -DRECURSES %s -o %t 2>&1 | FileCheck %s --check-prefix=LIBRARY
+// LIBRARY: error: warpstack: cannot protect the stack of {{.*}}: it calls _reclaim_reent, and cleanup_glue recurses with no check
+
+#pragma omp declare target
+__attribute__((weak)) void _reclaim_reent(void *);
+#pragma omp end declare target
 
 int main(void) {
 #pragma omp target
-  ;
+  {
+#ifdef RECURSES
+    _reclaim_reent(0);
+#endif
+  }
 }

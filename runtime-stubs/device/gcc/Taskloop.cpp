@@ -1,7 +1,7 @@
 // SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
 // The plugin sends each taskloop here. libgomp puts a record for every task on
 // the stack, with no check, and if it does not defer them, every task's copies
-// too. So it gets a few tasks at a time, once there is known to be room.
+// too. So it gets them once there is known to be room, and a few at a time.
 #include <stddef.h>
 #include <stdint.h>
 
@@ -42,6 +42,12 @@ constexpr uint64_t RecordBytes = 256;
 constexpr uint64_t MostDeferred = 64;
 constexpr uint64_t BatchBytes = 16 << 10;
 
+#ifdef WARPSTACK_GCC_AMDGCN
+constexpr bool IsAmdgcn = true;
+#else
+constexpr bool IsAmdgcn = false;
+#endif
+
 /// The start of the block that GCC passes for a taskloop with a reduction.
 struct ReductionHead {
   uint64_t start, end;
@@ -76,14 +82,18 @@ struct Taskloop {
     return trips < request ? min(trips, 1) : trips / request;
   }
 
-  /// What libgomp may touch before the first copy's own check. Where stacks
-  /// grow up, its next frame lies beyond the copies.
-  uint64_t uncheckedBytes(uint64_t tasks) const {
-#ifdef WARPSTACK_GCC_AMDGCN
-    return tasks * (RecordBytes + copyBytes + alignment);
-#else
-    return tasks * RecordBytes;
-#endif
+  bool mayDefer(uint64_t tasks) const {
+    return flags & MayDefer && tasks <= MostDeferred * omp_get_num_threads();
+  }
+
+  uint64_t bytesATask() const { return RecordBytes + copyBytes + alignment; }
+
+  uint64_t chooseBatch(uint64_t tasks) const {
+    // Each batch of deferred tasks wakes the team, and on nvptx a wake that
+    // meets a busy team can make libgomp's barrier lose count.
+    if (!IsAmdgcn && mayDefer(tasks) && omp_get_num_threads() > 1)
+      return tasks;
+    return min(tasks, BatchBytes / bytesATask() + 1);
   }
 
   void passToLibgomp() const {
@@ -102,7 +112,7 @@ struct Taskloop {
     part.flags = (flags | NoGroup) & ~HasReduction;
     if (!hasFixedGrain())
       part.flags &= ~(HasGrainsize | Strict);
-    if (tasks > MostDeferred * omp_get_num_threads())
+    if (!mayDefer(tasks))
       part.flags &= ~MayDefer;
     for (; tasks > 0; part.start = part.end) {
       uint64_t count = min(batch, tasks);
@@ -122,14 +132,15 @@ struct Taskloop {
     uint64_t tasks = countTasks(trips);
     // With nothing to copy, it keeps only a pointer to each deferred task.
     if (!copier) {
-      if (flags & MayDefer && tasks <= MostDeferred * omp_get_num_threads())
+      if (mayDefer(tasks))
         checkRoomForTasks(tasks * sizeof(void *));
       return passToLibgomp();
     }
-    uint64_t batch = BatchBytes / (RecordBytes + copyBytes + alignment);
-    batch += batch == 0;
-    checkRoomForTasks(uncheckedBytes(min(batch, tasks)));
-    if (tasks <= batch)
+    uint64_t batch = chooseBatch(tasks);
+    // The first copy has a check. But where stacks grow up, libgomp puts a
+    // frame beyond the copies before that.
+    checkRoomForTasks(batch * (IsAmdgcn ? bytesATask() : RecordBytes));
+    if (batch == tasks)
       return passToLibgomp();
 
     if (!(flags & NoGroup))

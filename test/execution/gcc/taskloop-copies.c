@@ -9,6 +9,7 @@
 
 #include "check.h"
 
+#include <omp.h>
 #include <string.h>
 
 enum { Trips = 1500, Loops = 6 };
@@ -48,5 +49,11 @@ int main(int count, char **words) {
   result = runLoops(device, count + 49);
   EXPECT(result == runLoops(host, count + 49));
   EXPECT(memcmp(host, device, sizeof host) == 0);
+
+  // The reduction makes libgomp free the record that holds this number.
+  int threads = 0;
+#pragma omp target map(device, threads)
+  threads = runLoops(device, 50) ? omp_get_max_threads() : 0;
+  EXPECT(threads >= 8);
   puts("ok");
 }
