@@ -8,6 +8,7 @@ set(adapter_directory warpstack/libgomp)
 
 add_library(warpstack-gomp-adapter SHARED
   Adapter.cpp
+  Discovery.cpp
   Forward.cpp
   OffloadDevice.cpp
   StockPlugin.cpp

@@ -22,7 +22,6 @@ WARPSTACK_FORWARD(unsigned, version, (), ())
 WARPSTACK_FORWARD(const char *, get_name, (), ())
 WARPSTACK_FORWARD(unsigned, get_caps, (), ())
 WARPSTACK_FORWARD(int, get_type, (), ())
-WARPSTACK_FORWARD(int, get_num_devices, (), ())
 
 WARPSTACK_FORWARD(bool, free, (int device, void *memory), (device, memory))
 WARPSTACK_FORWARD(bool, host2dev,
