@@ -49,8 +49,8 @@ enum Trait : uint32_t {
   /// LLVM's entry leaves the block context alone. On AMDGCN a dispatch may go
   /// without the room for it, if its group memory has as many bytes anyway.
   NeedsNoBlockContext = 1U << 3,
-  /// For GCC's OpenMP kernels on nvptx, whose libraries expect one kernel at a
-  /// time: this one may run beside others that have the trait.
+  /// For GCC's OpenMP kernels, whose libraries expect one kernel at a time:
+  /// this one may run beside others that have the trait.
   MayOverlap = 1U << 4,
 };
 

@@ -92,6 +92,7 @@ private:
           abi::WideWarps | abi::StacksGrowUp | abi::ArgumentsByAddress;
       if (callsFileLibrary(reached) || doesFortranIo(reached))
         tag.requirements |= abi::FileService;
+      tag.traits |= abi::MayOverlap;
       if (needsOwnControls(unit, reached))
         takeOwnControls(kernel);
       entry = enterFromLaunch(kernel, reserved, checks);

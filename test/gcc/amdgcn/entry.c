@@ -33,9 +33,9 @@
 // CHECK:      gomp_gcn_enter_kernel
 //
 // Version 2; 1 own argument in 8 bytes; 3 appended; requirements 1, 2, 8, 16
-// and 32; no traits; 4096 known.
+// and 32; it may overlap; 4096 known.
 // CHECK:      {{^}}__warpstack_tag_main._omp_fn.0:
-// CHECK-NEXT: .byte 87, 84, 65, 71, 2, 0, 40, 0, 1, 0, 3, 0, 8, 0, 0, 0, 59, 0, 0, 0, 0, 0, 0, 0, 0, 16, 0, 0,
+// CHECK-NEXT: .byte 87, 84, 65, 71, 2, 0, 40, 0, 1, 0, 3, 0, 8, 0, 0, 0, 59, 0, 0, 0, 16, 0, 0, 0, 0, 16, 0, 0,
 //
 // The handshake comes before any appended argument.
 // CHECK:      {{^}}__warpstack_enter:
