@@ -3,6 +3,7 @@
 #include "gcc-plugin/Capture.h"
 #include "gcc-plugin/Passes.h"
 #include "gcc-plugin/WholeWarp.h"
+#include "gcc-plugin/files/ConsoleCalls.h"
 #include "gcc-plugin/files/FileNames.h"
 #include "gcc-plugin/files/GcnFiles.h"
 #include "gcc-plugin/gcn/Rewrite.h"
@@ -78,6 +79,11 @@ void registerCommonPasses(const char *plugin, const Options &options) {
         plugin, PLUGIN_ALL_IPA_PASSES_START,
         [](void *, void *) { redirectFunctions(Taskloops, TaskloopPrefix); },
         nullptr);
+  // OpenACC code has no file library, and keeps the target's printf.
+  if (!options.openMp && !options.library)
+    register_callback(
+        plugin, PLUGIN_ALL_IPA_PASSES_START,
+        [](void *, void *) { respellConsoleCalls(); }, nullptr);
   // By now the variables are marked as needed.
   if (options.library)
     register_callback(

@@ -1,0 +1,15 @@
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
+// OpenACC code keeps the target's printf, and its formats may have `z`.
+//
+// REQUIRES: gcc
+// RUN: %cc -fno-openmp -fopenacc -O2 %s -o %t
+// RUN: %run -- %t | grep -x '4294967296 items, on the host 0'
+#include <openacc.h>
+#include <stdio.h>
+
+int main(int argc, char **argv) {
+  size_t count = (size_t)argc << 32;
+#pragma acc parallel num_gangs(1) num_workers(1)
+  printf("%zu %s, on the host %d\n", count, "items",
+         acc_on_device(acc_device_host));
+}
