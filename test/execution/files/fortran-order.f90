@@ -5,6 +5,8 @@
 ! RUN: %fc -O2 %s -o %t && %run -- %t > %t.out 2> %t.err
 ! RUN: printf 'one 1\ntwo F\nthree\none 2\ntwo F\nthree\n' | cmp - %t.out
 ! RUN: cmp %t.out %t.err
+! RUN: %fc -O2 -static-libgfortran %s -o %t && %run -- %t > %t.out
+! RUN: cmp %t.out %t.err
 program order
   use omp_lib
   integer :: round, unit

@@ -182,6 +182,10 @@ Error addPlugin(const Invocation &invocation, Targets targets,
   append_range(flags.compile, std::array<std::string, 2>{
                                   "-isystem", installedPath("include")});
   flags.compile.push_back("-isystem" + installedPath("lib/warpstack/wrappers"));
+  // The file service flushes the host's units before the device's output.
+  if (invocation.has("-static-libgfortran"))
+    flags.link.push_back("-Wl,--undefined=_gfortran_flush_i4,"
+                         "--export-dynamic-symbol=_gfortran_flush_i4");
   // These libraries act as they load. The first also defines GOMP_target_ext,
   // which may be all that would have kept libgomp in the link.
   std::string adapters = "-lwarpstack-gomp,";
