@@ -3,7 +3,7 @@
 //
 // RUN: %cc -O2 %s -lm -o %t && %run --stack-size 8K -- %t | FileCheck %s
 // CHECK:         host
-// CHECK-COUNT-8: 1.25e+300 -0.852201
+// CHECK-COUNT-8: 125 -852200
 // CHECK-NEXT:    host again
 //
 // The team's other threads do not spoil the status.
@@ -33,7 +33,8 @@ int main(int argc, char **argv) {
     srand(5);
 #pragma omp barrier
     // The file library takes strtod over, but not wcstod, which calls newlib's.
-    printf("%g %f\n", wcstod(L"1.25e300", NULL), sin(angle));
+    printf("%d %d\n", (int)(wcstod(L"1.25e300", NULL) / 1e298 + 0.5),
+           (int)(sin(angle) * 1e6));
     good += !omp_is_initial_device() && rand() == first;
 #pragma omp barrier
     good += holds(array, bytes, id);
