@@ -128,6 +128,9 @@ Status ProxyQueue::launch(const KernelCode &code, const Geometry &geometry,
   std::ranges::copy(arguments, buffer);
 
   if (begun.tag->requirements & abi::ArgumentsByAddress) {
+    // GCC's older kernels keep their thread limit in one variable.
+    if (!(begun.tag->traits & abi::MayOverlap))
+      packet.header |= AfterEarlierPackets;
     const std::byte *appended = buffer + ownBytes;
     std::memcpy(packet.arguments + offsetof(abi::GcnArguments, appended),
                 static_cast<const void *>(&appended), sizeof appended);
