@@ -13,14 +13,39 @@
 
 namespace {
 
-[[gnu::constructor]] void loadAdapter() {
+[[gnu::constructor]] void loadAdapter();
+
+void *openAdapter() {
   std::optional<std::string> folder = warpstack::folderOf(loadAdapter);
   if (!folder)
-    return;
-  if (!dlopen((*folder + WARPSTACK_ADAPTER).c_str(),
-              RTLD_NOW | RTLD_LOCAL | RTLD_NODELETE))
+    return nullptr;
+  void *library = dlopen((*folder + WARPSTACK_ADAPTER).c_str(),
+                         RTLD_NOW | RTLD_LOCAL | RTLD_NODELETE);
+  if (!library)
     std::fprintf(stderr, "warpstack: cannot load the libgomp adapter: %s\n",
                  dlerror());
+  return library;
 }
 
+/// Another library's constructor may register an image before ours has run.
+void *adapter() {
+  static void *library = openAdapter();
+  return library;
+}
+
+void loadAdapter() { adapter(); }
+
 } // namespace
+
+/// libgomp tells a plugin only of its own vendor's images, and only once a
+/// device is in use. The adapter must know of all, to say when none fits.
+extern "C" [[gnu::visibility("default")]] void
+GOMP_offload_register_ver(unsigned version, const void *hostTable, int vendor,
+                          const void *image) {
+  using Register = decltype(&GOMP_offload_register_ver);
+  if (void *note = adapter() ? dlsym(adapter(), "warpstackNoteImage") : nullptr)
+    reinterpret_cast<Register>(note)(version, hostTable, vendor, image);
+  static auto *stock = reinterpret_cast<Register>(
+      dlsym(dlopen("libgomp.so.1", RTLD_LAZY), __func__));
+  stock(version, hostTable, vendor, image);
+}
