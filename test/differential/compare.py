@@ -21,15 +21,19 @@ import corpus
 
 # Only a hang meets it.
 TIMEOUT_SECONDS = 900
+# For one program with no plugin. Stock libgomp hangs at exit when one of
+# several host threads meets an error.
+CONTROL_SECONDS = 30
 SETTINGS = {"GPUSIM_MULTIPROCESSORS": "2", "WARPSTACK_STACK_SIZE": "1M",
             "WARPSTACK_HARDWARE_STACK_SIZE": "32K"}
+USUAL_GENERATORS = ["csmith", "frames"]
 
 Failure = collections.namedtuple("Failure", "summary output")
 
 
-def execute(command, **options):
+def execute(command, seconds=TIMEOUT_SECONDS, **options):
     return subprocess.run(
-        ["timeout", str(TIMEOUT_SECONDS), *command], capture_output=True,
+        ["timeout", str(seconds), *command], capture_output=True,
         text=True, errors="replace", **options)
 
 
@@ -47,6 +51,8 @@ class Toolchain:
         self.compile = [*launcher, option, "--no-check", *compiler, "-w"]
         self.run = [launcher[0], "run", f"--sim={architecture}", "--"]
         self.folder = folder
+        self.seconds = (CONTROL_SECONDS if option == "--no-plugin"
+                        else TIMEOUT_SECONDS)
 
     def failures(self, programs):
         """Builds the programs as one unit. Returns a Failure by name."""
@@ -64,8 +70,9 @@ class Toolchain:
     def run_each(self, programs, executable):
         failures, done = {}, 0
         while done < len(programs):
-            ran = execute([*self.run, executable, str(done)], env={
-                **os.environ, **SETTINGS, "GPUSIM_SEED": str(done)})
+            ran = execute([*self.run, executable, str(done)], self.seconds,
+                          env={**os.environ, **SETTINGS,
+                               "GPUSIM_SEED": str(done)})
             results = dict(re.findall(r"^(\w+) (\w+)$", ran.stdout, re.M))
             for program in programs[done:]:
                 done += 1
@@ -112,7 +119,8 @@ def make_parser(description, simulated=None):
 def parse_arguments():
     parser = make_parser(__doc__)
     parser.add_argument("--generator", action="append",
-                        choices=corpus.GENERATORS, help="default: each")
+                        choices=corpus.GENERATORS,
+                        help="default: " + " and ".join(USUAL_GENERATORS))
     parser.add_argument("--skip", type=int, default=0,
                         help="how many of those to leave out, to resume")
     parser.add_argument("--batch", type=int, default=25,
@@ -133,7 +141,7 @@ def main():
             Toolchain(options.command, option, options.sim,
                       pathlib.Path(scratch))
             for option in ("--frame-threshold=0", "--no-plugin"))
-        for generator in options.generator or corpus.GENERATORS:
+        for generator in options.generator or USUAL_GENERATORS:
             programs = corpus.choose(generator, options.seed, options.count,
                                      folder)
             for start in range(options.skip, options.count, options.batch):

@@ -7,8 +7,10 @@ import subprocess
 
 import csmith
 import frames
+import threads
 
-GENERATORS = {"csmith": csmith.generate, "frames": frames.generate}
+GENERATORS = {"csmith": csmith.generate, "frames": frames.generate,
+              "threads": threads.generate}
 INPUTS = pathlib.Path(__file__).parent / "Inputs"
 # Basic blocks that a program runs on the host. Csmith's may never end.
 STEPS = range(100, 300_000)

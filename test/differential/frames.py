@@ -29,6 +29,9 @@ class Scope:
 
 
 class Generator:
+    # Those of the function that runs the region.
+    parameters = "void"
+
     def __init__(self, name, seed):
         self.name = name
         self.random = random.Random(seed)
@@ -311,7 +314,7 @@ results[i] = {run}(shared[i]) + FELL_BACK;
             *(self.function(i) for i in indices),
             self.thread(60 if deep else 5),
             "#pragma omp end declare target",
-            f"static uint64_t {self.name}(void) {{",
+            f"static uint64_t {self.name}({self.parameters}) {{",
             f"uint64_t results[{threads}], hash = 0;",
             self.region(shape, threads),
             f"for (int i = 0; i < {threads}; i++) "

@@ -37,6 +37,26 @@ static void report(const struct Program *program) {
 }
 #endif
 
+struct Launch {
+  uint64_t (*run)(int teams, int threads);
+  int teams, threads;
+};
+
+// In each round, every host thread makes one of the launches.
+static inline uint64_t launchAtOnce(const struct Launch *launches, int rounds,
+                                    int hostThreads) {
+  uint64_t hash = 0;
+  for (; rounds--; launches += hostThreads) {
+    uint64_t results[hostThreads];
+#pragma omp parallel for num_threads(hostThreads)
+    for (int i = 0; i < hostThreads; i++)
+      results[i] = launches[i].run(launches[i].teams, launches[i].threads);
+    for (int i = 0; i < hostThreads; i++)
+      hash = mix(hash, results[i]);
+  }
+  return hash;
+}
+
 // A fault ends the process, so the argument says how many programs to skip.
 #define RUN_PROGRAMS(...)                                                      \
   int main(int argc, char **argv) {                                            \
