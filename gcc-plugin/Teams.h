@@ -11,11 +11,30 @@ namespace warpstack::gcc {
 /// Put before the name of a function of libgomp, it names our routine.
 constexpr char TeamsPrefix[] = "__warpstack_teams_";
 
-/// Gives the team's first thread its own copy of OpenMP's control variables,
-/// which the other threads inherit.
+// libgomp takes OpenMP's control variables from the thread's task, if it has
+// one, and other threads inherit them. So the team's first thread gets a task.
 constexpr char OwnControlsSymbol[] = "__warpstack_teams_own_controls";
+/// Takes the task away again, before libgomp would free it.
+constexpr char LeaveControlsSymbol[] = "__warpstack_teams_leave_controls";
 
-/// Whether a kernel that reaches these functions of other units needs it.
-bool needsOwnControls(const Unit &unit, const std::set<std::string> &callees);
+// Where libgomp's record of a thread points to its task, and where a task has
+// the default number of threads and their limit.
+constexpr uint64_t ThreadTaskOffset = 88;
+constexpr uint64_t TaskThreadsOffset = 152;
+constexpr uint64_t TaskThreadLimitOffset = TaskThreadsOffset + 20;
+constexpr uint64_t TaskBytes = 216;
+
+/// Where a kernel keeps that task.
+enum class Controls {
+  /// The kernel does not read the variables that differ between launches.
+  Unneeded,
+  InTeamMemory,
+  /// The heap is slow, but a task reduction outside a parallel region makes
+  /// libgomp free the task.
+  OnHeap,
+};
+
+/// `callees` are the functions of other units that the kernel reaches.
+Controls chooseControls(const Unit &unit, const std::set<std::string> &callees);
 
 } // namespace warpstack::gcc

@@ -93,8 +93,7 @@ private:
       if (callsFileLibrary(reached) || doesFortranIo(reached))
         tag.requirements |= abi::FileService;
       tag.traits |= abi::MayOverlap;
-      if (needsOwnControls(unit, reached))
-        takeOwnControls(kernel);
+      giveControls(kernel, chooseControls(unit, reached));
       entry = enterFromLaunch(kernel, reserved, checks);
     } else if (kernel.frameBytes != 0 || kernel.has(AllocationMark) ||
                kernel.has("s_swappc_b64")) {

@@ -21,6 +21,13 @@ namespace {
 
 /// `team` and `count` are in group memory, right after libgomp's own words.
 constexpr uint64_t TeamOffset = 40;
+/// Two of those: the addresses of its table of threads, and of the free part of
+/// the team's arena.
+constexpr uint64_t ThreadsOffset = 4;
+constexpr uint64_t ArenaFreeOffset = 24;
+
+constexpr std::string_view ExitKernel = "gomp_gcn_exit_kernel";
+constexpr char ThreadLimitSymbol[] = "__warpstack_teams_set_thread_limit";
 
 /// Moves the pair between v[4:5] and group memory, whose limit is in m0.
 std::string access(const char *instruction) {
@@ -86,8 +93,57 @@ std::string nextTeam() {
                {"libgomp", jump("GOMP_teams4")}});
 }
 
-// Of the control variables, only the thread limit differs between launches.
+/// Points the first thread's record at the task in s[24:25].
+std::string storeTask() {
+  return fill(R"(
+	s_mov_b64 exec, 1
+	s_mov_b32 m0, -1
+	v_mov_b32 v6, <threads>
+	ds_read_b32 v4, v6
+	ds_read_b32 v5, v6 offset:4
+	s_waitcnt lgkmcnt(0)
+	v_readlane_b32 s2, v4, 0
+	v_readlane_b32 s3, v5, 0
+	s_add_u32 s2, s2, <task>
+	s_addc_u32 s3, s3, 0
+	v_mov_b32 v4, s2
+	v_mov_b32 v5, s3
+	v_mov_b32 v6, s24
+	v_mov_b32 v7, s25
+	flat_store_dwordx2 v[4:5], v[6:7]
+	s_waitcnt vmcnt(0) lgkmcnt(0)
+)",
+              {{"threads", ThreadsOffset}, {"task", ThreadTaskOffset}});
+}
+
+// The team's arena has 64 KiB, and libgomp has taken at most 3 so far.
+//   gomp_init_task(threads[0].task = takeFromArena(), NULL, &gomp_global_icv);
 std::string ownControls() {
+  return fill(R"(
+	s_mov_b64 exec, 1
+	s_mov_b32 m0, -1
+	v_mov_b32 v4, <bytes>
+	v_mov_b32 v5, 0
+	v_mov_b32 v6, <arena>
+	ds_add_rtn_u64 v[4:5], v6, v[4:5]
+	s_waitcnt lgkmcnt(0)
+	v_readlane_b32 s24, v4, 0
+	v_readlane_b32 s25, v5, 0
+<store>	s_mov_b64 s[26:27], 0
+)",
+              {{"bytes", TaskBytes},
+               {"arena", ArenaFreeOffset},
+               {"store", storeTask()}}) +
+         loadAddress(28, "gomp_global_icv") + jump("gomp_init_task");
+}
+
+std::string leaveControls() {
+  return "\ts_mov_b64 s[24:25], 0\n" + storeTask() + jump(ExitKernel);
+}
+
+// Of the control variables, only this one differs between launches here.
+// libgomp makes a task on the heap for it, if the thread has none.
+std::string setThreadLimit() {
   return fill(R"(
 	s_load_dword s26, s[4:5], <threads>
 	s_mov_b32 s24, 0
@@ -100,15 +156,22 @@ std::string ownControls() {
 
 } // namespace
 
-void takeOwnControls(Function &kernel) {
+void giveControls(Function &kernel, Controls controls) {
+  if (controls == Controls::Unneeded)
+    return;
   auto address = std::ranges::find(kernel.body, "gomp_gcn_enter_kernel",
                                    &Line::addressedSymbol);
   auto enter = std::ranges::find(address, kernel.body.end(), "s_swappc_b64",
                                  &Line::word);
   if (enter == kernel.body.end())
-    reportError(*kernel.source, "it does not start by calling libgomp");
-  else
+    return reportError(*kernel.source, "it does not start by calling libgomp");
+  if (controls == Controls::InTeamMemory) {
     enter->text += call(OwnControlsSymbol);
+    for (Line &line : kernel.body)
+      if (size_t at = line.text.find(ExitKernel); at != std::string::npos)
+        line.text.replace(at, ExitKernel.size(), LeaveControlsSymbol);
+  }
+  enter->text += call(ThreadLimitSymbol);
 }
 
 std::string startAsOneTeam() { return store("0", "1"); }
@@ -121,7 +184,9 @@ std::string writeTeamsFunctions() {
       defineFunction("gomp_ialias_omp_get_num_teams", readWord("v5")) +
       defineFunction("omp_get_team_num", readWord("v4")) +
       defineFunction("omp_get_num_teams", readWord("v5")) +
-      defineFunction(OwnControlsSymbol, ownControls());
+      defineFunction(OwnControlsSymbol, ownControls()) +
+      defineFunction(LeaveControlsSymbol, leaveControls()) +
+      defineFunction(ThreadLimitSymbol, setThreadLimit());
   for (std::string_view name : TeamsFunctions)
     text += defineFunction(
         TeamsPrefix + std::string(name),

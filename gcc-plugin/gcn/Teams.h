@@ -17,8 +17,7 @@ constexpr std::string_view TeamsFunctions[] = {
 /// one active lane, and changes v4 to v6.
 std::string startAsOneTeam();
 
-/// Calls OwnControlsSymbol once libgomp has set the kernel's team up.
-void takeOwnControls(Function &kernel);
+void giveControls(Function &kernel, Controls controls);
 
 std::string writeTeamsFunctions();
 

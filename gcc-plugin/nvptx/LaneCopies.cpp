@@ -54,14 +54,15 @@ std::string LaneCopies::renamed(const Definition &definition) {
     if (line.starts_with(".loc ") || line.starts_with(".file ") ||
         line.starts_with("//"))
       continue;
-    const char *copied = line.data();
+    size_t copied = 0;
     for (std::string_view name : symbolsIn(line)) {
       if (const Definition *used = archives.find(name, definition.member)) {
-        text.append(copied, name.data()).append(add(*used));
-        copied = name.data() + name.size();
+        size_t at = name.data() - line.data();
+        text.append(line.substr(copied, at - copied)).append(add(*used));
+        copied = at + name.size();
       }
     }
-    text.append(copied, line.data() + line.size());
+    text += line.substr(copied);
   }
   return text;
 }

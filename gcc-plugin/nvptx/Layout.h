@@ -33,13 +33,6 @@ constexpr uint64_t TeamBytesPerWarp = 128;
 constexpr uint64_t TeamTableBytes =
     TeamHeaderBytes + MaxWarps * TeamBytesPerWarp;
 
-// libgomp's records: where a thread points to its task, and where a task has
-// the default number of threads and their limit.
-constexpr uint64_t ThreadTaskOffset = 88;
-constexpr uint64_t TaskThreadsOffset = 152;
-constexpr uint64_t TaskThreadLimitOffset = TaskThreadsOffset + 20;
-constexpr uint64_t TaskBytes = 216;
-
 constexpr uint64_t ReservedBytes = RedZoneBytes + TeamTableBytes;
 
 constexpr uint64_t LaneEntryBytes = 16;

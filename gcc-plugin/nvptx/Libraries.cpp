@@ -134,12 +134,6 @@ bool Libraries::reaches(std::string_view function, const Test &isFollowed,
   return false;
 }
 
-bool Libraries::calls(std::string_view function, std::string_view callee) {
-  return reaches(
-      function, [](const Definition &) { return true; },
-      [&](const Definition &each) { return each.name == callee; });
-}
-
 bool Libraries::usesNewlibState(std::string_view function) {
   return reaches(
       function, [](const Definition &each) { return each.name != "__errno"; },

@@ -26,9 +26,6 @@ public:
   /// Nothing if the libraries are known to lack the function.
   std::optional<LibraryStack> measure(std::string_view function);
 
-  /// Whether calls by name lead from one function to the other.
-  bool calls(std::string_view function, std::string_view callee);
-
   /// Whether a call to the function may use newlib's one set of variables for
   /// anything but `errno`.
   bool usesNewlibState(std::string_view function);

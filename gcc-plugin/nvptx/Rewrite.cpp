@@ -219,6 +219,15 @@ private:
     return findStackNeeds(graph);
   }
 
+  Controls controlsOf(size_t kernel) {
+    std::set<std::string> callees = calls.externalReachedFrom({kernel});
+    // What newlib defines holds no OpenMP construct.
+    std::erase_if(callees, [&](const std::string &name) {
+      return unit.foreignFunctions.contains(name) && libraries.measure(name);
+    });
+    return chooseControls(unit, callees);
+  }
+
   bool mayOverlap(size_t kernel) {
     std::optional<std::string> callee =
         findStatefulCallee(calls.externalReachedFrom({kernel}), libraries);
@@ -259,8 +268,7 @@ private:
           function.source->assembly.find("__nvptx_stacks") != std::string::npos;
       std::string prologue;
       if (unit.options.tagged() && !function.entryName.empty())
-        giveOwnControls(function, unit, calls.externalReachedFrom({index}),
-                        libraries);
+        giveControls(function, controlsOf(index));
       if (guarded[index])
         prologue = writeHardwareGuard(function, siteOf[index], sites);
       if (function.frame)

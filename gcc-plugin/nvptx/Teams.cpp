@@ -10,10 +10,6 @@
 //     return count - team > blocks && (team += blocks);
 //   }
 //
-// libgomp takes the control variables from the thread's task, if it has one. It
-// would make that on the heap, which is slow, so ours is in shared memory
-// unless libgomp may free it:
-//
 //   void ownControls(bool onHeap) {
 //     if (onHeap)
 //       gomp_new_icv();
@@ -24,17 +20,11 @@
 //   void leaveControls() { threads[0].task = NULL; }
 #include "gcc-plugin/nvptx/Teams.h"
 
-#include "gcc-plugin/UnitCalls.h"
-#include "gcc-plugin/nvptx/Layout.h"
-
-#include <algorithm>
-
 namespace warpstack::gcc::nvptx {
 namespace {
 
 constexpr char CountSymbol[] = "__warpstack_teams_count";
 constexpr char TaskSymbol[] = "__warpstack_teams_task";
-constexpr char LeaveControlsSymbol[] = "__warpstack_teams_leave_controls";
 
 constexpr char TeamsSignature[] =
     "(.param.u32 %value_out) <name> (.param.u32 %in_ar0, .param.u32 %in_ar1, "
@@ -185,15 +175,6 @@ std::string defineQuery(std::string_view name, std::string_view word) {
                      {{"word", word}}));
 }
 
-/// A task reduction outside a parallel region makes libgomp start a team, and
-/// free the thread's task. Another archive's code may hold one.
-bool mayFreeTask(const std::string &function, Libraries &libraries) {
-  if (libraries.measure(function))
-    return libraries.calls(function, "gomp_create_artificial_team");
-  return !function.starts_with('%') && !function.starts_with(TeamsPrefix) &&
-         !callsFileLibrary({function});
-}
-
 bool keepsState(const std::string &function, Libraries &libraries) {
   // The others of libgfortran, and libgomp's, reach newlib's state only to
   // print their last words.
@@ -231,14 +212,10 @@ std::string startAsOneTeam() {
   return fillNames("\tst.shared.u32 [<count>], 1;\n");
 }
 
-void giveOwnControls(Function &kernel, const Unit &unit,
-                     const std::set<std::string> &callees,
-                     Libraries &libraries) {
-  if (!needsOwnControls(unit, callees))
+void giveControls(Function &kernel, Controls controls) {
+  if (controls == Controls::Unneeded)
     return;
-  bool onHeap = std::ranges::any_of(callees, [&](const std::string &callee) {
-    return mayFreeTask(callee, libraries);
-  });
+  bool onHeap = controls == Controls::OnHeap;
   Statements body;
   append(body, R"(
 	{

@@ -18,10 +18,7 @@ std::string writeTeamsFunctions();
 /// For the entry: makes the block the only team, until a teams construct.
 std::string startAsOneTeam();
 
-/// Makes the kernel call OwnControlsSymbol, if `callees` need that.
-void giveOwnControls(Function &kernel, const Unit &unit,
-                     const std::set<std::string> &callees,
-                     Libraries &libraries);
+void giveControls(Function &kernel, Controls controls);
 
 /// One of `callees` that keeps state in global variables, as `strtok` does.
 std::optional<std::string>

@@ -1,12 +1,14 @@
 // SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
 // Holds the layout's constants against the libraries that are installed.
 #include "gcc-plugin/nvptx/Libraries.h"
+#include "gcc-plugin/Teams.h"
 #include "gcc-plugin/nvptx/Layout.h"
 
 #include <filesystem>
 #include <fstream>
 #include <gtest/gtest.h>
 
+using namespace warpstack::gcc;
 using namespace warpstack::gcc::nvptx;
 
 namespace {
