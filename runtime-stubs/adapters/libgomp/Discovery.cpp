@@ -1,9 +1,9 @@
 // SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
 // Compares a program's images with the GPUs, of both vendors. That waits until
 // libgomp looks for devices, since a child that is forked later has none.
-#include "runtime-stubs/host/startup/UnfitImages.h"
 #include "runtime-stubs/adapters/libgomp/Interface.h"
 #include "runtime-stubs/adapters/libgomp/StockPlugin.h"
+#include "runtime-stubs/host/startup/UnfitImages.h"
 
 #include <cstdlib>
 #include <map>
@@ -58,7 +58,7 @@ std::optional<ImageTarget> targetOf(int vendor, const void *image) {
 std::string gccRemedy(const std::string &gpu) {
   if (gpu.starts_with("sm_")) {
     // GCC 12 knows none after sm_80, and the driver takes PTX for older ones.
-    bool isKnown = std::atoi(gpu.c_str() + 3) < 80;
+    bool isKnown = std::stoi(gpu.substr(3)) < 80;
     return "compile and link with -foffload=nvptx-none" +
            (isKnown ? " -foffload-options=nvptx-none=-march-map=" + gpu : "");
   }
