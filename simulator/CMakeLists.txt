@@ -48,7 +48,10 @@ add_library(gpusim-ptx STATIC
   ptx/Access.cpp
   ptx/Block.cpp
   ptx/Builder.cpp
+  ptx/Calls.cpp
   ptx/ControlFlow.cpp
+  ptx/Cubin.cpp
+  ptx/CubinWriter.cpp
   ptx/Decode.cpp
   ptx/Grid.cpp
   ptx/Image.cpp
@@ -79,6 +82,7 @@ add_library(gpusim-ptx STATIC
 target_link_libraries(gpusim-ptx PUBLIC gpusim-core)
 
 add_library(gpusim-cuda SHARED
+  cuda/Captures.cpp
   cuda/Contexts.cpp
   cuda/Copies.cpp
   cuda/Devices.cpp

@@ -39,7 +39,11 @@
   X(COOPERATIVE_LAUNCH_TOO_LARGE, 720,                                         \
     "too many blocks in cooperative launch")                                   \
   X(NOT_PERMITTED, 800, "operation not permitted")                             \
-  X(NOT_SUPPORTED, 801, "operation not supported")
+  X(NOT_SUPPORTED, 801, "operation not supported")                             \
+  X(STREAM_CAPTURE_UNSUPPORTED, 900,                                           \
+    "operation not permitted when stream is capturing")                        \
+  X(STREAM_CAPTURE_INVALIDATED, 901,                                           \
+    "operation failed due to a previous error during capture")
 
 // NOLINTBEGIN(readability-identifier-naming)
 
@@ -110,6 +114,31 @@ enum CUlaunchParam : uintptr_t {
   CU_LAUNCH_PARAM_BUFFER_SIZE,
 };
 
+enum CUlaunchAttributeID : int {
+  CU_LAUNCH_ATTRIBUTE_IGNORE = 0,
+  CU_LAUNCH_ATTRIBUTE_COOPERATIVE = 2,
+  CU_LAUNCH_ATTRIBUTE_PROGRAMMATIC_STREAM_SERIALIZATION = 6,
+  CU_LAUNCH_ATTRIBUTE_PRIORITY = 8,
+};
+
+struct CUlaunchAttribute {
+  CUlaunchAttributeID id;
+  alignas(8) int value[16];
+};
+
+struct CUlaunchConfig {
+  unsigned grid[3], block[3], sharedBytes;
+  CUstream stream;
+  const CUlaunchAttribute *attributes;
+  unsigned attributeCount;
+};
+
+enum CUstreamCaptureMode : int {
+  CU_STREAM_CAPTURE_MODE_GLOBAL,
+  CU_STREAM_CAPTURE_MODE_THREAD_LOCAL,
+  CU_STREAM_CAPTURE_MODE_RELAXED,
+};
+
 constexpr unsigned CU_STREAM_NON_BLOCKING = 1;
 constexpr unsigned CU_EVENT_DISABLE_TIMING = 2;
 
@@ -145,6 +174,7 @@ CUresult cuCtxSynchronize();
 CUresult cuCtxEnablePeerAccess(CUcontext peer, unsigned flags);
 CUresult cuDevicePrimaryCtxRetain(CUcontext *context, CUdevice device);
 CUresult cuDevicePrimaryCtxRelease_v2(CUdevice device);
+CUresult cuDevicePrimaryCtxReset_v2(CUdevice device);
 CUresult cuDevicePrimaryCtxGetState(CUdevice device, unsigned *flags,
                                     int *active);
 CUresult cuDevicePrimaryCtxSetFlags_v2(CUdevice device, unsigned flags);
@@ -247,16 +277,25 @@ CUresult cuLaunchKernel(CUfunction kernel, unsigned gridX, unsigned gridY,
                         unsigned gridZ, unsigned blockX, unsigned blockY,
                         unsigned blockZ, unsigned sharedBytes, CUstream stream,
                         void **parameters, void **extra);
+CUresult cuLaunchKernelEx(const CUlaunchConfig *config, CUfunction kernel,
+                          void **parameters, void **extra);
 CUresult cuLaunchCooperativeKernel(CUfunction kernel, unsigned gridX,
                                    unsigned gridY, unsigned gridZ,
                                    unsigned blockX, unsigned blockY,
                                    unsigned blockZ, unsigned sharedBytes,
                                    CUstream stream, void **parameters);
 
+// Captures.cpp
+CUresult cuStreamBeginCapture_v2(CUstream stream, CUstreamCaptureMode mode);
+CUresult cuStreamEndCapture(CUstream stream, void **graph);
+CUresult cuStreamIsCapturing(CUstream stream, int *status);
+CUresult cuThreadExchangeStreamCaptureMode(CUstreamCaptureMode *mode);
+
 // Streams.cpp
 CUresult cuStreamCreate(CUstream *stream, unsigned flags);
 CUresult cuStreamDestroy_v2(CUstream stream);
 CUresult cuStreamGetCtx(CUstream stream, CUcontext *context);
+CUresult cuStreamGetId(CUstream stream, unsigned long long *id);
 CUresult cuStreamQuery(CUstream stream);
 CUresult cuStreamSynchronize(CUstream stream);
 CUresult cuStreamWaitEvent(CUstream stream, CUevent event, unsigned flags);

@@ -27,6 +27,11 @@ void destroy(Driver &driver, const std::shared_ptr<Context> &context) {
   driver.contexts.erase(context.get());
 }
 
+bool isActive(const Device &device) {
+  return device.primary &&
+         device.primary->error != CUDA_ERROR_CONTEXT_IS_DESTROYED;
+}
+
 auto &contextStack() { return ThreadState::get().contextStack; }
 
 /// Unlike Driver::context, this accepts one in which a kernel has faulted.
@@ -157,8 +162,13 @@ CUresult cuDevicePrimaryCtxRetain(CUcontext *context, CUdevice device) {
   return enter([&](Driver &driver) {
     CUcontext &result = out(context);
     Device &owner = driver.device(device);
-    if (owner.primaryUsers++ == 0)
+    if (!owner.primary) {
       owner.primary = create(driver, owner);
+    } else if (!isActive(owner)) {
+      owner.primary->renew(++driver.contextsCreated, driver.memory);
+      driver.contexts.objects[owner.primary.get()] = owner.primary;
+    }
+    ++owner.primaryUsers;
     result = owner.primary.get();
   });
 }
@@ -167,8 +177,15 @@ CUresult cuDevicePrimaryCtxRelease_v2(CUdevice device) {
   return enter([&](Driver &driver) {
     Device &owner = driver.device(device);
     require(owner.primaryUsers != 0, CUDA_ERROR_INVALID_CONTEXT);
-    if (--owner.primaryUsers == 0)
-      destroy(driver, std::exchange(owner.primary, nullptr));
+    if (--owner.primaryUsers == 0 && isActive(owner))
+      destroy(driver, owner.primary);
+  });
+}
+
+CUresult cuDevicePrimaryCtxReset_v2(CUdevice device) {
+  return enter([&](Driver &driver) {
+    if (Device &owner = driver.device(device); isActive(owner))
+      destroy(driver, owner.primary);
   });
 }
 
@@ -176,7 +193,7 @@ CUresult cuDevicePrimaryCtxGetState(CUdevice device, unsigned *flags,
                                     int *active) {
   return enter([&](Driver &driver) {
     out(flags) = driver.device(device).primaryFlags;
-    out(active) = driver.device(device).primaryUsers != 0;
+    out(active) = isActive(driver.device(device));
   });
 }
 

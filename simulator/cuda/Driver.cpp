@@ -42,6 +42,17 @@ Context::Context(Device &device, uint64_t id, AddressSpace &memory)
   streams.push_back({.context = this, .blocking = true});
 }
 
+void Context::renew(uint64_t newId, AddressSpace &memory) {
+  Context fresh(device, id = newId, memory);
+  error = CUDA_SUCCESS;
+  streams = {{.context = this, .blocking = true}};
+  std::destroy_at(&heap);
+  std::construct_at(&heap, fresh.heap);
+  stackLimit = fresh.stackLimit;
+  printfLimit = fresh.printfLimit;
+  usedBytes = 0;
+}
+
 void Context::checkUsable() const { require(error == CUDA_SUCCESS, error); }
 
 std::vector<Milestone> Context::allWork() const {

@@ -39,11 +39,17 @@ struct Stream {
   bool blocking;
   /// Its work goes on, and still counts as the context's.
   bool destroyed = false;
+  /// Unlike its address, never used again.
+  uint64_t id = ++created;
+
+  static inline uint64_t created = 0;
 };
 
 struct Context : std::enable_shared_from_this<Context> {
   Context(Device &device, uint64_t id, AddressSpace &memory);
 
+  /// A primary context comes back at the same address, as a new one.
+  void renew(uint64_t newId, AddressSpace &memory);
   Owner owner() const { return {id, device.ordinal}; }
   /// Throws if a kernel has faulted, or the context has been destroyed.
   void checkUsable() const;
@@ -59,7 +65,7 @@ struct Context : std::enable_shared_from_this<Context> {
   Milestone submitOnce(Stream &stream, std::function<void()> action);
 
   Device &device;
-  const uint64_t id;
+  uint64_t id;
   CUresult error = CUDA_SUCCESS;
   /// The first is the null stream.
   std::list<Stream> streams;
@@ -154,6 +160,14 @@ public:
   std::unordered_map<const T *, std::shared_ptr<T>> objects;
 };
 
+struct ThreadState;
+
+struct Capture {
+  CUstreamCaptureMode mode;
+  const ThreadState *thread;
+  bool isSpoiled = false;
+};
+
 struct Driver {
   /// Never destroyed, since runtimes call the driver while the process exits.
   static Driver &get();
@@ -165,6 +179,8 @@ struct Driver {
   Stream &stream(CUstream handle);
   /// Waits, and then throws if the context has become unusable.
   void wait(Context &context, const std::vector<Milestone> &milestones);
+  /// For the calls that are unsafe while any stream is being captured.
+  void refuseDuringCapture();
 
   Scheduler scheduler;
   bool initialized = false;
@@ -178,12 +194,14 @@ struct Driver {
   Handles<Kernel> kernels;
   Handles<Linker> linkers;
   Handles<Event> events;
+  std::map<CUstream, Capture> captures;
 };
 
 struct ThreadState {
   std::vector<std::shared_ptr<Context>> contextStack;
   /// The thread is running a stream's callback, which may not call the driver.
   bool inCallback = false;
+  CUstreamCaptureMode captureMode = CU_STREAM_CAPTURE_MODE_GLOBAL;
 
   static ThreadState &get();
 };

@@ -151,6 +151,7 @@ void submit(Driver &driver, const Request &request) {
   Stream &stream = driver.stream(request.stream);
   Context &context = *stream.context;
   const Kernel &kernel = driver.kernels[request.kernel];
+  require(!driver.captures.contains(&stream), CUDA_ERROR_NOT_SUPPORTED);
   if (kernel.module.context.get() != &context)
     refuse(CUDA_ERROR_INVALID_HANDLE,
            concat("cannot launch ", kernel.name,
@@ -194,6 +195,32 @@ CUresult cuLaunchKernel(CUfunction kernel, unsigned gridX, unsigned gridY,
                     parameters,
                     extra,
                     false});
+  });
+}
+
+CUresult cuLaunchKernelEx(const CUlaunchConfig *config, CUfunction kernel,
+                          void **parameters, void **extra) {
+  return enter([&](Driver &driver) {
+    bool cooperative = false;
+    for (const auto &[id, value] :
+         std::span(out(config).attributes, config->attributeCount)) {
+      // The others are hints, or permit what need not happen.
+      if (id == CU_LAUNCH_ATTRIBUTE_COOPERATIVE)
+        cooperative = value[0] != 0;
+      else if (id != CU_LAUNCH_ATTRIBUTE_IGNORE &&
+               id != CU_LAUNCH_ATTRIBUTE_PROGRAMMATIC_STREAM_SERIALIZATION &&
+               id != CU_LAUNCH_ATTRIBUTE_PRIORITY)
+        refuse(CUDA_ERROR_NOT_SUPPORTED,
+               concat("launch attribute ", int{id}, " is not simulated"));
+    }
+    submit(driver, {kernel,
+                    {std::to_array(config->grid)},
+                    {std::to_array(config->block)},
+                    config->sharedBytes,
+                    config->stream,
+                    parameters,
+                    extra,
+                    cooperative});
   });
 }
 

@@ -13,6 +13,7 @@ constexpr uint64_t allocationAlignment = 256;
 CUdeviceptr allocateOnDevice(Driver &driver, Context &context, MemoryKind kind,
                              size_t size) {
   require(size != 0);
+  driver.refuseDuringCapture();
   Device &device = context.device;
   require(size <= driver.settings.memoryBytes - device.usedBytes,
           CUDA_ERROR_OUT_OF_MEMORY);
@@ -69,6 +70,7 @@ void release(Driver &driver, CUdeviceptr base, MemoryKind kind) {
 void waitAndRelease(Driver &driver, CUdeviceptr base, MemoryKind kind) {
   Context &current = driver.context();
   requireBlock(driver, base, kind);
+  driver.refuseDuringCapture();
   std::vector<Milestone> work;
   for (const auto &[handle, context] : driver.contexts.objects)
     if (context.get() == &current ||

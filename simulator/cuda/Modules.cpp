@@ -2,6 +2,8 @@
 // Linking and loading code.
 #include "core/Text.h"
 #include "cuda/Driver.h"
+#include "ptx/Cubin.h"
+#include "ptx/SavedText.h"
 
 #include <fstream>
 #include <sstream>
@@ -60,6 +62,7 @@ CUmodule load(Driver &driver, const void *data, size_t size,
     Image image;
     image.add(data, size, architecture);
     program = std::make_shared<ptx::Program>(image, architecture);
+    ptx::saveText(image, architecture, driver.settings.ptxFolder);
   });
   program->load(driver.memory, context.owner(),
                 driver.counters.modulesLoaded++);
@@ -177,9 +180,10 @@ CUresult cuLinkComplete(CUlinkState linker, void **image, size_t *size) {
   return enter([&](Driver &driver) {
     withLog(driver.linkers[linker].log, [&] {
       linker->image.linked = false;
-      ptx::Program check(linker->image, driver.context().device.architecture);
+      unsigned architecture = driver.context().device.architecture;
+      linker->output =
+          ptx::writeCubin({linker->image, architecture}, architecture);
     });
-    linker->output = linker->image.serialize();
     out(image) = linker->output.data();
     if (size)
       *size = linker->output.size();

@@ -88,6 +88,10 @@ CUresult cuStreamGetCtx(CUstream stream, CUcontext *context) {
       [&](Driver &driver) { out(context) = driver.stream(stream).context; });
 }
 
+CUresult cuStreamGetId(CUstream stream, unsigned long long *id) {
+  return enter([&](Driver &driver) { out(id) = driver.stream(stream).id; });
+}
+
 CUresult cuStreamQuery(CUstream stream) {
   return enter([&](Driver &driver) {
     require(
@@ -98,6 +102,7 @@ CUresult cuStreamQuery(CUstream stream) {
 
 CUresult cuStreamSynchronize(CUstream stream) {
   return enter([&](Driver &driver) {
+    driver.refuseDuringCapture();
     const Stream &awaited = driver.stream(stream);
     driver.wait(*awaited.context, workOf(awaited));
   });
@@ -163,6 +168,7 @@ CUresult cuEventRecord(CUevent event, CUstream stream) {
 
 CUresult cuEventQuery(CUevent event) {
   return enter([&](Driver &driver) {
+    driver.refuseDuringCapture();
     require(usableEvent(driver, event).milestone.reached(),
             CUDA_ERROR_NOT_READY);
   });
@@ -170,6 +176,7 @@ CUresult cuEventQuery(CUevent event) {
 
 CUresult cuEventSynchronize(CUevent event) {
   return enter([&](Driver &driver) {
+    driver.refuseDuringCapture();
     const Event &awaited = usableEvent(driver, event);
     driver.wait(*awaited.context, {awaited.milestone});
   });

@@ -195,7 +195,7 @@ GPUSIM_EXPORT CUresult cudaDeviceReset() {
   std::lock_guard lock(contexts().mutex);
   if (!std::exchange(contexts().byDevice[chosenDevice], nullptr))
     return CUDA_SUCCESS;
-  cuCtxSynchronize();
+  cuDevicePrimaryCtxReset_v2(chosenDevice);
   cuCtxSetCurrent(nullptr);
   return remember(cuDevicePrimaryCtxRelease_v2(chosenDevice));
 }

@@ -17,7 +17,7 @@ struct Configuration {
 
 struct ExtendedConfiguration {
   Configuration basic;
-  void *attributes;
+  const CUlaunchAttribute *attributes;
   unsigned attributeCount;
 };
 
@@ -72,20 +72,15 @@ CUresult withFunction(const void *symbol, Action action) {
   });
 }
 
-CUresult launch(const void *symbol, const Configuration &configuration,
-                void **arguments, bool isCooperative) {
+CUresult launch(const void *symbol, const ExtendedConfiguration &configuration,
+                void **arguments) {
   return withFunction(withMark(symbol, 0), [&](CUfunction function) {
-    auto [grid, block, shared, stream] = configuration;
-    if (isCapturing(stream))
-      return CUDA_ERROR_NOT_SUPPORTED;
-    CUresult result =
-        isCooperative
-            ? cuLaunchCooperativeKernel(function, grid.x, grid.y, grid.z,
-                                        block.x, block.y, block.z, shared,
-                                        realStream(stream), arguments)
-            : cuLaunchKernel(function, grid.x, grid.y, grid.z, block.x, block.y,
-                             block.z, shared, realStream(stream), arguments,
-                             nullptr);
+    auto [grid, block, shared, stream] = configuration.basic;
+    CUlaunchConfig config = {
+        {grid.x, grid.y, grid.z},      {block.x, block.y, block.z},
+        static_cast<unsigned>(shared), realStream(stream),
+        configuration.attributes,      configuration.attributeCount};
+    CUresult result = cuLaunchKernelEx(&config, function, arguments, nullptr);
     return result == CUDA_ERROR_INVALID_VALUE ? ErrorInvalidConfiguration
                                               : result;
   });
@@ -117,7 +112,8 @@ GPUSIM_EXPORT CUresult __cudaPopCallConfiguration(Dim3 *grid, Dim3 *block,
 GPUSIM_EXPORT CUresult cudaLaunchKernel(const void *symbol, Dim3 grid,
                                         Dim3 block, void **arguments,
                                         size_t sharedBytes, CUstream stream) {
-  return launch(symbol, {grid, block, sharedBytes, stream}, arguments, false);
+  return launch(symbol, {{grid, block, sharedBytes, stream}, nullptr, 0},
+                arguments);
 }
 GPUSIM_ALIAS(cudaLaunchKernel, _ptsz);
 
@@ -126,17 +122,18 @@ GPUSIM_EXPORT CUresult cudaLaunchCooperativeKernel(const void *symbol,
                                                    void **arguments,
                                                    size_t sharedBytes,
                                                    CUstream stream) {
-  return launch(symbol, {grid, block, sharedBytes, stream}, arguments, true);
+  CUlaunchAttribute cooperative = {CU_LAUNCH_ATTRIBUTE_COOPERATIVE, {1}};
+  return launch(symbol, {{grid, block, sharedBytes, stream}, &cooperative, 1},
+                arguments);
 }
 GPUSIM_ALIAS(cudaLaunchCooperativeKernel, _ptsz);
 
 GPUSIM_EXPORT CUresult cudaLaunchKernelExC(const void *configuration,
                                            const void *symbol,
                                            void **arguments) {
-  const auto *given = static_cast<const ExtendedConfiguration *>(configuration);
-  if (given->attributeCount)
-    return remember(CUDA_ERROR_NOT_SUPPORTED);
-  return launch(symbol, given->basic, arguments, false);
+  return launch(symbol,
+                *static_cast<const ExtendedConfiguration *>(configuration),
+                arguments);
 }
 GPUSIM_ALIAS(cudaLaunchKernelExC, _ptsz);
 

@@ -41,8 +41,6 @@ inline CUstream realStream(CUstream stream) {
   return reinterpret_cast<uintptr_t>(stream) <= 2 ? nullptr : stream;
 }
 
-bool isCapturing(CUstream stream);
-
 // The images that the program registered, each loaded on first use.
 CUresult findFunction(const void *symbol, CUfunction &function);
 CUresult findVariable(const void *symbol, CUdeviceptr &address, size_t &size);

@@ -1,24 +1,8 @@
 // SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
-// Streams and events. A stream can be put in capture mode, so that code which
-// asks can be tested, but it then refuses launches and yields no graph.
+// Streams and events.
 #include "cudart/Runtime.h"
 
-#include <mutex>
-#include <set>
-
 using namespace gpusim::cudart;
-
-namespace {
-
-std::mutex captureMutex;
-std::set<CUstream> capturing;
-
-} // namespace
-
-bool gpusim::cudart::isCapturing(CUstream stream) {
-  std::lock_guard lock(captureMutex);
-  return capturing.contains(stream);
-}
 
 GPUSIM_EXPORT CUresult cudaStreamCreateWithFlags(CUstream *stream,
                                                  unsigned flags) {
@@ -78,24 +62,18 @@ GPUSIM_EXPORT CUresult cudaStreamAddCallback(CUstream stream,
   });
 }
 
-GPUSIM_EXPORT CUresult cudaStreamBeginCapture(CUstream stream, int) {
-  std::lock_guard lock(captureMutex);
-  return remember(stream && capturing.insert(stream).second
-                      ? CUDA_SUCCESS
-                      : CUDA_ERROR_INVALID_VALUE);
+GPUSIM_EXPORT CUresult cudaStreamBeginCapture(CUstream stream,
+                                              CUstreamCaptureMode mode) {
+  return inContext([&] { return cuStreamBeginCapture_v2(stream, mode); });
 }
 GPUSIM_ALIAS(cudaStreamBeginCapture, _ptsz);
 
 GPUSIM_EXPORT CUresult cudaStreamEndCapture(CUstream stream, void **graph) {
-  std::lock_guard lock(captureMutex);
-  capturing.erase(stream);
-  *graph = nullptr;
-  return remember(CUDA_ERROR_NOT_SUPPORTED);
+  return inContext([&] { return cuStreamEndCapture(stream, graph); });
 }
 
 GPUSIM_EXPORT CUresult cudaStreamIsCapturing(CUstream stream, int *status) {
-  *status = isCapturing(stream);
-  return CUDA_SUCCESS;
+  return inContext([&] { return cuStreamIsCapturing(stream, status); });
 }
 
 GPUSIM_EXPORT CUresult cudaEventCreateWithFlags(CUevent *event,

@@ -21,17 +21,20 @@ std::string Dim3::describe(uint64_t index) const {
 Grid::Grid(Launch request, const Environment &environment)
     : launch(std::move(request)), environment(environment),
       random(Random(environment.settings.seed).next() + launch.id) {
-  Allocation &arguments = environment.memory.allocate(
-      MemoryKind::Constant, environment.owner,
-      std::max<uint64_t>(launch.kernel->parameterOffsets().back(), 1), 256);
+  uint64_t skew = launch.kernel->parameterSkew;
+  uint64_t bytes = launch.kernel->parameterOffsets().back();
+  Allocation &bank =
+      environment.memory.allocate(MemoryKind::Constant, environment.owner,
+                                  std::max<uint64_t>(skew + bytes, 1), 256);
   if (!launch.arguments.empty())
-    arguments.bytes.copyFrom(Bytes::ofHost(launch.arguments.data()),
-                             std::min(launch.arguments.size(), arguments.size));
-  argumentsAddress = arguments.base;
+    Bytes{bank.bytes.data + skew, bank.bytes.key}.copyFrom(
+        Bytes::ofHost(launch.arguments.data()),
+        std::min(launch.arguments.size(), bytes));
+  argumentsAddress = bank.base + skew;
 }
 
 Grid::~Grid() {
-  environment.memory.release(argumentsAddress);
+  environment.memory.release(argumentsAddress - launch.kernel->parameterSkew);
   if (!output.empty()) {
     std::fwrite(output.data(), 1, output.size(), stdout);
     std::fflush(stdout);

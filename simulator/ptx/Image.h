@@ -25,6 +25,10 @@ public:
 struct FunctionInfo {
   uint64_t frameBytes = 0;
   std::optional<unsigned> registers;
+  /// For a kernel: whether the tools could add up the frames of its calls.
+  std::optional<bool> hasKnownStack;
+  /// For a kernel, by the parameter's number.
+  std::map<unsigned, uint64_t> parameterOffsets;
 };
 
 /// The contents of something that a driver can load.
@@ -45,9 +49,6 @@ struct Image {
   /// for a device of the given architecture. `size` may be `unknownSize`.
   /// Throws ImageError.
   void add(const void *data, size_t size, unsigned architecture);
-
-  /// Bytes that `add` accepts, in place of the cubin that a link would give.
-  std::string serialize() const;
 
   static constexpr size_t unknownSize = PTRDIFF_MAX;
 };

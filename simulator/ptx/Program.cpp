@@ -2,6 +2,7 @@
 #include "ptx/Program.h"
 
 #include "core/Text.h"
+#include "ptx/Calls.h"
 #include "ptx/SystemCalls.h"
 #include "ptx/Windows.h"
 
@@ -29,6 +30,27 @@ bool isInMemory(const Variable &variable) {
   return variable.defined && variable.space != Space::Shared;
 }
 
+/// ptxas aligns a parameter's address in the constant bank, not its offset.
+/// `recorded` has the offsets that a cubin gives.
+void layOutParameters(Function &kernel, unsigned architecture,
+                      const std::map<unsigned, uint64_t> &recorded) {
+  uint64_t first = architecture < 90    ? 0x160
+                   : architecture < 100 ? 0x210
+                                        : 0x380;
+  uint64_t end = 0;
+  for (const Declaration &parameter : kernel.parameters) {
+    auto known = recorded.find(kernel.offsets.size());
+    kernel.offsets.push_back(known != recorded.end()
+                                 ? known->second
+                                 : alignUp(first + end, parameter.alignment) -
+                                       first);
+    end = kernel.offsets.back() + parameter.size();
+    kernel.parameterSkew =
+        std::max(kernel.parameterSkew, first % parameter.alignment);
+  }
+  kernel.offsets.push_back(end);
+}
+
 void initialize(const Variable &variable, Bytes bytes) {
   bytes.fill(0, 1, variable.size);
   if (!variable.initializer.empty())
@@ -51,6 +73,20 @@ Program::Program(const Image &image, unsigned architecture) {
   for (Unit &unit : units)
     findReferences(unit, !image.linked);
   layOutSharedMemory();
+  findKnownStacks();
+}
+
+void Program::findKnownStacks() {
+  std::optional<CallGraph> graph;
+  for (Unit &unit : units) {
+    for (Function &function : unit.functions) {
+      if (!function.isKernel || !function.defined || function.hasKnownStack)
+        continue;
+      if (!graph)
+        graph.emplace(units);
+      function.hasKnownStack = !graph->reachesCycle(function);
+    }
+  }
 }
 
 void Program::parse(const Image &image, unsigned architecture) {
@@ -62,20 +98,24 @@ void Program::parse(const Image &image, unsigned architecture) {
                        concat("invalid PTX: ", error.what()));
     }
     Unit &unit = units.back();
+    unit.isAssembled = text.assembled;
     if (unit.target > architecture ||
         (unit.targetIsExact && unit.target != architecture))
       throw ImageError(ImageError::InvalidPtx,
                        concat("PTX for sm_", unit.target,
                               " does not run on sm_", architecture));
-    if (!text.assembled)
-      continue;
     for (Function &function : unit.functions) {
       // One that is not listed was inlined, and counts in its caller's frame.
       auto found = image.functions.find(function.name);
-      FunctionInfo info =
-          found == image.functions.end() ? FunctionInfo() : found->second;
-      function.frameBytes = info.frameBytes;
+      FunctionInfo info = found == image.functions.end() || !text.assembled
+                              ? FunctionInfo()
+                              : found->second;
+      if (text.assembled)
+        function.frameBytes = info.frameBytes;
       function.registers = info.registers;
+      function.hasKnownStack = info.hasKnownStack;
+      if (function.isKernel)
+        layOutParameters(function, architecture, info.parameterOffsets);
     }
   }
 }

@@ -18,6 +18,7 @@ public:
   void load(AddressSpace &memory, Owner owner, unsigned serial);
   void unload(AddressSpace &memory);
 
+  const std::deque<Unit> &allUnits() const { return units; }
   const Function *findKernel(std::string_view name) const;
   /// Finds a variable in global or constant memory.
   const Variable *findVariable(std::string_view name) const;
@@ -35,6 +36,7 @@ private:
   void bindNames(Unit &unit);
   void findReferences(Unit &unit, bool mustResolve);
   void layOutSharedMemory();
+  void findKnownStacks();
   const Symbol *findDefinition(std::string_view name) const;
 
   std::deque<Unit> units;

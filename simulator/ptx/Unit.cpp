@@ -274,17 +274,6 @@ Declaration parseDeclarator(TokenStream &tokens, Declaration declaration) {
   return declaration;
 }
 
-std::vector<uint64_t> Function::parameterOffsets() const {
-  std::vector<uint64_t> offsets;
-  uint64_t end = 0;
-  for (const Declaration &parameter : parameters) {
-    offsets.push_back(alignUp(end, parameter.alignment));
-    end = offsets.back() + parameter.size();
-  }
-  offsets.push_back(end);
-  return offsets;
-}
-
 Unit::Unit(std::string source)
     : text(std::move(source)), tokens(tokenize(text)) {
   Parser(*this).parse();

@@ -94,11 +94,18 @@ struct Function : Symbol {
   std::optional<uint64_t> frameBytes;
   std::optional<unsigned> registers;
 
+  // These are a kernel's, and are set by linking.
+  /// Otherwise it has no more hardware stack than the context's limit.
+  std::optional<bool> hasKnownStack;
+  /// Where each parameter starts, then where the last one ends.
+  std::vector<uint64_t> offsets;
+  /// How far the first parameter lies past an address of the largest alignment.
+  uint64_t parameterSkew = 0;
+
   /// Filled in at the first call.
   mutable std::unique_ptr<Code> code;
 
-  /// Where each parameter of a kernel starts, then where the last one ends.
-  std::vector<uint64_t> parameterOffsets() const;
+  const std::vector<uint64_t> &parameterOffsets() const { return offsets; }
 };
 
 struct Unit {
@@ -117,6 +124,8 @@ struct Unit {
   unsigned target = 0;
   /// The target ends in `a`, and so runs on no later architecture.
   bool targetIsExact = false;
+  /// It came from a cubin.
+  bool isAssembled = false;
   std::deque<Function> functions;
   std::deque<Variable> variables;
   /// Linking points each of these at the definition that won.

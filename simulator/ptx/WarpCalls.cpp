@@ -5,13 +5,12 @@
 #include "core/SectorSet.h"
 #include "core/Text.h"
 #include "ptx/Block.h"
+#include "ptx/Calls.h"
 #include "ptx/Decode.h"
 
 namespace gpusim::ptx {
 namespace {
 
-/// Stands in for the return address and spills, where no cubin gives a size.
-constexpr uint64_t estimatedCallBytes = 128;
 /// Frames cost the host memory and stack, however small they are on the device.
 constexpr uint32_t maxDepth = 8192;
 
@@ -48,8 +47,10 @@ void Warp::checkStack(const Frame &frame, unsigned lane, uint64_t extra,
       local.used[lane] - frame.pushed + std::min(extra, uint64_t{1} << 62);
   uint64_t needed = frame.stackBytes + allocated;
   // The driver makes room for whatever ptxas could add up in advance.
-  uint64_t limit = frame.recursive || isDynamic ? grid.launch.stackLimit
-                                                : LocalMemory::maxBytes;
+  uint64_t limit =
+      *grid.launch.kernel->hasKnownStack && !frame.recursive && !isDynamic
+          ? LocalMemory::maxBytes
+          : grid.launch.stackLimit;
   if (frame.span + allocated > LocalMemory::end - LocalMemory::maxAlignment)
     needed = std::max(needed, frame.span + allocated);
   if (frame.depth > maxDepth)

@@ -66,6 +66,39 @@ TEST_F(Cubins, GiveTheFrameSizes) {
   expectFault(CUDA_ERROR_HARDWARE_STACK_ERROR, {"countDown"}, cubin);
 }
 
+TEST_F(Cubins, HaveOnlyTheLimitBesideACycleThatNeverRuns) {
+  std::string wide = R"(
+.func wide(.reg .b32 n) {
+  .local .b32 frame[500]; .reg .b64 at;
+  mov.b64 at, frame;
+  mad.wide.u32 at, n, 4, at;
+  st.volatile.local.b32 [at], n;
+  ret;
+})";
+  std::string body = "ld.u32 r0, [out]; call wide, (r0); setp.ne.u32 p, r0, 0;";
+  std::string cyclic =
+      kernel(body + "@p call (r0), countDown, (r0); st.u32 [out], r0;",
+             wide + countDown);
+  EXPECT_OK(run(assemble(kernel(body, wide + countDown), "-lineinfo")));
+  expectFault(CUDA_ERROR_HARDWARE_STACK_ERROR, {"limit is 1024"}, cyclic);
+  expectFault(CUDA_ERROR_HARDWARE_STACK_ERROR, {"limit is 1024"},
+              assemble(cyclic, "-lineinfo"));
+  assemble(cyclic, "-c -lineinfo", "a.cubin");
+  expectFault(CUDA_ERROR_HARDWARE_STACK_ERROR, {"limit is 1024"},
+              runTool("nvlink -w -arch=sm_80 a.cubin -o b.cubin", "b.cubin"));
+}
+
+TEST_F(Cubins, PlaceParametersAsPtxasDoes) {
+  std::string ptx =
+      unit(".visible .entry test(.param .u64 a, .param .align 128 .b8 b[128]) "
+           "{ ret; }");
+  for (const std::string &image : {ptx, assemble(ptx, "-lineinfo")}) {
+    size_t offset = 0;
+    EXPECT_OK(cuFuncGetParamInfo(load(image), 1, &offset, nullptr));
+    EXPECT_EQ(offset, 32U);
+  }
+}
+
 TEST_F(Cubins, GiveTheSavesOfACall) {
   std::string cubin = assemble(kernel("ld.u32 r0, [out]; call (r0), countDown, "
                                       "(r0); st.u32 [mine], r0; trap;",

@@ -89,8 +89,10 @@ Space spaceOf(Warp &warp, uint64_t address) {
   const Allocation *allocation = warp.grid.environment.memory.find(address);
   if (!allocation || allocation->kind != MemoryKind::Constant)
     return Space::Global;
-  return allocation->base == warp.grid.argumentsAddress ? Space::Param
-                                                        : Space::Const;
+  return allocation ==
+                 warp.grid.environment.memory.find(warp.grid.argumentsAddress)
+             ? Space::Param
+             : Space::Const;
 }
 
 void testSpace(Warp &warp, const Instruction &instruction, LaneMask lanes) {
