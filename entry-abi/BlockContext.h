@@ -15,12 +15,12 @@ struct alignas(16) BlockContext {
   /// BlockKeyMagic xor the hardware's number for this launch. Shared memory
   /// is not cleared, so a constant could be left over from an earlier kernel.
   uint64_t key;
-  /// The address of thread 0's slice.
+  /// The address of the header in thread 0's slice.
   uint64_t slotBase;
   /// Zero in a device constructor.
   uint64_t launchBlock;
   uint32_t sliceBytes;
-  /// The slot to give back, or NoClaimedSlot.
+  /// On AMDGCN, where the first thread tells the others the block's slot.
   uint32_t claimedSlot;
   /// The hardware stack pointer at the entry, and the most that may be used
   /// from there. Zero bytes mean no limit.
@@ -39,10 +39,23 @@ constexpr uint64_t groupBytesWithContext(uint64_t groupBytes) {
 }
 
 constexpr uint64_t BlockKeyMagic = 0x7761727073746b32;
-constexpr uint32_t NoClaimedSlot = UINT32_MAX;
 
-/// A slice starts with a header, whose first word is the thread's stack
-/// pointer. The stack grows down from the slice's end to the header's end.
+/// Set in a slot's number while the block has to give the slot back.
+constexpr uint32_t SlotIsClaimed = 1U << 31;
+
+/// What a slice starts with. An overflow is reported from this, so that a
+/// kernel whose functions are all handed their stack needs no block context.
+struct alignas(16) SliceOrigin {
+  /// Zero in a device constructor.
+  uint64_t launchBlock;
+  uint32_t sliceBytes;
+  /// The two halves of the launch's key, xored.
+  uint32_t check;
+};
+
+/// A header follows, whose first word is the thread's stack pointer. The stack
+/// grows down from the slice's end to the header's end.
 constexpr uint32_t SliceHeaderBytes = 16;
+constexpr uint32_t SliceReservedBytes = sizeof(SliceOrigin) + SliceHeaderBytes;
 
 } // namespace warpstack::abi

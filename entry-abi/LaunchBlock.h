@@ -32,6 +32,16 @@ struct LaunchBlock {
 };
 static_assert(sizeof(LaunchBlock) == 56);
 
+/// The block with the fields that an entry can do without. It reads each only
+/// if the size includes it.
+struct FullLaunchBlock : LaunchBlock {
+  /// Zero unless there are fewer slots than blocks can be resident. Then it
+  /// leads to a 64-bit count of the blocks that have ended, which is zero
+  /// between launches, and by which blocks take slots in their order.
+  uint64_t endedBlocks;
+};
+static_assert(sizeof(FullLaunchBlock) == 64);
+
 /// Room for the frame that crosses the limit, and for reporting it.
 constexpr uint64_t HardwareStackMargin = 1024;
 

@@ -1,6 +1,7 @@
 set(pass_sources
   Amdgcn.cpp
   AmdgcnBackEnd.cpp
+  BlockLimits.cpp
   ByValue.cpp
   CLibrary.cpp
   CallGraph.cpp
@@ -33,6 +34,7 @@ set(pass_sources
   StackNeeds.cpp
   Tags.cpp
   Target.cpp
+  WholeProgram.cpp
   files/DriverConsole.cpp
   files/FileLibrary.cpp)
 

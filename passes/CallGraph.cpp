@@ -5,20 +5,16 @@
 #include "passes/Prepare.h"
 #include "passes/ScopedAllocation.h"
 #include "passes/Target.h"
+#include "passes/WholeProgram.h"
 
 #include "llvm/ADT/SCCIterator.h"
 #include "llvm/IR/InstIterator.h"
 #include "llvm/IR/Module.h"
-#include "llvm/Support/CommandLine.h"
 
 using namespace llvm;
 
 namespace warpstack {
 namespace {
-
-cl::opt<bool> wholeProgram(
-    "warpstack-whole-program",
-    cl::desc("Assume that function pointers lead only into the module"));
 
 /// A node in one view of the graph.
 struct Vertex {
@@ -69,7 +65,7 @@ CallGraph::CallGraph(Module &module, const Target &target, Scope scope)
   for (Function *kernel : target.kernels(module))
     byFunction[kernel]->isKernel = true;
 
-  bool isClosed = scope == Scope::LinkedProgram || wholeProgram;
+  bool isClosed = scope == Scope::LinkedProgram || isWholeProgram();
   for (Function &function : module) {
     CallNode *node = byFunction.lookup(&function);
     if (!node) {
@@ -85,13 +81,12 @@ CallGraph::CallGraph(Module &module, const Target &target, Scope scope)
   // A pointer may lead to an object that was not part of this module.
   pointerNode(nullptr).callsUnknown = !isClosed;
 
-  // Code that has been through the plugin before looks its own stack up. The
-  // file library only reads the launch block there.
+  // The file library only reads the launch block there.
   if (GlobalVariable *context = module.getNamedGlobal(abi::BlockContextSymbol))
     forEachFinalUser(*context, [&](const Use &use) {
       if (auto *user = dyn_cast<Instruction>(use.getUser()))
         if (CallNode *node = byFunction.lookup(user->getFunction()))
-          node->callsUnknown |= !node->usesFiles;
+          node->isLowered = !node->usesFiles;
     });
 }
 

@@ -43,6 +43,8 @@ struct CallNode {
   bool hasUnknownCallers = false;
   /// It calls code outside the module, which may need a stack.
   bool callsUnknown = false;
+  /// It has been through the plugin before, and looks its own stack up.
+  bool isLowered = false;
   bool endsThread = false;
   bool usesFiles = false;
   /// A barrier, a shuffle or the like in its own body.

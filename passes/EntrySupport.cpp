@@ -52,7 +52,7 @@ Stack EntrySupport::stackInSlice(IRBuilderBase &builder, Value *slice,
   return {
       builder.CreatePtrAdd(
           start, builder.CreateZExt(sliceBytes, builder.getInt64Ty()), "sp"),
-      builder.CreatePtrAdd(start, builder.getInt64(abi::SliceHeaderBytes),
+      builder.CreatePtrAdd(start, builder.getInt64(abi::SliceReservedBytes),
                            "limit")};
 }
 
@@ -73,7 +73,7 @@ void EntrySupport::publish(IRBuilderBase &builder, const Stack &stack) const {
 }
 
 //   if (bytes > pointer - limit)
-//     __warpstack_overflow(pointer, bytes, site);
+//     __warpstack_overflow(pointer, limit, bytes, site);
 void EntrySupport::checkRoom(IRBuilderBase &builder, const Stack &stack,
                              Value *bytes, StringRef siteText) {
   Type *wide = builder.getInt64Ty();
@@ -99,7 +99,7 @@ void EntrySupport::checkRoom(IRBuilderBase &builder, const Stack &stack,
   builder.GetInsertBlock()->setName("overflow");
   builder.SetCurrentDebugLocation(location);
   call(builder, "overflow", builder.getVoidTy(),
-       {pointer, bytes, site(siteText)});
+       {pointer, limit, bytes, site(siteText)});
   builder.SetInsertPoint(next);
   builder.SetCurrentDebugLocation(location);
 }

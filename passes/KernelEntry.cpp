@@ -28,7 +28,7 @@ Function *wrapConstructor(Function &constructor, const Reach &reach,
                           EntrySupport &support) {
   Module &module = *constructor.getParent();
   uint64_t bytes =
-      abi::SliceHeaderBytes +
+      abi::SliceReservedBytes +
       std::min(reach.knownBytes + (reach.isUnbounded ? ConstructorHeadroom : 0),
                MaxConstructorStack);
   Function *wrapper = Function::Create(
@@ -95,9 +95,10 @@ Function *appendEntryArguments(Function &kernel) {
 
 //   slot = enter_block(launch);
 //   slotBase, sliceBytes, slice = asm(stackBase, bytesPerWarp, slot);
+//   open_slice(slice, launch, sliceBytes);
 //   open_block(launch, slotBase, sliceBytes);
 //   ...
-//   leave_block();
+//   leave_block(launch, slot);
 Stack emitEntry(IRBuilderBase &builder, const Reach &reach,
                 const Target &target, EntrySupport &support) {
   Function &kernel = *builder.GetInsertBlock()->getParent();
@@ -115,12 +116,15 @@ Stack emitEntry(IRBuilderBase &builder, const Reach &reach,
       builder.CreatePtrAdd(
           builder.CreateIntToPtr(launch, support.stackPointerType()),
           builder.getInt64(offsetof(abi::LaunchBlock, warpsPerSlot))));
-  Target::StubOutputs found =
-      target.emitStub(builder, {kernel.getArg(first), kernel.getArg(first + 1),
-                                slot, warpsPerSlot});
-  support.call(builder, "open_block", builder.getVoidTy(),
-               {launch, found.slotBase, found.sliceBytes,
-                builder.getInt1(reach.meetsGuard)});
+  Target::StubOutputs found = target.emitStub(
+      builder, {kernel.getArg(first), kernel.getArg(first + 1),
+                builder.CreateAnd(slot, ~abi::SlotIsClaimed), warpsPerSlot});
+  support.call(builder, "open_slice", builder.getVoidTy(),
+               {found.slice, launch, found.sliceBytes});
+  if (needsBlockContext(reach))
+    support.call(builder, "open_block", builder.getVoidTy(),
+                 {launch, found.slotBase, found.sliceBytes,
+                  builder.getInt1(reach.meetsGuard)});
   if (reach.meetsGuard)
     support.call(builder, "mark_hardware_stack", builder.getVoidTy());
   if (reach.usesFiles)
@@ -128,7 +132,8 @@ Stack emitEntry(IRBuilderBase &builder, const Reach &reach,
         builder.getInt32(0),
         builder.CreatePtrAdd(
             builder.CreateIntToPtr(found.slice, support.stackPointerType()),
-            builder.getInt64(abi::SliceErrnoOffset), "errno"));
+            builder.getInt64(sizeof(abi::SliceOrigin) + abi::SliceErrnoOffset),
+            "errno"));
   Stack stack = support.stackInSlice(builder, found.slice, found.sliceBytes);
   if (reach.looksUpStack)
     support.publish(builder, stack);
@@ -136,7 +141,7 @@ Stack emitEntry(IRBuilderBase &builder, const Reach &reach,
   for (BasicBlock &block : kernel)
     if (canClaim && isa<ReturnInst>(block.getTerminator())) {
       IRBuilder<> exit(block.getTerminator());
-      support.call(exit, "leave_block", exit.getVoidTy());
+      support.call(exit, "leave_block", exit.getVoidTy(), {launch, slot});
     }
   return stack;
 }

@@ -12,6 +12,11 @@ inline bool needsEntry(const Reach &reach) {
   return reach.usesStack || reach.meetsGuard || reach.usesFiles;
 }
 
+/// Whether anything that it calls looks for its stack or the launch block.
+inline bool needsBlockContext(const Reach &reach) {
+  return reach.looksUpStack || reach.meetsGuard || reach.usesFiles;
+}
+
 /// Replaces the kernel with one of the same name that takes the appended
 /// arguments, or reports why it cannot and returns null.
 llvm::Function *appendEntryArguments(llvm::Function &kernel);

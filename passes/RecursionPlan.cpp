@@ -80,6 +80,30 @@ void remarkOnHardwareRecursion(const Function &function, const Twine &why) {
              " stays on the hardware stack, with a guard: " + why);
 }
 
+std::vector<const CallNode *> findExits(const CallGraph &graph) {
+  std::vector<const CallNode *> exits;
+  std::vector<bool> isEntered(graph.nodes().size());
+  std::vector<Component> components = graph.components(EdgeKind::Lookup);
+  for (const Component &component : reverse(components)) {
+    if (none_of(component.nodes, [&](const CallNode *node) {
+          return isEntered[node->index] ||
+                 (node->hasUnknownCallers && !node->isKernel);
+        }))
+      continue;
+    for (const CallNode *node : component.nodes) {
+      bool leaves = node->callsUnknown;
+      for (auto [kind, callee] : node->edges) {
+        isEntered[callee->index] = true;
+        leaves |= !callee->function && callee->callsUnknown;
+      }
+      if (leaves && node->function && !node->isKernel &&
+          !isOpenMpRuntime(*node->function))
+        exits.push_back(node);
+    }
+  }
+  return exits;
+}
+
 } // namespace
 
 RecursionPlan planRecursion(const CallGraph &graph) {
@@ -123,6 +147,7 @@ RecursionPlan planRecursion(const CallGraph &graph) {
                                   "through a variadic or weak function");
     }
   }
+  plan.exits = findExits(graph);
   return plan;
 }
 

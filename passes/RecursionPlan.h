@@ -20,6 +20,9 @@ struct RecursionPlan {
   std::vector<Component> loops;
   /// The cycles that still grow the hardware stack, and so need guards.
   std::vector<Component> guarded;
+  /// The functions that call out of the module, and that a call into it may
+  /// reach. A cycle across units passes through one, so they need guards too.
+  std::vector<const CallNode *> exits;
 };
 
 /// Says in remarks what it decided and why.

@@ -2,6 +2,7 @@
 #include "passes/SoftStack.h"
 
 #include "passes/AmdgcnBackEnd.h"
+#include "passes/BlockLimits.h"
 #include "passes/ByValue.h"
 #include "passes/Diagnostics.h"
 #include "passes/FrameLowering.h"
@@ -85,6 +86,10 @@ public:
     for (const Component &loop : recursion.loops)
       makeLoop(loop);
     support.link();
+    for (const CallNode &node : graph.nodes())
+      if (node.isKernel && functions[node.index])
+        keepWithinBlockLimits(*functions[node.index], needs[node.index].reach,
+                              target);
     removeScopedAllocationFunctions(module);
     avoidBackEndFaults(module, takeChangedFunctions(module));
   }
@@ -126,6 +131,9 @@ private:
       for (const CallNode *node : cycle.nodes)
         needs[node->index].guardBytes = largest;
     }
+    for (const CallNode *node : recursion.exits)
+      if (StackNeed &need = needs[node->index]; !need.guardBytes)
+        need.guardBytes = need.frame.hardwareBytes;
   }
 
   /// Fills `functions` with the bodies that need rewriting.

@@ -94,14 +94,15 @@ Reach reachOf(const Component &component, const std::vector<StackNeed> &needs) {
   for (const CallNode *node : component.nodes) {
     const StackNeed &need = needs[node->index];
     ownBytes += need.frame.bytes;
-    bool isUnbounded = node->callsUnknown || need.isLoop ||
-                       !need.frame.pushes.empty() ||
+    bool isOpaque = node->callsUnknown || node->isLowered;
+    bool isUnbounded = isOpaque || need.isLoop || !need.frame.pushes.empty() ||
                        (component.isCycle && !need.frame.isEmpty());
-    include(reach, {.usesStack = need.takesStack || node->callsUnknown,
+    include(reach, {.usesStack = need.takesStack || isOpaque,
                     .isUnbounded = isUnbounded,
-                    .looksUpStack = node->callsUnknown,
-                    .recurses = need.reach.recurses || need.guardBytes,
-                    .meetsGuard = need.guardBytes.has_value(),
+                    .looksUpStack = isOpaque,
+                    .recurses = need.reach.recurses ||
+                                (need.guardBytes && component.isCycle),
+                    .meetsGuard = need.guardBytes || isOpaque,
                     .endsThread = node->endsThread,
                     .usesFiles = node->usesFiles});
     for (auto [kind, callee] : node->edges) {

@@ -50,9 +50,10 @@ abi::Tag makeTag(const Function &kernel, const Reach &reach,
                      bit(reach.usesFiles, abi::FileService);
   tag.traits = bit(reach.isUnbounded, abi::Unbounded) |
                bit(reach.recurses, abi::Recursive) |
-               bit(reach.meetsGuard, abi::GuardsHardwareStack);
+               bit(reach.meetsGuard, abi::GuardsHardwareStack) |
+               bit(!needsBlockContext(reach), abi::NeedsNoBlockContext);
   tag.knownStackBytes = reach.knownBytes;
-  tag.reservedStackBytes = abi::SliceHeaderBytes;
+  tag.reservedStackBytes = abi::SliceReservedBytes;
   return tag;
 }
 

@@ -14,8 +14,9 @@ constexpr size_t CachedLaunchBlocks = 64;
 constexpr uint64_t LineBytes = 256;
 
 constexpr uint64_t ElectionOffset =
-    alignUp(CachedLaunchBlocks * sizeof(abi::LaunchBlock), LineBytes);
-constexpr uint64_t SlotTableOffset = ElectionOffset + LineBytes;
+    alignUp(CachedLaunchBlocks * sizeof(abi::FullLaunchBlock), LineBytes);
+constexpr uint64_t EndedBlocksOffset = ElectionOffset + LineBytes;
+constexpr uint64_t SlotTableOffset = EndedBlocksOffset + LineBytes;
 
 } // namespace
 
@@ -69,6 +70,7 @@ void Arena::releaseStacks() {
 Result<DeviceAddress> Arena::launchBlock(const Kernel &kernel,
                                          const StackPlan &plan,
                                          DeviceAddress fileService,
+                                         uint64_t hardwareStackBytes,
                                          StreamHandle inStream) {
   // Offering every slot that fits makes the block independent of the grid.
   // More slots than the table has are safe when each block has its own, since
@@ -77,8 +79,8 @@ Result<DeviceAddress> Arena::launchBlock(const Kernel &kernel,
       plan.slotsIn(capacity),
       std::max<uint64_t>(device.properties().maxResidentBlocks,
                          plan.minimumSlots));
-  abi::LaunchBlock block = {
-      .size = sizeof block,
+  abi::LaunchBlock required = {
+      .size = sizeof(abi::FullLaunchBlock),
       .slotCount = static_cast<uint32_t>(slots),
       .warpsPerSlot = plan.warpsPerSlot,
       .kernelId = kernel.id,
@@ -86,13 +88,15 @@ Result<DeviceAddress> Arena::launchBlock(const Kernel &kernel,
       .faultRecord = fault.device,
       .faultElection = memory + ElectionOffset,
       .fileService = fileService,
-      .hardwareStackBytes = kernel.hardwareStackBytes,
+      .hardwareStackBytes = hardwareStackBytes,
   };
+  abi::FullLaunchBlock block = {
+      required, slots < plan.wantedSlots ? memory + EndedBlocksOffset : 0};
   for (size_t index = 0; index < launchBlocks.size(); ++index)
     if (std::memcmp(&launchBlocks[index], &block, sizeof block) == 0)
       return memory + index * sizeof block;
 
-  // The first copy also clears the election and the slot table.
+  // The first copy also clears the election, the count and the slot table.
   std::vector<std::byte> bytes(launchBlocks.empty() ? controlBytes()
                                                     : sizeof block);
   std::memcpy(bytes.data(), &block, sizeof block);

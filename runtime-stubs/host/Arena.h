@@ -12,7 +12,8 @@
 namespace warpstack {
 
 /// Its device memory holds, in this order: recent launch blocks, the fault
-/// election, the slot table and the stacks. One launch at a time uses it.
+/// election, the count of ended blocks, the slot table and the stacks. One
+/// launch at a time uses it.
 class Arena {
 public:
   /// The new arena has no device memory yet.
@@ -29,6 +30,7 @@ public:
   /// order, only if no recent launch had the same.
   Result<DeviceAddress> launchBlock(const Kernel &kernel, const StackPlan &plan,
                                     DeviceAddress fileService,
+                                    uint64_t hardwareStackBytes,
                                     StreamHandle stream);
 
   const abi::FaultRecord &faultRecord() const {
@@ -52,7 +54,7 @@ private:
   DeviceAddress memory = 0;
   uint64_t capacity = 0;
   /// What the device's copy holds, and the entry to overwrite next.
-  std::vector<abi::LaunchBlock> launchBlocks;
+  std::vector<abi::FullLaunchBlock> launchBlocks;
   size_t oldestLaunchBlock = 0;
 };
 

@@ -32,7 +32,7 @@ define ptx_kernel void @printing() {
   ret void
 }
 
-; CHECK: deepest: appended 3, requirements 0, traits 0, known 6144
+; CHECK: deepest: appended 3, requirements 0, traits 8, known 6144
 define ptx_kernel void @deepest() {
   call void @two()
   call void @four()
@@ -40,7 +40,7 @@ define ptx_kernel void @deepest() {
 }
 
 ; WHOLE: pointer: appended 3, requirements 0, traits 0, known 2048
-; UNIT: pointer: appended 3, requirements 0, traits 1, known 2048
+; UNIT: pointer: appended 3, requirements 0, traits 5, known 2048
 define ptx_kernel void @pointer(ptr %function) {
   call void %function()
   ret void
@@ -58,14 +58,14 @@ define ptx_kernel void @parallel() {
 }
 
 ; A thread that exits cannot give a slot back.
-; CHECK: exiting: appended 3, requirements 2, traits 0, known 2048
+; CHECK: exiting: appended 3, requirements 2, traits 8, known 2048
 define ptx_kernel void @exiting() {
   call void @two()
   call void asm sideeffect "exit;", ""()
   ret void
 }
 
-; CHECK: recursive: appended 3, requirements 0, traits 3, known 0
+; CHECK: recursive: appended 3, requirements 0, traits 11, known 0
 define internal void @again(i1 %stop) {
   br i1 %stop, label %done, label %more
 more:

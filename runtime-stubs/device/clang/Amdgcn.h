@@ -107,9 +107,10 @@ inline uint32_t compareAndSwap(uint32_t *word, uint32_t expected,
       __ATOMIC_RELAXED, __ATOMIC_RELAXED, __MEMORY_SCOPE_DEVICE);
   return expected;
 }
-inline void decrement(uint32_t *word) {
-  __scoped_atomic_fetch_add((WARPSTACK_GLOBAL uint32_t *)word, -1,
-                            __ATOMIC_RELAXED, __MEMORY_SCOPE_DEVICE);
+template <typename Word>
+inline Word fetchAndAdd(Word *word, uint64_t amount) {
+  return __scoped_atomic_fetch_add((WARPSTACK_GLOBAL Word *)word, amount,
+                                   __ATOMIC_RELAXED, __MEMORY_SCOPE_DEVICE);
 }
 
 inline void fenceDevice() { __builtin_amdgcn_fence(__ATOMIC_SEQ_CST, "agent"); }
@@ -118,6 +119,17 @@ inline void synchronizeBlock() {
   __builtin_amdgcn_fence(__ATOMIC_RELEASE, "workgroup");
   __builtin_amdgcn_s_barrier();
   __builtin_amdgcn_fence(__ATOMIC_ACQUIRE, "workgroup");
+}
+
+/// A barrier, which gives every thread the first one's `value`. If the context
+/// has no room of its own, this borrows a word that the kernel has yet to use.
+inline uint32_t fromFirstThread(bool isFirst, uint32_t value, uint32_t) {
+  if (isFirst)
+    blockContext().claimedSlot = value;
+  synchronizeBlock();
+  value = blockContext().claimedSlot;
+  synchronizeBlock();
+  return value;
 }
 
 /// On GFX11, LLVM 22 loses the calls in the blocks that follow a trap.

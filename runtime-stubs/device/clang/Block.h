@@ -20,7 +20,7 @@ inline bool hasEntry() {
   return hasBlockContext() && blockContext().key == launchKey();
 }
 
-/// The address of the thread's slice, if there is an entry.
+/// The address of the header in the thread's slice, if there is an entry.
 [[gnu::always_inline]] inline uint64_t ownSlice() {
   return blockContext().slotBase +
          uint64_t{linearThread()} * blockContext().sliceBytes;

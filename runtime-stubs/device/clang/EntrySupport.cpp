@@ -54,8 +54,25 @@ refuseLaunch(uint64_t address, uint32_t warpSize, bool canClaim) {
        launch.slotCount, "");
 }
 
-/// Waits for a free slot. The holders are running, so one will come.
-uint32_t findFreeSlot(uint32_t *table, uint32_t slots) {
+/// Null if any block may take a slot.
+uint64_t *endedBlocks(uint64_t address) {
+  const auto &launch = launchAt(address);
+  if (launch.size < sizeof(abi::FullLaunchBlock))
+    return nullptr;
+  return at<uint64_t>(
+      reinterpret_cast<const WARPSTACK_GLOBAL abi::FullLaunchBlock *>(address)
+          ->endedBlocks);
+}
+
+/// Waits for a free slot. The holders are running, so one will come, unless
+/// they wait for this block. Programs do wait for earlier blocks, so scarce
+/// slots go to the blocks that a smaller GPU would be running.
+uint32_t findFreeSlot(uint64_t address) {
+  uint32_t slots = launchAt(address).slotCount;
+  if (volatile uint64_t *ended = endedBlocks(address))
+    while (linearBlock() >= *ended + slots) {
+    }
+  auto *table = at<uint32_t>(launchAt(address).slotTable);
   uint32_t slot = firstSlotToTry(slots);
   while (static_cast<volatile uint32_t *>(table)[slot] != 0 ||
          compareAndSwap(&table[slot], 0, threadsInBlock()) != 0)
@@ -64,12 +81,19 @@ uint32_t findFreeSlot(uint32_t *table, uint32_t slots) {
   return slot;
 }
 
+uint32_t launchCheck() { return launchKey() ^ launchKey() >> 32; }
+
+auto &originAt(uint64_t slice) {
+  return *reinterpret_cast<WARPSTACK_GLOBAL abi::SliceOrigin *>(slice);
+}
+
 } // namespace
 
 // The plugin inlines these.
 #define WARPSTACK_INLINED extern "C" [[gnu::always_inline]]
 
-/// Verifies the launch and returns the block's slot. Every thread calls it.
+/// Verifies the launch and returns the block's slot, perhaps with
+/// SlotIsClaimed. Every thread calls it.
 WARPSTACK_INLINED uint32_t __warpstack_enter_block(uint64_t address,
                                                    uint32_t warpSize,
                                                    bool canClaim) {
@@ -84,23 +108,27 @@ WARPSTACK_INLINED uint32_t __warpstack_enter_block(uint64_t address,
                        false))
     refuseLaunch(address, warpSize, canClaim);
 
-  if (!needsClaim) {
-    blockContext().claimedSlot = abi::NoClaimedSlot;
+  if (!needsClaim)
     return linearBlock();
-  }
-  if (linearThread() == 0)
-    blockContext().claimedSlot =
-        findFreeSlot(at<uint32_t>(launch.slotTable), launch.slotCount);
-  synchronizeBlock();
-  return blockContext().claimedSlot;
+  uint32_t slot = linearThread() == 0 ? findFreeSlot(address) : 0;
+  return fromFirstThread(linearThread() == 0, slot, launch.slotCount) |
+         abi::SlotIsClaimed;
 }
 
+WARPSTACK_INLINED void __warpstack_open_slice(uint64_t slice, uint64_t launch,
+                                              uint32_t sliceBytes) {
+  originAt(slice).launchBlock = launch;
+  originAt(slice).sliceBytes = sliceBytes;
+  originAt(slice).check = launchCheck();
+}
+
+/// For a kernel whose functions may look for their stack or the launch block.
 WARPSTACK_INLINED void __warpstack_open_block(uint64_t launch,
                                               uint64_t slotBase,
                                               uint32_t sliceBytes,
                                               bool armGuards) {
   blockContext().key = launchKey();
-  blockContext().slotBase = slotBase;
+  blockContext().slotBase = slotBase + sizeof(abi::SliceOrigin);
   blockContext().launchBlock = launch;
   blockContext().sliceBytes = sliceBytes;
   blockContext().hardwareStackBytes =
@@ -110,8 +138,9 @@ WARPSTACK_INLINED void __warpstack_open_block(uint64_t launch,
 /// For the one thread that runs a constructor or destructor.
 WARPSTACK_INLINED void __warpstack_open_constructor(uint64_t slice,
                                                     uint32_t sliceBytes) {
+  __warpstack_open_slice(slice, 0, sliceBytes);
   constructorContext().key = launchKey();
-  constructorContext().slotBase = slice;
+  constructorContext().slotBase = slice + sizeof(abi::SliceOrigin);
   constructorContext().launchBlock = 0;
   constructorContext().sliceBytes = sliceBytes;
   constructorContext().hardwareStackBytes = 0;
@@ -137,17 +166,22 @@ WARPSTACK_INLINED void __warpstack_guard(uint32_t nextFrame, const char *site) {
 }
 
 /// The slot is free once the last thread has left.
-WARPSTACK_INLINED void __warpstack_leave_block() {
-  uint32_t slot = blockContext().claimedSlot;
-  if (slot == abi::NoClaimedSlot)
+WARPSTACK_INLINED void __warpstack_leave_block(uint64_t launch, uint32_t slot) {
+  if (!(slot & abi::SlotIsClaimed))
     return;
   // This thread's stores must not land on the next block's stack.
   fenceDevice();
-  decrement(at<uint32_t>(launchAt(blockContext().launchBlock).slotTable) +
-            slot);
+  uint32_t *word =
+      at<uint32_t>(launchAt(launch).slotTable) + (slot & ~abi::SlotIsClaimed);
+  uint64_t *ended = endedBlocks(launch);
+  if (!ended)
+    fetchAndAdd(word, -1U);
+  else if (fetchAndAdd(word, -1U) == 1 &&
+           fetchAndAdd(ended, 1) + 1 == volume(gridSize()))
+    *static_cast<volatile uint64_t *>(ended) = 0;
 }
 
-/// The address of the calling thread's slice.
+/// The address of the header in the calling thread's slice.
 WARPSTACK_INLINED uint64_t __warpstack_find_slice(const char *site) {
   if (__builtin_expect(hasEntry(), true))
     return ownSlice();
@@ -158,16 +192,22 @@ WARPSTACK_INLINED uint64_t __warpstack_find_slice(const char *site) {
   return constructorContext().slotBase;
 }
 
-/// `bytes` more do not fit under `stackPointer`.
+/// `bytes` more do not fit between `stackPointer` and `limit`.
 extern "C" [[noreturn, gnu::noinline, gnu::cold]] void
-__warpstack_overflow(uint64_t stackPointer, uint64_t bytes, const char *site) {
-  uint64_t launch = hasEntry() ? blockContext().launchBlock : 0;
-  if (!launch)
+__warpstack_overflow(uint64_t stackPointer, uint64_t limit, uint64_t bytes,
+                     const char *site) {
+  uint64_t slice = limit - abi::SliceReservedBytes;
+  const auto &origin = originAt(slice);
+  if (origin.check != launchCheck())
+    fail("stack overflow: raise WARPSTACK_STACK_SIZE, or rebuild the kernel's "
+         "unit to learn by how much",
+         site);
+  if (!origin.launchBlock)
     fail("stack overflow in a device constructor or destructor, whose stack "
          "has a fixed size",
          site);
-  uint64_t sliceBytes = blockContext().sliceBytes;
-  uint64_t needed = ownSlice() + sliceBytes - stackPointer + bytes;
-  stop(launch, abi::StackOverflow, needed < bytes ? UINT64_MAX : needed,
-       sliceBytes - abi::SliceHeaderBytes, site);
+  uint64_t needed = slice + origin.sliceBytes - stackPointer + bytes;
+  stop(origin.launchBlock, abi::StackOverflow,
+       needed < bytes ? UINT64_MAX : needed,
+       origin.sliceBytes - abi::SliceReservedBytes, site);
 }

@@ -69,18 +69,36 @@ inline uint64_t launchNumber() {
   return atEntry - hardwareStackPointer();
 }
 
+// LLVM 22 would put a fence of the whole system before its own.
 inline uint32_t compareAndSwap(uint32_t *word, uint32_t expected,
                                uint32_t desired) {
-  return __nvvm_atom_cas_gen_i(reinterpret_cast<int *>(word), expected,
-                               desired);
+  uint32_t old;
+  asm volatile("atom.cas.b32 %0, [%1], %2, %3;"
+               : "=r"(old)
+               : "l"(word), "r"(expected), "r"(desired)
+               : "memory");
+  return old;
 }
-inline void decrement(uint32_t *word) {
-  __nvvm_atom_add_gen_i(reinterpret_cast<int *>(word), -1);
+template <typename Word>
+inline Word fetchAndAdd(Word *word, uint64_t amount) {
+  return __atomic_fetch_add((WARPSTACK_GLOBAL Word *)word, amount,
+                            __ATOMIC_RELAXED);
 }
 
 inline void fenceDevice() { __nvvm_membar_gl(); }
 inline void fenceSystem() { __nvvm_membar_sys(); }
-inline void synchronizeBlock() { __syncthreads(); }
+
+/// A barrier, which gives every thread the first one's `value`. That is less
+/// than `bound`. A bit at a time, since shared memory may be full.
+inline uint32_t fromFirstThread(bool isFirst, uint32_t value, uint32_t bound) {
+  uint32_t bit = 1;
+#pragma nounroll
+  do {
+    value |= __nvvm_bar0_or(isFirst && value & bit) ? bit : 0;
+    bit *= 2;
+  } while (bit < bound);
+  return value;
+}
 
 [[noreturn]] inline void trap() { __builtin_trap(); }
 
