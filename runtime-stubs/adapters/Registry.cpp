@@ -3,6 +3,8 @@
 
 #include "runtime-stubs/host/FaultMessage.h"
 
+#include <algorithm>
+
 namespace warpstack {
 
 Registry &Registry::get() {
@@ -12,6 +14,7 @@ Registry &Registry::get() {
 
 Result<Launcher *> Registry::launcherFor(const void *context,
                                          const DeviceFactory &makeDevice) {
+  removeLostContexts();
   std::lock_guard lock(mutex);
   if (auto known = launchers.find(context); known != launchers.end())
     return known->second.get();
@@ -34,13 +37,18 @@ void Registry::removeContext(const void *context) {
   if (known == launchers.end() || known->second->isInherited())
     return;
   Launcher &launcher = *known->second;
-  std::erase_if(kernels, [&](const auto &entry) {
+  auto belongs = [&](const auto &entry) {
     return entry.second.launcher == &launcher;
-  });
-  if (launcher.device().activate()) {
+  };
+  std::erase_if(kernels, belongs);
+  std::erase_if(modules, belongs);
+  bool isActive = static_cast<bool>(launcher.device().activate());
+  if (isActive)
     launcher.pool().trim();
+  if (isActive || launcher.device().isLost())
     if (std::optional<Failure> fault = launcher.fault())
       printError(*fault);
+  if (isActive) {
     launcher.closeFiles();
     launcher.pool().clear();
     launcher.device().deactivate();
@@ -48,21 +56,55 @@ void Registry::removeContext(const void *context) {
   launchers.erase(known);
 }
 
-void Registry::removeAllContexts() {
+std::vector<const void *> Registry::findContexts(bool onlyLost) {
+  std::shared_lock lock(mutex);
   std::vector<const void *> contexts;
-  {
-    std::shared_lock lock(mutex);
-    contexts.reserve(launchers.size());
-    for (const auto &[context, launcher] : launchers)
+  for (const auto &[context, launcher] : launchers)
+    if (!onlyLost || launcher->device().isLost())
       contexts.push_back(context);
-  }
-  for (const void *context : contexts)
+  return contexts;
+}
+
+void Registry::removeAllContexts() {
+  for (const void *context : findContexts(/*onlyLost=*/false))
     removeContext(context);
+}
+
+bool Registry::hasLostContexts() {
+  return !findContexts(/*onlyLost=*/true).empty();
+}
+
+void Registry::removeLostContexts() {
+  for (const void *context : findContexts(/*onlyLost=*/true))
+    removeContext(context);
+}
+
+Status Registry::addModule(Launcher &launcher, ModuleHandle module,
+                           std::string_view image) {
+  Result<ImageFacts> facts = launcher.device().examine(image);
+  WARPSTACK_TRY(facts);
+  WARPSTACK_TRY(shakeHands(launcher.device(), module));
+  std::lock_guard lock(mutex);
+  modules[module] = {&launcher, std::move(*facts)};
+  return {};
+}
+
+bool Registry::isInUse(const void *context) {
+  Launcher *launcher = findLauncher(context);
+  std::shared_lock lock(mutex);
+  return std::ranges::any_of(kernels, [&](const auto &entry) {
+    return entry.second.launcher == launcher;
+  });
 }
 
 Status Registry::addKernel(Launcher &launcher, ModuleHandle module,
                            FunctionHandle function, const std::string &name) {
-  Result<Kernel> kernel = launcher.describe(module, function, name);
+  std::shared_lock reading(mutex);
+  auto known = modules.find(module);
+  KernelFacts facts =
+      known == modules.end() ? KernelFacts() : known->second.facts.of(name);
+  reading.unlock();
+  Result<Kernel> kernel = launcher.describe(module, function, name, facts);
   if (!kernel) {
     std::lock_guard lock(mutex);
     kernels.insert({function, {&launcher, module, {}, kernel.error()}});
@@ -90,6 +132,7 @@ const Registry::BoundKernel *Registry::findKernel(FunctionHandle function) {
 
 void Registry::removeModule(ModuleHandle module) {
   std::lock_guard lock(mutex);
+  modules.erase(module);
   std::erase_if(kernels, [&](const auto &entry) {
     return entry.second.module == module;
   });
@@ -108,7 +151,7 @@ int Registry::allocateOverStacks(int outOfMemory,
   bool released = false;
   std::shared_lock lock(mutex);
   for (auto &[context, launcher] : launchers)
-    released |= launcher->pool().trim();
+    released |= !launcher->device().isLost() && launcher->pool().trim();
   return released ? allocate() : code;
 }
 

@@ -10,7 +10,8 @@
 
 namespace warpstack {
 
-/// Safe to use from many threads. Drivers' contexts are known by address.
+/// Safe to use from many threads. Drivers' contexts are known by address, until
+/// they are lost.
 class Registry {
 public:
   struct BoundKernel {
@@ -19,8 +20,6 @@ public:
     Kernel kernel;
     /// Why it cannot be launched, if addKernel failed.
     Status readiness{};
-    /// For an adapter that gets the arguments one by one.
-    std::vector<Parameter> parameters{};
   };
   using DeviceFactory = std::function<Result<std::unique_ptr<Device>>()>;
 
@@ -35,6 +34,15 @@ public:
   /// and files. That must happen while the context still exists.
   void removeContext(const void *context);
   void removeAllContexts();
+  /// Those that other code has reset, as `Device::isLost` tells.
+  bool hasLostContexts();
+  void removeLostContexts();
+
+  /// Examines the image, and shakes hands with the module.
+  Status addModule(Launcher &launcher, ModuleHandle module,
+                   std::string_view image);
+  /// Whether a kernel that was added there is still loaded.
+  bool isInUse(const void *context);
 
   /// Describes the kernel, and adds it if it needs a stack or is refused.
   Status addKernel(Launcher &launcher, ModuleHandle module,
@@ -55,8 +63,16 @@ public:
   void printFaults();
 
 private:
+  struct Module {
+    Launcher *launcher;
+    ImageFacts facts;
+  };
+
+  std::vector<const void *> findContexts(bool onlyLost);
+
   std::shared_mutex mutex;
   std::unordered_map<const void *, std::unique_ptr<Launcher>> launchers;
+  std::unordered_map<ModuleHandle, Module> modules;
   std::unordered_map<FunctionHandle, BoundKernel> kernels;
 };
 

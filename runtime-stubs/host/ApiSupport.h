@@ -24,6 +24,7 @@ struct warpstack_kernel {
 struct warpstack_module {
   warpstack_device &device;
   warpstack::ModuleHandle handle;
+  warpstack::ImageFacts facts;
   std::mutex mutex{};
   std::unordered_map<std::string, warpstack_kernel> kernels{};
 };

@@ -7,6 +7,7 @@ add_library(warpstack-runtime SHARED
   Arena.cpp
   BackEnds.cpp
   FaultMessage.cpp
+  HardwareStack.cpp
   Kernel.cpp
   LaunchApi.cpp
   Launcher.cpp
@@ -16,6 +17,13 @@ add_library(warpstack-runtime SHARED
   Statistics.cpp
   cuda/CudaDevice.cpp
   cuda/CudaDriver.cpp
+  cuda/CudaLaunch.cpp
+  cuda/CudaModules.cpp
+  cuda/StackLimit.cpp
+  cuda/image/CallGraph.cpp
+  cuda/image/Cubin.cpp
+  cuda/image/Examine.cpp
+  cuda/image/PtxOutline.cpp
   files/DeviceFiles.cpp
   files/FilesApi.cpp
   hsa/Agent.cpp

@@ -2,6 +2,7 @@
 // All that the runtime asks of a GPU driver.
 #pragma once
 
+#include "runtime-stubs/host/ImageFacts.h"
 #include "runtime-stubs/host/Result.h"
 
 #include <array>
@@ -26,12 +27,22 @@ constexpr uint64_t alignUp(uint64_t value, uint64_t alignment) {
   return (value + alignment - 1) / alignment * alignment;
 }
 
+/// The shared memory that an entry takes beyond its kernel's own.
+enum class BlockContext { None, IfRoom, Needed };
+constexpr char BlockContextReason[] =
+    "warpstack needs 48 of them in a kernel that uses files, or that calls "
+    "through a pointer or into another unit";
+
 struct Geometry {
   std::array<uint32_t, 3> grid = {1, 1, 1};
   std::array<uint32_t, 3> block = {1, 1, 1};
   uint32_t sharedBytes = 0;
-  /// As abi::GroupContext asks. The launcher sets it.
-  bool hasGroupContext = false;
+  /// The launcher sets it.
+  BlockContext context = BlockContext::None;
+  /// The driver's own records, for its extended launch.
+  std::span<const std::byte> attributes{};
+  /// Blocks wait for later ones, so all that can be resident need stacks.
+  bool isCooperative = false;
 
   uint64_t blocks() const { return uint64_t{grid[0]} * grid[1] * grid[2]; }
   uint64_t threads() const { return uint64_t{block[0]} * block[1] * block[2]; }
@@ -62,6 +73,15 @@ struct Parameter {
 struct MappedMemory {
   void *host = nullptr;
   DeviceAddress device = 0;
+  uint64_t bytes = 0;
+};
+
+/// Bytes a thread. The driver reserves them for all that can be resident.
+struct HardwareStackLimit {
+  /// What the program last asked for, or the default.
+  uint64_t chosen = 0;
+  /// That, or what the runtime has raised it to.
+  uint64_t current = 0;
 };
 
 /// One device, in one driver context. Calls on the default stream need that
@@ -76,6 +96,10 @@ public:
   /// Calls nest, and each is undone by `deactivate`.
   virtual Status activate() = 0;
   virtual void deactivate() = 0;
+  /// Whether other code has reset or destroyed the context. Its handles and
+  /// addresses may then be another's, so `activate` fails, and nothing is
+  /// released but mapped memory, which outlasts it.
+  virtual bool isLost() const { return false; }
 
   virtual Result<uint64_t> freeMemory() = 0;
   virtual Result<DeviceAddress> allocate(uint64_t bytes) = 0;
@@ -91,6 +115,11 @@ public:
   virtual Status readAside(void *to, DeviceAddress from, uint64_t bytes) {
     return read(to, from, bytes);
   }
+  /// Writes bytes that no running kernel uses, and so waits for none.
+  virtual Status writeAside(DeviceAddress to, const void *from,
+                            uint64_t bytes) {
+    return write(to, from, bytes);
+  }
   /// Ordered in `stream`. The source may be reused as soon as this returns.
   virtual Status writeInOrder(DeviceAddress to, const void *from,
                               uint64_t bytes, StreamHandle stream) = 0;
@@ -101,23 +130,28 @@ public:
   }
 
   virtual Result<ModuleHandle> loadModule(std::span<const std::byte> image) = 0;
+  /// For an image that the driver has accepted.
+  virtual Result<ImageFacts> examine(std::string_view) { return ImageFacts(); }
   virtual void unloadModule(ModuleHandle module) = 0;
   virtual Result<FunctionHandle> findFunction(ModuleHandle module,
                                               const std::string &name) = 0;
   virtual Result<std::optional<DeviceRange>>
   findVariable(ModuleHandle module, const std::string &name) = 0;
 
-  /// Fails with NotFound if the driver cannot tell.
-  virtual Result<std::vector<Parameter>> parametersOf(FunctionHandle) {
+  /// The first `most`. Fails with NotFound if the driver cannot tell.
+  virtual Result<std::vector<Parameter>> parametersOf(FunctionHandle,
+                                                      size_t /*most*/) {
     return Failure{FailureKind::NotFound,
                    "the driver does not describe arguments"};
   }
   /// Why a kernel with no fault record trapped, unless the driver prints that.
   virtual std::optional<Failure> lastWords() { return std::nullopt; }
 
-  /// Bytes a thread. The driver reserves them for all that can be resident.
-  virtual Result<uint64_t> hardwareStackLimit() = 0;
+  virtual Result<HardwareStackLimit> hardwareStackLimit() = 0;
+  /// As the program's own choice.
   virtual Status setHardwareStackLimit(uint64_t bytes) = 0;
+  /// For the runtime's needs. Both may wait for every running kernel.
+  virtual Status raiseHardwareStackLimit(uint64_t bytes) = 0;
   /// How much of that limit the kernel's own frame takes.
   virtual Result<uint64_t> entryFrameBytes(FunctionHandle) { return 0; }
 
@@ -137,8 +171,9 @@ public:
   /// driver.
   virtual Status callAfter(StreamHandle stream, void (*function)(void *),
                            void *argument) = 0;
-  /// Whether two launches that name `stream` surely run one after the other.
-  virtual bool ordersLaunches(StreamHandle stream) const = 0;
+  /// Two launches surely run one after the other if their streams have the same
+  /// handle and this same number. A driver may reuse a handle.
+  virtual std::optional<uint64_t> identityOf(StreamHandle stream) const = 0;
 
   virtual Result<EventHandle> createEvent() = 0;
   virtual void destroyEvent(EventHandle event) = 0;

@@ -22,16 +22,50 @@ Failure tooNew(const std::string &what) {
           what + "; use a newer warpstack runtime, or rebuild the program"};
 }
 
+Failure tooFewBytes(size_t wanted, size_t given) {
+  return {FailureKind::InvalidArgument,
+          "it takes " + std::to_string(wanted) +
+              " bytes of arguments and was given " + std::to_string(given)};
+}
+
 } // namespace
+
+Status locateArguments(Device &device, Kernel &kernel) {
+  const abi::Tag &tag = kernel.tag;
+  bool isTagged = tag.abiVersion != abi::UntaggedVersion;
+  size_t count = size_t{tag.ownArguments} + tag.appendedArguments;
+  auto all = device.parametersOf(kernel.function, isTagged ? count : SIZE_MAX);
+  WARPSTACK_TRY(all);
+  if (isTagged && all->size() != count)
+    return damaged("the driver knows of fewer arguments");
+  all->resize(all->size() - tag.appendedArguments);
+  kernel.argumentBytes =
+      all->empty() ? 0 : all->back().offset + all->back().bytes;
+  kernel.parameters = std::move(*all);
+  return {};
+}
+
+Result<std::vector<std::byte>>
+placeMembers(const Kernel &kernel, std::span<const std::byte> structure) {
+  const std::vector<uint32_t> &alignments = kernel.facts.argumentAlignments;
+  std::vector<std::byte> placed(kernel.argumentBytes.value_or(0));
+  size_t end = 0;
+  for (size_t index = 0; index < alignments.size(); ++index) {
+    auto [offset, bytes] = kernel.parameters[index];
+    size_t start = alignUp(end, alignments[index] ? alignments[index] : bytes);
+    if ((end = start + bytes) <= structure.size())
+      std::memcpy(&placed[offset], &structure[start], bytes);
+  }
+  if (end > structure.size())
+    return tooFewBytes(end, structure.size());
+  return placed;
+}
 
 Status fitArguments(const Kernel &kernel,
                     std::span<const std::byte> &arguments) {
   size_t bytes = kernel.argumentBytes.value_or(arguments.size());
   if (arguments.size() < bytes)
-    return Failure{FailureKind::InvalidArgument,
-                   "it takes " + std::to_string(bytes) +
-                       " bytes of arguments and was given " +
-                       std::to_string(arguments.size())};
+    return tooFewBytes(bytes, arguments.size());
   arguments = arguments.first(bytes);
   return {};
 }
@@ -63,7 +97,10 @@ Result<abi::Tag> parseTag(std::span<const std::byte> record) {
 }
 
 Result<std::optional<abi::Tag>> readTag(Device &device, ModuleHandle module,
-                                        const std::string &kernel) {
+                                        const std::string &kernel,
+                                        const KernelFacts &facts) {
+  if (facts.lacksTags)
+    return std::optional<abi::Tag>();
   auto variable = device.findVariable(module, abi::TagPrefix + kernel);
   WARPSTACK_TRY(variable);
   if (!*variable)
@@ -74,7 +111,8 @@ Result<std::optional<abi::Tag>> readTag(Device &device, ModuleHandle module,
   WARPSTACK_TRY(device.readAside(record, (*variable)->address, bytes));
   Result<abi::Tag> tag = parseTag({record, bytes});
   WARPSTACK_TRY(tag);
-  if (tag->appendedArguments && tag->traits & abi::Unbounded) {
+  if (tag->appendedArguments && tag->traits & abi::Unbounded &&
+      !facts.lacksFilesMark) {
     auto mark = device.findVariable(module, abi::FilesInImageSymbol);
     WARPSTACK_TRY(mark);
     if (*mark)
@@ -89,7 +127,7 @@ Status shakeHands(Device &device, ModuleHandle module) {
   if (!*variable)
     return {};
   uint32_t version = abi::CurrentVersion;
-  return device.write((*variable)->address, &version, sizeof version);
+  return device.writeAside((*variable)->address, &version, sizeof version);
 }
 
 } // namespace warpstack

@@ -55,27 +55,55 @@ Geometry geometryOf(const warpstack_launch_config &config) {
   return {extent(config.grid), extent(config.block), config.shared_bytes};
 }
 
-Result<Kernel> describeKernel(Launcher &launcher, ModuleHandle module,
+/// Finds out how a structure's members become the kernel's arguments.
+Status matchArguments(Device &device, Kernel &kernel) {
+  std::vector<uint32_t> &alignments = kernel.facts.argumentAlignments;
+  std::optional<size_t> asMembers = kernel.argumentBytes;
+  Status located = locateArguments(device, kernel);
+  if (!located && located.error().kind == FailureKind::NotFound)
+    return alignments.empty()
+               ? Status()
+               : located.error().within("an argument is aligned to over 16");
+  WARPSTACK_TRY(located);
+  if (!alignments.empty())
+    alignments.resize(kernel.parameters.size());
+  else if (asMembers && asMembers != kernel.argumentBytes)
+    return Failure{FailureKind::Incompatible,
+                   "an argument is aligned to over 16, and its cubin does not "
+                   "say which; pass -lineinfo to ptxas"};
+  return {};
+}
+
+Status launchWithMembers(Launcher &launcher, const Kernel &kernel,
+                         const warpstack_launch_config &config,
+                         std::span<const std::byte> members) {
+  auto launch = [&](std::span<const std::byte> arguments) {
+    return launcher.launch(kernel, geometryOf(config), arguments,
+                           static_cast<StreamHandle>(config.stream));
+  };
+  if (kernel.facts.argumentAlignments.empty())
+    return launch(members);
+  auto placed = placeMembers(kernel, members);
+  return placed ? launch(*placed)
+                : placed.error().within("cannot run kernel " + kernel.name);
+}
+
+Result<Kernel> describeKernel(Launcher &launcher,
+                              const warpstack_module &module,
                               const std::string &name) {
-  auto function = launcher.device().findFunction(module, name);
+  auto function = launcher.device().findFunction(module.handle, name);
   if (!function)
     return function.error().within("no kernel " + name);
-  Result<Kernel> kernel = launcher.describe(module, *function, name);
+  Result<Kernel> kernel =
+      launcher.describe(module.handle, *function, name, module.facts.of(name));
   WARPSTACK_TRY(kernel);
   if (kernel->tag.requirements & abi::ArgumentsByAddress)
     return Failure{FailureKind::Incompatible,
                    "kernel " + name +
                        " is from GCC for amdgcn, and needs the heap and "
                        "console that only libgomp sets up"};
-  if (kernel->argumentBytes)
-    return kernel;
-  auto parameters = launcher.device().parametersOf(*function);
-  if (parameters)
-    kernel->argumentBytes = parameters->empty() ? 0
-                                                : parameters->back().offset +
-                                                      parameters->back().bytes;
-  else if (parameters.error().kind != FailureKind::NotFound)
-    return parameters.error();
+  if (Status matched = matchArguments(launcher.device(), *kernel); !matched)
+    return matched.error().within("cannot load kernel " + name);
   return kernel;
 }
 
@@ -143,9 +171,10 @@ warpstack_status warpstack_load_module(warpstack_device *device,
         Result<ModuleHandle> handle =
             backEnd.loadModule({static_cast<const std::byte *>(image), size});
         WARPSTACK_TRY(handle);
-        Status ready = shakeHands(backEnd, *handle);
+        auto facts = backEnd.examine({static_cast<const char *>(image), size});
+        Status ready = facts ? shakeHands(backEnd, *handle) : facts.error();
         if (ready)
-          *module = new warpstack_module{*device, *handle};
+          *module = new warpstack_module{*device, *handle, std::move(*facts)};
         else
           backEnd.unloadModule(*handle);
         return ready;
@@ -173,7 +202,7 @@ warpstack_status warpstack_find_kernel(warpstack_module *module,
         std::lock_guard lock(module->mutex);
         auto known = module->kernels.find(name);
         if (known == module->kernels.end()) {
-          auto found = describeKernel(launcher, module->handle, name);
+          auto found = describeKernel(launcher, *module, name);
           WARPSTACK_TRY(found);
           known =
               module->kernels.insert({name, {module->device, *found}}).first;
@@ -191,10 +220,9 @@ warpstack_status warpstack_launch(warpstack_kernel *kernel,
                {"config", config},
                {"arguments", size ? arguments : ""}},
               [&](Launcher &launcher) {
-                return launcher.launch(
-                    kernel->kernel, geometryOf(*config),
-                    {static_cast<const std::byte *>(arguments), size},
-                    static_cast<StreamHandle>(config->stream));
+                return launchWithMembers(
+                    launcher, kernel->kernel, *config,
+                    {static_cast<const std::byte *>(arguments), size});
               });
 }
 

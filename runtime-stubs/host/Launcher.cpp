@@ -2,6 +2,7 @@
 #include "runtime-stubs/host/Launcher.h"
 
 #include "runtime-stubs/host/FaultMessage.h"
+#include "runtime-stubs/host/HardwareStack.h"
 #include "runtime-stubs/host/StackProfile.h"
 #include "runtime-stubs/host/Statistics.h"
 #include "runtime-stubs/host/files/DeviceFiles.h"
@@ -20,6 +21,17 @@ Status checkGeometry(const Geometry &geometry, const DeviceProperties &device) {
                    "a block has at most " +
                        std::to_string(device.maxThreadsPerBlock) + " threads"};
   return {};
+}
+
+bool hasGuards(const Kernel &kernel) {
+  return kernel.tag.traits & abi::GuardsHardwareStack;
+}
+
+BlockContext blockContextOf(const abi::Tag &tag) {
+  if (tag.requirements & abi::WarpOwnsStack)
+    return BlockContext::None;
+  return tag.traits & abi::NeedsNoBlockContext ? BlockContext::IfRoom
+                                               : BlockContext::Needed;
 }
 
 } // namespace
@@ -60,52 +72,47 @@ void Launcher::exportFilesIfAsked() {
 }
 
 Result<Kernel> Launcher::describe(ModuleHandle module, FunctionHandle function,
-                                  const std::string &name) {
-  auto tag = readTag(*backEnd, module, name);
+                                  const std::string &name, KernelFacts facts) {
+  auto tag = readTag(*backEnd, module, name, facts);
   if (!tag)
     return explain(tag.error().within("cannot load kernel " + name));
   Kernel kernel = {name, function,
                    tag->value_or(abi::Tag{.abiVersion = abi::UntaggedVersion})};
   if (*tag)
     kernel.argumentBytes = kernel.tag.ownArgumentBytes;
+  kernel.facts = std::move(facts);
+  if (hasGuards(kernel)) {
+    Result<uint64_t> frame = backEnd->entryFrameBytes(function);
+    WARPSTACK_TRY(frame);
+    kernel.frameBytes = *frame;
+  }
+  WARPSTACK_TRY(reserveHardwareStack(kernel));
   std::lock_guard lock(mutex);
-  if (Status reserved = reserveHardwareStack(kernel); !reserved)
-    return reserved.error().within("cannot size the hardware stack for " +
-                                   name);
   kernel.id = kernelNames.size();
   kernelNames.push_back(name);
   return kernel;
 }
 
-/// Raises the driver's limit by all that we add to the kernel, so that whatever
-/// fitted without it still fits.
-Status Launcher::reserveHardwareStack(Kernel &kernel) {
-  const abi::Tag &tag = kernel.tag;
-  bool hasGuards = tag.traits & abi::GuardsHardwareStack;
-  uint64_t headroom =
-      (hasGuards ? abi::HardwareStackMargin : 0) +
-      (tag.requirements & abi::FileService ? abi::FileLibraryStackBytes : 0);
-  if (headroom + tag.extraHardwareStackBytes == 0)
-    return {};
-  Result<uint64_t> limit = backEnd->hardwareStackLimit();
+/// Raises the driver's limit as the kernel needs, and returns what its guards
+/// allow.
+Result<uint64_t> Launcher::reserveHardwareStack(const Kernel &kernel) {
+  std::optional<uint64_t> setting = settings.hardwareStackSize;
+  if (planHardwareStack(kernel, 0, setting).limit == 0)
+    return 0;
+  std::lock_guard lock(limitMutex);
+  Result<HardwareStackLimit> limit = backEnd->hardwareStackLimit();
   WARPSTACK_TRY(limit);
-  if (!hardwareStackBytes)
-    hardwareStackBytes = settings.hardwareStackSize.value_or(*limit);
-  uint64_t bytes = hardwareStackBytes + tag.extraHardwareStackBytes;
-  if (hasGuards) {
-    kernel.hardwareStackBytes = bytes;
-    // The guards measure from the entry's frame, and the driver includes it.
-    Result<uint64_t> frame = backEnd->entryFrameBytes(kernel.function);
-    WARPSTACK_TRY(frame);
-    headroom += *frame;
-  }
-  if (bytes + headroom <= *limit)
-    return {};
+  HardwareStackPlan plan = planHardwareStack(kernel, limit->chosen, setting);
+  if (plan.limit <= limit->current)
+    return plan.guarded;
   Status raised = stacks.givingWayTo(
-      [&] { return backEnd->setHardwareStackLimit(bytes + headroom); });
-  if (raised || !settings.hardwareStackSize)
-    return raised;
-  return raised.error().within(HardwareStackSizeVariable);
+      [&] { return backEnd->raiseHardwareStackLimit(plan.limit); });
+  if (raised)
+    return plan.guarded;
+  return raised.error()
+      .within(setting ? HardwareStackSizeVariable
+                      : std::to_string(plan.limit) + " bytes a thread")
+      .within("cannot size the hardware stack for " + demangle(kernel.name));
 }
 
 Result<uint32_t> Launcher::residentBlocks(const Kernel &kernel,
@@ -140,16 +147,22 @@ Status Launcher::start(const Kernel &kernel, const Geometry &geometry,
   Result<files::DeviceFiles *> given =
       kernel.tag.requirements & abi::FileService ? files() : nullptr;
   WARPSTACK_TRY(given);
-  Result<DeviceAddress> block =
-      arena.launchBlock(kernel, plan, *given ? (*given)->address() : 0, stream);
+  // The program may have changed the limit since the last launch.
+  Result<uint64_t> guarded =
+      hasGuards(kernel) || kernel.facts.callStackBytes > UsualHardwareStack
+          ? reserveHardwareStack(kernel)
+          : 0;
+  WARPSTACK_TRY(guarded);
+  Result<DeviceAddress> block = arena.launchBlock(
+      kernel, plan, *given ? (*given)->address() : 0, *guarded, stream);
   WARPSTACK_TRY(block);
   abi::AppendedArguments appended = {plan.baseIn(arena.stackBase()),
                                      plan.bytesPerWarp, *block};
 
-  size_t offset = alignUp(kernel.tag.ownArgumentBytes, sizeof(uint64_t));
+  size_t offset = alignUp(arguments.size(), sizeof(uint64_t));
   size_t appendedBytes = kernel.tag.appendedArguments * sizeof(uint64_t);
   std::vector<std::byte> all(offset + appendedBytes);
-  std::ranges::copy(arguments.first(kernel.tag.ownArgumentBytes), all.begin());
+  std::ranges::copy(arguments, all.begin());
   std::memcpy(&all[offset], &appended, appendedBytes);
   auto launchKernel = [&] {
     return backEnd->launch(kernel.function, geometry, all, stream);
@@ -186,7 +199,7 @@ Status Launcher::launchInStream(const Kernel &kernel, Geometry geometry,
   if (!kernel.needsStack())
     return backEnd->launch(kernel.function, geometry, arguments, stream);
 
-  geometry.hasGroupContext = kernel.tag.requirements & abi::GroupContext;
+  geometry.context = blockContextOf(kernel.tag);
   // GCC's entry runs the teams that the grid has no block for, one by one.
   if (grid == Grid::MayShrink && kernel.tag.requirements & abi::SlotPerBlock) {
     Result<uint32_t> resident = residentBlocks(kernel, geometry);

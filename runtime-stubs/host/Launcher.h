@@ -42,9 +42,9 @@ public:
 
   /// Reads the kernel's tag, and refuses one that cannot be launched.
   Result<Kernel> describe(ModuleHandle module, FunctionHandle function,
-                          const std::string &name);
+                          const std::string &name, KernelFacts facts);
 
-  /// `arguments` are the kernel's own, laid out as the kernel takes them.
+  /// `arguments` are the kernel's own, laid out as the driver takes them.
   Status launch(const Kernel &kernel, const Geometry &geometry,
                 std::span<const std::byte> arguments, StreamHandle stream);
 
@@ -71,7 +71,7 @@ public:
 private:
   enum class Grid { Fixed, MayShrink };
 
-  Status reserveHardwareStack(Kernel &kernel);
+  Result<uint64_t> reserveHardwareStack(const Kernel &kernel);
   Result<StackPlan> plan(const Kernel &kernel, const Geometry &geometry);
   Result<uint32_t> residentBlocks(const Kernel &kernel,
                                   const Geometry &geometry);
@@ -93,10 +93,11 @@ private:
   const OwningProcess owner;
   StackPool stacks;
 
+  /// Held while the limit is read and raised, which may wait for kernels.
+  std::mutex limitMutex;
   std::mutex mutex;
   std::unique_ptr<files::DeviceFiles> deviceFiles;
   std::vector<std::string> kernelNames;
-  uint64_t hardwareStackBytes = 0;
   /// By kernel, threads and shared bytes.
   std::map<std::tuple<uint32_t, uint64_t, uint32_t>, uint32_t> occupancy;
 };

@@ -83,8 +83,8 @@ StackPlan planStacks(const StackRequest &request) {
   if (tag.requirements & abi::SlotPerBlock) {
     plan.minimumSlots = plan.wantedSlots = blocks;
   } else {
-    plan.minimumSlots = 1;
     plan.wantedSlots = std::clamp<uint64_t>(request.residentBlocks, 1, blocks);
+    plan.minimumSlots = request.geometry.isCooperative ? plan.wantedSlots : 1;
   }
 
   uint64_t threads = std::min(plan.wantedSlots, SharedHeadroom) *

@@ -34,9 +34,7 @@ Status StackPool::Lease::keepUntilDone(StreamHandle stream) {
   }
   Lock lock(pool.mutex);
   entry->inFlight = true;
-  entry->stream.reset();
-  if (pool.device.ordersLaunches(stream))
-    entry->stream = stream;
+  entry->stream = known;
   return {};
 }
 
@@ -53,7 +51,7 @@ uint64_t StackPool::totalBytes() const {
 }
 
 StackPool::Entry *StackPool::findReusable(uint64_t bytes,
-                                          std::optional<StreamHandle> stream) {
+                                          std::optional<KnownStream> stream) {
   auto fits = [&](const Entry &entry) {
     return !entry.held && entry.bytes >= bytes;
   };
@@ -93,12 +91,22 @@ Result<uint64_t> StackPool::bytesWithinBudget(const StackPlan &plan) {
 
 Result<StackPool::Lease>
 StackPool::acquire(const StackPlan &plan, std::optional<StreamHandle> stream) {
+  std::optional<KnownStream> known;
+  if (auto identity = stream ? device.identityOf(*stream) : std::nullopt)
+    known.emplace(*stream, *identity);
+  Result<Entry *> entry = hold(plan, known);
+  WARPSTACK_TRY(entry);
+  return Lease(*this, **entry, known);
+}
+
+Result<StackPool::Entry *> StackPool::hold(const StackPlan &plan,
+                                           std::optional<KnownStream> stream) {
   Lock lock(mutex);
   uint64_t bytes = fit(plan, budget);
   while (true) {
     if (Entry *entry = findReusable(bytes, stream)) {
       entry->held = true;
-      return Lease(*this, *entry);
+      return entry;
     }
     Result<uint64_t> allowed = bytesWithinBudget(plan);
     WARPSTACK_TRY(allowed);
@@ -130,8 +138,8 @@ Result<StackPool::Entry *> StackPool::findOrAddEmpty() {
   return &entries.back();
 }
 
-Result<StackPool::Lease> StackPool::allocate(Lock &lock, const StackPlan &plan,
-                                             uint64_t bytes) {
+Result<StackPool::Entry *>
+StackPool::allocate(Lock &lock, const StackPlan &plan, uint64_t bytes) {
   Result<Entry *> found = findOrAddEmpty();
   WARPSTACK_TRY(found);
   Entry &entry = **found;
@@ -156,7 +164,7 @@ Result<StackPool::Lease> StackPool::allocate(Lock &lock, const StackPlan &plan,
   }
   if (smaller < bytes)
     budget = totalBytes();
-  return Lease(*this, entry);
+  return &entry;
 }
 
 /// Frees one arena's stacks, with the lock dropped meanwhile.
@@ -214,7 +222,7 @@ void StackPool::clear() {
 void StackPool::forgetStream(StreamHandle stream) {
   Lock lock(mutex);
   for (Entry &entry : entries)
-    if (entry.stream == stream)
+    if (entry.stream && entry.stream->first == stream)
       entry.stream.reset();
 }
 

@@ -16,6 +16,9 @@ namespace warpstack {
 /// An arena serves the next launch once the previous one has ended, or at once
 /// if one stream orders the two. No lock is held while waiting for the device.
 class StackPool {
+  /// A handle, and its identity.
+  using KnownStream = std::pair<StreamHandle, uint64_t>;
+
   struct Entry {
     std::unique_ptr<Arena> arena;
     /// Counts against the limit; changes only under the pool's lock.
@@ -24,8 +27,8 @@ class StackPool {
     bool held = false;
     /// A launch may be running, up to the arena's event.
     bool inFlight = false;
-    /// The stream of that launch, while the handle means the same stream.
-    std::optional<StreamHandle> stream;
+    /// The stream of that launch, if it orders its launches.
+    std::optional<KnownStream> stream;
   };
 
 public:
@@ -33,20 +36,24 @@ public:
   class Lease {
   public:
     Lease(Lease &&other) noexcept
-        : pool(other.pool), entry(std::exchange(other.entry, nullptr)) {}
+        : pool(other.pool), entry(std::exchange(other.entry, nullptr)),
+          known(std::move(other.known)) {}
     ~Lease();
 
     Arena &arena() const { return *entry->arena; }
-    /// Keeps the arena from other streams until `stream` has reached this
-    /// point. Without this call the holder must wait for its work itself.
+    /// Keeps the arena from other streams until `stream`, for which it was
+    /// acquired, has reached this point. Without this call the holder must wait
+    /// for its work itself.
     Status keepUntilDone(StreamHandle stream);
 
   private:
     friend StackPool;
-    Lease(StackPool &pool, Entry &entry) : pool(pool), entry(&entry) {}
+    Lease(StackPool &pool, Entry &entry, std::optional<KnownStream> known)
+        : pool(pool), entry(&entry), known(std::move(known)) {}
 
     StackPool &pool;
     Entry *entry;
+    std::optional<KnownStream> known;
   };
 
   /// With no limit, the pool takes up to half of the device's free memory.
@@ -71,7 +78,7 @@ public:
   /// Frees everything. No other thread may be using the pool.
   void clear();
 
-  /// The driver may give a destroyed stream's handle to a new one.
+  /// For a destroyed stream, where a new one could have its identity.
   void forgetStream(StreamHandle stream);
 
   /// The first record that a kernel has filled.
@@ -81,10 +88,12 @@ private:
   using Lock = std::unique_lock<std::mutex>;
 
   uint64_t totalBytes() const;
-  Entry *findReusable(uint64_t bytes, std::optional<StreamHandle> stream);
+  Entry *findReusable(uint64_t bytes, std::optional<KnownStream> stream);
   Result<uint64_t> bytesWithinBudget(const StackPlan &plan);
   Result<Entry *> findOrAddEmpty();
-  Result<Lease> allocate(Lock &lock, const StackPlan &plan, uint64_t bytes);
+  Result<Entry *> hold(const StackPlan &plan,
+                       std::optional<KnownStream> stream);
+  Result<Entry *> allocate(Lock &lock, const StackPlan &plan, uint64_t bytes);
   bool releaseSpare(Lock &lock, bool evenInFlight);
   Status waitForAnyLaunch(Lock &lock);
   void giveBack(Entry &entry);

@@ -16,7 +16,6 @@ static void expectRefusal(cudaError_t error) {
 
 int main() {
   int *good = newCounter(), length = 4;
-  void *arguments[] = {&good, &length};
 
   // CHECK: warpstack: kernel needy(int*, int) needs a soft stack, {{.*}} a stream capture
   cudaStream_t stream;
@@ -24,9 +23,9 @@ int main() {
   cudaStreamBeginCapture(stream, cudaStreamCaptureModeGlobal);
   needy<<<1, 1, 0, stream>>>(good, length);
   expectRefusal(cudaPeekAtLastError());
-
-  // CHECK-NEXT: a cooperative launch
-  expectRefusal(cudaLaunchCooperativeKernel(needy, 1, 1, arguments));
+  cudaGraph_t graph;
+  cudaStreamEndCapture(stream, &graph);
+  cudaGetLastError();
 
   // CHECK-NEXT: a graph
   cudaKernelNodeParams node = {};

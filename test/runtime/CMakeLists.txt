@@ -10,6 +10,7 @@ compile_kernels(kernels.hsaco --target=amdgcn-amd-amdhsa -mcpu=gfx90a)
 
 add_executable(runtime-tests
   EntryTest.cpp
+  ImageTest.cpp
   LaunchApiTest.cpp
   SizingTest.cpp
   ${CMAKE_CURRENT_BINARY_DIR}/kernels.ptx

@@ -12,7 +12,7 @@
 namespace warpstack {
 namespace {
 
-constexpr uint64_t SliceBytes = 16 + 256;
+constexpr uint64_t SliceBytes = 32 + 256;
 constexpr uint64_t Margin = 4096;
 constexpr uint8_t Paint = 0xa5;
 
@@ -63,10 +63,10 @@ protected:
 
   void expectTrap(uint32_t threads) {
     uint64_t arguments[] = {stacks.device + Margin, stackBytes, upload(block)};
-    ASSERT_TRUE(device->launch(
-        *device->findFunction(module, "growForever"),
-        {{1, 1, 1}, {threads, 1, 1}, 0, /*hasGroupContext=*/true},
-        std::as_bytes(std::span(arguments)), nullptr));
+    ASSERT_TRUE(
+        device->launch(*device->findFunction(module, "growForever"),
+                       {{1, 1, 1}, {threads, 1, 1}, 0, BlockContext::Needed},
+                       std::as_bytes(std::span(arguments)), nullptr));
     EXPECT_FALSE(device->waitForStream(nullptr));
   }
 
@@ -89,10 +89,14 @@ protected:
 TEST_F(Entry, AnOverflowWritesNothingOutsideItsStack) {
   shakeHands();
   expectTrap(lanes);
-  uint64_t limit = Margin + 5 * SliceBytes + 16;
-  EXPECT_TRUE(isPainted(0, limit));
-  EXPECT_FALSE(isPainted(limit, limit + 1));
-  EXPECT_TRUE(isPainted(limit + 256, stackBytes + 2 * Margin));
+  EXPECT_TRUE(isPainted(0, Margin));
+  for (uint32_t lane = 0; lane < lanes; ++lane) {
+    uint64_t limit = Margin + lane * SliceBytes + 32;
+    EXPECT_TRUE(isPainted(limit - 16, limit));
+    EXPECT_EQ(isPainted(limit, limit + 1), lane != 5);
+    EXPECT_EQ(isPainted(limit, limit + 256), lane != 5);
+  }
+  EXPECT_TRUE(isPainted(Margin + stackBytes, stackBytes + 2 * Margin));
 
   EXPECT_EQ(fault().kind, 1U);
   EXPECT_EQ(fault().kernelId, 77U);

@@ -162,7 +162,7 @@ TEST_F(LaunchApi, QueuedLaunchesKeepTheirOwnLaunchBlocks) {
 TEST_F(LaunchApi, ALargeGridRunsInAFixedPool) {
   ASSERT_OK(findClashes(100000, 4, 2));
   EXPECT_EQ(readWord(), 0);
-  EXPECT_LE(stackBytes(), 4 * 32 * warpSize() * 1040U);
+  EXPECT_LE(stackBytes(), 4 * 32 * warpSize() * 1056U);
 }
 
 TEST_F(LaunchApi, ALargeGridRunsInFewerSlotsThanAreResident) {
@@ -170,6 +170,43 @@ TEST_F(LaunchApi, ALargeGridRunsInFewerSlotsThanAreResident) {
   ASSERT_OK(findClashes(200, 64, 20));
   EXPECT_EQ(readWord(), 0);
   EXPECT_LE(stackBytes(), 200 * 1024U);
+}
+
+TEST_F(LaunchApi, ALargeGridTakesScarceSlotsInOrder) {
+  reopenWith(MemoryLimitVariable, "200K");
+  for (uint32_t blocks : {60, 30}) {
+    int zero = 0;
+    ASSERT_OK(warpstack_copy_to_device(device, word, &zero, sizeof zero));
+    ASSERT_OK(launch("takeTurns", {{blocks}, {64}, 0, nullptr},
+                     {reinterpret_cast<uintptr_t>(word), 1}));
+    EXPECT_EQ(readWord(), static_cast<int>(blocks));
+  }
+}
+
+TEST_F(LaunchApi, AKernelMayHaveAllOfItsSharedMemory) {
+  uint32_t bytes = warpSize() == 64 ? 64 << 10 : 48 << 10;
+  ASSERT_OK(launch("findClashes", {{30}, {64}, bytes, nullptr},
+                   {reinterpret_cast<uintptr_t>(word), 20}));
+  EXPECT_EQ(readWord(), 0);
+}
+
+TEST_F(LaunchApi, OverAlignedArgumentsLieAsInAStructure) {
+  struct {
+    void *out;
+    alignas(32) int first[8];
+    alignas(128) int second[32];
+    int words;
+  } arguments = {word, {1, 20}, {1, 2, 300}, 2};
+  for (const char *name : {"addAligned", "addAlignedPlainly"}) {
+    warpstack_kernel *kernel = nullptr;
+    ASSERT_OK(warpstack_find_kernel(module, name, &kernel));
+    warpstack_launch_config config = {{1}, {1}, 0, nullptr};
+    ++arguments.first[1];
+    ASSERT_OK(warpstack_launch(kernel, &config, &arguments, sizeof arguments));
+    EXPECT_EQ(readWord(), 300 + arguments.first[1]);
+    EXPECT_EQ(warpstack_launch(kernel, &config, &arguments, 256),
+              WARPSTACK_ERROR_INVALID_ARGUMENT);
+  }
 }
 
 TEST_F(LaunchApi, StreamsNeitherShareAStackNorWait) {

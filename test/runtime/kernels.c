@@ -64,3 +64,31 @@ KERNEL tellShape(int *out, int digits) {
 }
 
 KERNEL plain(int *out, int value) { *out = value; }
+
+// Each block waits for the one before it.
+KERNEL takeTurns(volatile int *turn, int words) {
+  volatile int array[words];
+  array[0] = blockNumber();
+  while (threadNumber() == 0 && *turn != array[0]) {
+  }
+  if (threadNumber() == 0)
+    *turn = array[0] + 1;
+}
+
+typedef struct {
+  _Alignas(32) int values[8];
+} Aligned32;
+typedef struct {
+  _Alignas(128) int values[32];
+} Aligned128;
+
+KERNEL addAligned(int *out, Aligned32 first, Aligned128 second, int words) {
+  volatile int array[words];
+  array[words - 1] = first.values[1] + second.values[2];
+  *out = array[words - 1];
+}
+
+KERNEL addAlignedPlainly(int *out, Aligned32 first, Aligned128 second,
+                         int words) {
+  *out = first.values[1] + second.values[2] + words - 2;
+}

@@ -2,29 +2,28 @@
 #include "runtime-stubs/adapters/cudart/Adapter.h"
 
 #include "runtime-stubs/adapters/cudart/Binding.h"
+#include "runtime-stubs/adapters/cudart/Images.h"
 #include "runtime-stubs/host/FaultMessage.h"
+#include "runtime-stubs/host/SettingNames.h"
+#include "runtime-stubs/host/cuda/CudaLaunch.h"
+#include "runtime-stubs/host/startup/UnfitImages.h"
+
+#include <cstdlib>
 
 namespace warpstack::cudart {
 namespace {
 
 thread_local Code pendingError = Success;
+/// Some settings prove bad only when they are used.
+thread_local bool metBadSetting = false;
 
-struct Symbols {
-  /// Never destroyed: images unregister from destructors.
-  static Symbols &get() {
-    static Symbols &instance = *new Symbols;
-    return instance;
-  }
-
-  std::mutex mutex;
-  /// Each kernel's image and stub.
-  std::vector<std::pair<const void *, const void *>> all;
-};
+using Attribute = cuda::LaunchAttribute;
 
 /// `kernel<<<...>>>` drops the code, so the cause is printed, and the code kept
 /// for cudaGetLastError. The driver's numbers are the runtime's too.
 Verdict fail(const Failure &failure) {
   printError(failure);
+  metBadSetting = blamesSetting(failure);
   if (failure.driverCode)
     pendingError = failure.driverCode;
   else if (failure.kind == FailureKind::OutOfMemory)
@@ -49,15 +48,23 @@ Verdict failAsUnsupported(const BoundKernel &bound, const char *use) {
 template <typename Action>
 Verdict withKernel(const Runtime &runtime, const void *symbol, Action action) {
   auto lock = lockForUse();
-  auto bound = findKernel(runtime, symbol);
+  auto bound = findKernel(runtime, symbol, lock);
+  Verdict verdict = {false, Success};
   if (!bound)
-    return fail(bound.error());
-  return *bound ? action(**bound) : Verdict{false, Success};
+    verdict = fail(bound.error());
+  else if (*bound)
+    verdict = action(**bound);
+  if (std::exchange(metBadSetting, false)) {
+    lock.unlock(); // The exit handlers take it.
+    std::exit(EXIT_FAILURE);
+  }
+  return verdict;
 }
 
 } // namespace
 
-Verdict launch(const Runtime &runtime, const Launch &request) {
+Verdict launchWithAttributes(const Runtime &runtime, const Launch &request,
+                             const void *attributes, unsigned count) {
   return withKernel(runtime, request.symbol, [&](const BoundKernel &bound) {
     // A graph could run the launch at any time, on stacks long since reused.
     int isCapturing = 0;
@@ -69,11 +76,33 @@ Verdict launch(const Runtime &runtime, const Launch &request) {
     Geometry geometry = {extent(request.grid), extent(request.block),
                          static_cast<uint32_t>(std::min<size_t>(
                              request.sharedBytes, UINT32_MAX))};
+    std::vector<Attribute> kept;
+    for (const Attribute &attribute :
+         std::span(static_cast<const Attribute *>(attributes), count)) {
+      // That only permits an overlap with the stream's previous kernel, whose
+      // stacks this one may get.
+      if (attribute.id != Attribute::ProgrammaticStreamSerialization)
+        kept.push_back(attribute);
+      geometry.isCooperative |=
+          attribute.id == Attribute::ClusterDimension ||
+          (attribute.id == Attribute::Cooperative && attribute.value[0]);
+    }
+    geometry.attributes = std::as_bytes(std::span(kept));
+    OutsideCaptures outside;
     Status status = bound.launcher->launch(
         bound.kernel, geometry, packArguments(bound, request.arguments),
         static_cast<StreamHandle>(request.stream));
     return status ? Verdict{true, Success} : fail(status.error());
   });
+}
+
+Verdict launch(const Runtime &runtime, const Launch &request) {
+  return launchWithAttributes(runtime, request, nullptr, 0);
+}
+
+Verdict launchCooperatively(const Runtime &runtime, const Launch &request) {
+  Attribute cooperative = {Attribute::Cooperative, {1}};
+  return launchWithAttributes(runtime, request, &cooperative, 1);
 }
 
 Verdict refuse(const Runtime &runtime, const void *symbol, const char *use) {
@@ -82,31 +111,16 @@ Verdict refuse(const Runtime &runtime, const void *symbol, const char *use) {
   });
 }
 
-void addKernel(const void *image, const void *symbol) {
-  std::lock_guard lock(Symbols::get().mutex);
-  Symbols::get().all.emplace_back(image, symbol);
-}
-
-void removeImage(const void *image) {
-  auto removing = lockForRemoval();
-  std::lock_guard lock(Symbols::get().mutex);
-  std::erase_if(Symbols::get().all,
-                [&](const auto &entry) { return entry.first == image; });
-  // The driver may give the image's handles to new kernels.
-  Registry::get().removeAllKernels();
-}
-
 void prepareForCapture(const Runtime &runtime) {
-  auto inUse = lockForUse();
-  std::unique_lock lock(Symbols::get().mutex);
-  auto symbols = Symbols::get().all;
-  lock.unlock();
+  auto lock = lockForUse();
   // A failure will come again if the kernel is ever launched.
-  for (const auto &[image, symbol] : symbols)
-    (void)findKernel(runtime, symbol);
+  for (const void *symbol : registeredKernels())
+    (void)findKernel(runtime, symbol, lock);
 }
 
 Code observe(Code code) {
+  if (code == ErrorNoKernelImageForDevice)
+    warnOfUnfitCudaImage();
   if (code != Success && code != ErrorNotReady)
     Registry::get().printFaults();
   return code;

@@ -16,6 +16,7 @@ using Code = int;
 constexpr Code Success = 0;
 constexpr Code ErrorMemoryAllocation = 2;
 constexpr Code ErrorInvalidConfiguration = 9;
+constexpr Code ErrorNoKernelImageForDevice = 209;
 constexpr Code ErrorNotReady = 600;
 constexpr Code ErrorLaunchFailure = 719;
 constexpr Code ErrorNotSupported = 801;
@@ -50,12 +51,18 @@ struct Verdict {
 #pragma GCC visibility push(default)
 
 Verdict launch(const Runtime &runtime, const Launch &request);
+/// With `count` of cudaLaunchAttribute.
+Verdict launchWithAttributes(const Runtime &runtime, const Launch &request,
+                             const void *attributes, unsigned count);
+Verdict launchCooperatively(const Runtime &runtime, const Launch &request);
 /// Refuses a kernel that needs a stack, since `use` could not give it one.
 Verdict refuse(const Runtime &runtime, const void *symbol, const char *use);
 
+/// `wrapper` is what was registered, and `image` the handle that it got.
+void addImage(const void *image, const void *wrapper);
 void addKernel(const void *image, const void *symbol);
 void removeImage(const void *image);
-/// Reads every kernel's tag now, because a capture forbids it later.
+/// Sizes every kernel's hardware stack now, because a capture forbids it later.
 void prepareForCapture(const Runtime &runtime);
 
 /// Passes `code` on, first printing any kernel's fault if it is a failure.

@@ -1,6 +1,7 @@
 // SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
 #include "runtime-stubs/adapters/cudart/Binding.h"
 
+#include "runtime-stubs/adapters/cudart/Images.h"
 #include "runtime-stubs/host/cuda/CudaDevice.h"
 #include "runtime-stubs/host/cuda/CudaDriver.h"
 
@@ -14,25 +15,11 @@ std::shared_mutex lifetime;
 /// Held while waiting for that, so that endless launches cannot starve an exit.
 std::mutex turn;
 
-Failure disagreement(const Kernel &kernel) {
-  return {FailureKind::Incompatible,
-          "the tag of " + kernel.name +
-              " disagrees with the driver about its arguments"};
-}
-
 Status prepareForStacks(BoundKernel &bound) {
   Device &device = bound.launcher->device();
   WARPSTACK_TRY(shakeHands(device, bound.module));
-  auto parameters = device.parametersOf(bound.kernel.function);
-  WARPSTACK_TRY(parameters);
-  const abi::Tag &tag = bound.kernel.tag;
-  if (parameters->size() != size_t{tag.ownArguments} + tag.appendedArguments)
-    return disagreement(bound.kernel);
-  parameters->resize(tag.ownArguments);
-  for (const Parameter &parameter : *parameters)
-    if (parameter.offset + parameter.bytes > tag.ownArgumentBytes)
-      return disagreement(bound.kernel);
-  bound.parameters = std::move(*parameters);
+  if (Status located = locateArguments(device, bound.kernel); !located)
+    return located.error().within("cannot load kernel " + bound.kernel.name);
 
   // Many programs ignore errors and leave files open. This runs before the CUDA
   // runtime's own exit handler, which ends the contexts.
@@ -43,7 +30,8 @@ Status prepareForStacks(BoundKernel &bound) {
   return {};
 }
 
-Result<const BoundKernel *> bind(FunctionHandle function) {
+Result<const BoundKernel *> bind(const void *symbol, FunctionHandle function) {
+  OutsideCaptures outside;
   Result<Launcher *> launcher =
       Registry::get().launcherFor(currentContext(), cuda::adoptCurrentContext);
   WARPSTACK_TRY(launcher);
@@ -52,7 +40,9 @@ Result<const BoundKernel *> bind(FunctionHandle function) {
   const char *name = nullptr;
   WARPSTACK_TRY(cu.callOptional("cuFuncGetModule", &module, function));
   WARPSTACK_TRY(cu.callOptional("cuFuncGetName", &name, function));
-  Result<Kernel> kernel = (*launcher)->describe(module, function, name);
+  Result<KernelFacts> facts = factsOf(symbol, name, (*launcher)->device());
+  WARPSTACK_TRY(facts);
+  Result<Kernel> kernel = (*launcher)->describe(module, function, name, *facts);
   WARPSTACK_TRY(kernel);
   BoundKernel bound = {*launcher, module, *kernel};
   if (kernel->needsStack())
@@ -72,8 +62,16 @@ std::unique_lock<std::shared_mutex> lockForRemoval() {
   return std::unique_lock(lifetime);
 }
 
-Result<const BoundKernel *> findKernel(const Runtime &runtime,
-                                       const void *symbol) {
+Result<const BoundKernel *>
+findKernel(const Runtime &runtime, const void *symbol,
+           std::shared_lock<std::shared_mutex> &lock) {
+  if (Registry::get().hasLostContexts()) {
+    lock.unlock();
+    auto removing = lockForRemoval();
+    Registry::get().removeLostContexts();
+    removing.unlock();
+    lock = lockForUse();
+  }
   // This also loads the image and makes the device's context current.
   void *handle = nullptr;
   if (runtime.getFuncBySymbol(&handle, symbol) != Success)
@@ -81,7 +79,7 @@ Result<const BoundKernel *> findKernel(const Runtime &runtime,
   auto function = static_cast<FunctionHandle>(handle);
   Result<const BoundKernel *> bound = Registry::get().findKernel(function);
   if (!*bound)
-    bound = bind(function);
+    bound = bind(symbol, function);
   WARPSTACK_TRY(bound);
   return (*bound)->kernel.needsStack() ? *bound : nullptr;
 }
@@ -90,10 +88,15 @@ std::vector<std::byte> packArguments(const BoundKernel &bound,
                                      void *const *arguments) {
   if (!arguments)
     return {};
-  std::vector<std::byte> bytes(bound.kernel.tag.ownArgumentBytes);
-  for (const auto &[offset, size] : bound.parameters)
+  std::vector<std::byte> bytes(*bound.kernel.argumentBytes);
+  for (const auto &[offset, size] : bound.kernel.parameters)
     std::memcpy(bytes.data() + offset, *arguments++, size);
   return bytes;
+}
+
+void OutsideCaptures::exchange() {
+  if (Result<const cuda::Driver *> driver = cuda::loadDriver())
+    (*driver)->exchangeCaptureMode(&mode);
 }
 
 const void *currentContext() {

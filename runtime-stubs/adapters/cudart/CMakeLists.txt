@@ -1,4 +1,4 @@
-add_library(warpstack-cudart SHARED Adapter.cpp Binding.cpp)
+add_library(warpstack-cudart SHARED Adapter.cpp Binding.cpp Images.cpp)
 target_link_libraries(warpstack-cudart PRIVATE
   warpstack-registry warpstack-runtime ${CMAKE_DL_LIBS})
 target_link_options(warpstack-cudart PRIVATE LINKER:-z,nodelete)

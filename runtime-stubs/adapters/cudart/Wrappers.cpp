@@ -64,12 +64,11 @@ Verdict launchWithConfig(const LaunchConfig *config, const void *symbol,
                          void **arguments, bool isPerThread) {
   if (!config)
     return {false, Success};
-  if (config->attributeCount)
-    return refuse(runtime, symbol, "a launch with attributes");
-  return launch(runtime,
-                {symbol, config->grid, config->block, arguments,
-                 config->sharedBytes,
-                 isPerThread ? perThread(config->stream) : config->stream});
+  return launchWithAttributes(
+      runtime,
+      {symbol, config->grid, config->block, arguments, config->sharedBytes,
+       isPerThread ? perThread(config->stream) : config->stream},
+      config->attributes, config->attributeCount);
 }
 
 /// Before CUDA 13, cudaGraphAddNode has one parameter fewer.
@@ -106,9 +105,9 @@ WRAP_LAUNCH(cudaLaunchKernel,
 WRAP_LAUNCH(cudaLaunchKernel_ptsz,
             launch(runtime, {symbol, grid, block, arguments, shared, perThread(stream)}))
 WRAP_LAUNCH(cudaLaunchCooperativeKernel,
-            refuse(runtime, symbol, "a cooperative launch"))
+            launchCooperatively(runtime, {symbol, grid, block, arguments, shared, stream}))
 WRAP_LAUNCH(cudaLaunchCooperativeKernel_ptsz,
-            refuse(runtime, symbol, "a cooperative launch"))
+            launchCooperatively(runtime, {symbol, grid, block, arguments, shared, perThread(stream)}))
 // clang-format on
 
 /// `parameters` and `arguments` are lists in parentheses.
@@ -182,6 +181,12 @@ WRAP(Code, cudaPeekAtLastError, void) {
 }
 
 // The lives of images, streams, memory and devices.
+
+WRAP(void **, __cudaRegisterFatBinary, void *wrapper) {
+  void **image = __real___cudaRegisterFatBinary(wrapper);
+  addImage(image, wrapper);
+  return image;
+}
 
 WRAP(void, __cudaRegisterFunction, void **image, const void *symbol,
      char *deviceFunction, const char *name, int limit, void *thread,

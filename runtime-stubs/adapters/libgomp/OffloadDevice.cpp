@@ -75,6 +75,14 @@ void OffloadDevice::close() {
 Status OffloadDevice::addKernels(Image &image, const AddressRange *ranges) {
   const cuda::Driver &cu = **cuda::loadDriver();
   const ImageDescriptor &descriptor = *image.descriptor();
+  // The stock plugin keeps the cubin that it linked to itself, so this links
+  // again, from the driver's cache.
+  std::string text;
+  for (const PtxObject &object :
+       std::span(descriptor.objects, descriptor.objectCount))
+    text.append(object.text, object.size);
+  Result<ImageFacts> facts = launcher->device().examine(text);
+  WARPSTACK_TRY(facts);
   for (unsigned index = 0; index < descriptor.kernelCount; ++index) {
     const auto *stock =
         reinterpret_cast<const StockKernel *>(ranges[index].start);
@@ -86,7 +94,8 @@ Status OffloadDevice::addKernels(Image &image, const AddressRange *ranges) {
     WARPSTACK_TRY(
         cu.callOptional("cuFuncGetModule", &image.module, stock->function));
     Result<Kernel> kernel =
-        launcher->describe(image.module, stock->function, stock->name->name);
+        launcher->describe(image.module, stock->function, stock->name->name,
+                           facts->of(stock->name->name));
     WARPSTACK_TRY(kernel);
     // That misdescribes an untagged OpenACC kernel, but none comes to `run`.
     if (kernel->tag.abiVersion == abi::UntaggedVersion)

@@ -6,6 +6,7 @@
 #include "runtime-stubs/host/Statistics.h"
 #include "runtime-stubs/host/cuda/CudaDevice.h"
 #include "runtime-stubs/host/cuda/CudaDriver.h"
+#include "runtime-stubs/host/cuda/image/Examine.h"
 
 using namespace warpstack;
 using namespace warpstack::cuda;
@@ -19,13 +20,13 @@ const Driver &cu() {
 
 Result<Launcher *> currentLauncher() {
   return Registry::get().launcherFor(cu().currentContext(),
-                                     adoptCurrentContext);
+                                     adoptContextAndStreams);
 }
 
-Status prepareModule(ModuleHandle module) {
+Status prepareModule(ModuleHandle module, const void *image) {
   Result<Launcher *> launcher = currentLauncher();
   WARPSTACK_TRY(launcher);
-  return shakeHands((*launcher)->device(), module);
+  return Registry::get().addModule(**launcher, module, imageAt(image));
 }
 
 Status addKernel(ModuleHandle module, FunctionHandle function,
@@ -58,7 +59,8 @@ CUresult cuModuleLoadDataEx(ModuleHandle *module, const void *image,
   if (CUresult code =
           cu().moduleLoadDataEx(module, image, optionCount, options, values))
     return code;
-  CUresult code = toDriverStatus(prepareModule(*module), ErrorInvalidValue);
+  CUresult code =
+      toDriverStatus(prepareModule(*module, image), ErrorInvalidValue);
   if (code != Success)
     cu().moduleUnload(*module);
   return code;
@@ -107,10 +109,13 @@ CUresult cuStreamDestroy_v2(StreamHandle stream) {
   return cu().streamDestroy(stream);
 }
 
+// Other libraries, such as MPI's, retain and release the context at any time,
+// and may come here too. libomptarget unloads its modules first.
 CUresult cuDevicePrimaryCtxRelease_v2(CUdevice device) {
   CUcontext context = nullptr;
   if (cu().primaryCtxRetain(&context, device) == Success) {
-    Registry::get().removeContext(context);
+    if (!Registry::get().isInUse(context))
+      Registry::get().removeContext(context);
     cu().primaryCtxRelease(device);
   }
   return cu().primaryCtxRelease(device);

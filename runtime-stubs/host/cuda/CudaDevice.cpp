@@ -1,8 +1,12 @@
 // SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
 #include "runtime-stubs/host/cuda/CudaDevice.h"
 
-#include "runtime-stubs/host/cuda/CudaDriver.h"
+#include "runtime-stubs/host/cuda/CudaLaunch.h"
+#include "runtime-stubs/host/cuda/CudaModules.h"
+#include "runtime-stubs/host/cuda/StackLimit.h"
+#include "runtime-stubs/host/cuda/image/Examine.h"
 
+#include <sys/mman.h>
 #include <vector>
 
 namespace warpstack::cuda {
@@ -16,35 +20,29 @@ enum Attribute {
   ComputeCapabilityMinor = 76,
   MaxBlocksPerMultiprocessor = 106,
 };
-enum JitOption { ErrorLogBuffer = 5, ErrorLogBufferSize = 6 };
-constexpr int LimitStackSize = 0;
 constexpr int FunctionLocalBytes = 3;
 constexpr unsigned StreamNonBlocking = 1;
-constexpr unsigned HostAllocDeviceMap = 2;
+constexpr unsigned HostRegisterDeviceMap = 2;
 constexpr unsigned EventDisableTiming = 2;
 /// CU_STREAM_PER_THREAD, which names another stream on each thread.
 constexpr uintptr_t PerThreadStream = 2;
 
-constexpr int PtxInput = 1;
-
-/// GCC's linker only lays its PTX objects end to end, with a NUL after each.
-bool isSeveralPtxObjects(std::string_view text) {
-  return text.starts_with("//") &&
-         text.find_first_not_of('\0', text.find('\0')) != text.npos;
-}
+enum class Ownership { None, Streams, Context };
 
 class CudaDevice final : public Device {
 public:
   CudaDevice(const Driver &cu, CUdevice device, CUcontext context,
-             bool ownsContext)
-      : cu(cu), device(device), context(context), ownsContext(ownsContext) {}
+             Ownership ownership)
+      : cu(cu), device(device), context(context), ownership(ownership) {}
   CudaDevice(const CudaDevice &) = delete;
   ~CudaDevice() override {
-    if (ownsContext)
+    if (ownership == Ownership::Context)
       cu.primaryCtxRelease(device);
   }
 
   Status readProperties() {
+    if (cu.ctxGetId)
+      WARPSTACK_TRY(cu.check(cu.ctxGetId(context, &contextId), "cuCtxGetId"));
     CUresult failure = Success;
     auto attribute = [&](Attribute which) {
       int value = 0;
@@ -52,9 +50,9 @@ public:
         failure = code;
       return static_cast<uint32_t>(value);
     };
-    facts.architecture =
-        "sm_" + std::to_string(10 * attribute(ComputeCapabilityMajor) +
-                               attribute(ComputeCapabilityMinor));
+    capability = 10 * attribute(ComputeCapabilityMajor) +
+                 attribute(ComputeCapabilityMinor);
+    facts.architecture = "sm_" + std::to_string(capability);
     facts.warpSize = attribute(WarpSize);
     facts.multiprocessors = attribute(MultiprocessorCount);
     facts.maxThreadsPerBlock = attribute(MaxThreadsPerBlock);
@@ -65,7 +63,17 @@ public:
 
   const DeviceProperties &properties() const override { return facts; }
 
+  // A primary context keeps its address through a reset.
+  bool isLost() const override {
+    unsigned long long now = contextId;
+    CUresult code = cu.ctxGetId ? cu.ctxGetId(context, &now) : Success;
+    return code == Success
+               ? now != contextId
+               : code == ErrorInvalidContext || code == ErrorContextIsDestroyed;
+  }
+
   Status activate() override {
+    WARPSTACK_TRY(checkNotLost());
     return cu.check(cu.ctxPushCurrent(context), "cuCtxPushCurrent");
   }
 
@@ -86,27 +94,34 @@ public:
     return create("cuMemAlloc", cu.memAlloc, bytes);
   }
 
-  void release(DeviceAddress address) override {
-    InContext inContext(*this);
-    cu.memFree(address);
-  }
+  void release(DeviceAddress address) override { dispose(cu.memFree, address); }
 
+  // Memory from the driver would go with the context. Shared, so that the
+  // pinned pages stay the parent's after a fork.
   Result<MappedMemory> allocateMapped(uint64_t bytes) override {
-    auto host =
-        create("cuMemHostAlloc", cu.memHostAlloc, bytes, HostAllocDeviceMap);
-    WARPSTACK_TRY(host);
-    auto mapped = create("cuMemHostGetDevicePointer",
-                         cu.memHostGetDevicePointer, *host, 0);
-    if (!mapped) {
-      cu.memFreeHost(*host);
-      return mapped.error();
-    }
-    return MappedMemory{*host, *mapped};
+    void *host = mmap(nullptr, bytes, PROT_READ | PROT_WRITE,
+                      MAP_SHARED | MAP_ANONYMOUS, -1, 0);
+    if (host == MAP_FAILED)
+      return Failure{FailureKind::OutOfMemory,
+                     "the host has no " + std::to_string(bytes) + " bytes"};
+    InContext inContext(*this);
+    Status pinned =
+        cu.check(cu.memHostRegister(host, bytes, HostRegisterDeviceMap),
+                 "cuMemHostRegister");
+    auto mapped = pinned ? cu.get("cuMemHostGetDevicePointer",
+                                  cu.memHostGetDevicePointer, host, 0)
+                         : pinned.error();
+    if (mapped)
+      return MappedMemory{host, *mapped, bytes};
+    if (pinned)
+      cu.memHostUnregister(host);
+    munmap(host, bytes);
+    return mapped.error();
   }
 
   void releaseMapped(MappedMemory memory) override {
-    InContext inContext(*this);
-    cu.memFreeHost(memory.host);
+    dispose(cu.memHostUnregister, memory.host);
+    munmap(memory.host, memory.bytes);
   }
 
   Status read(void *to, DeviceAddress from, uint64_t bytes) override {
@@ -121,17 +136,18 @@ public:
     return waitForStream(nullptr);
   }
 
-  // The default stream would wait for kernels, which may wait for this launch.
   Status readAside(void *to, DeviceAddress from, uint64_t bytes) override {
-    InContext inContext(*this);
-    auto stream = create("cuStreamCreate", cu.streamCreate, StreamNonBlocking);
-    WARPSTACK_TRY(stream);
-    Status status = cu.check(cu.memcpyDtoHAsync(to, from, bytes, *stream),
-                             "cuMemcpyDtoHAsync");
-    if (status)
-      status = waitForStream(*stream);
-    destroyStream(*stream);
-    return status;
+    return aside([&](StreamHandle stream) {
+      return cu.check(cu.memcpyDtoHAsync(to, from, bytes, stream),
+                      "cuMemcpyDtoHAsync");
+    });
+  }
+
+  Status writeAside(DeviceAddress to, const void *from,
+                    uint64_t bytes) override {
+    return aside([&](StreamHandle stream) {
+      return writeInOrder(to, from, bytes, stream);
+    });
   }
 
   Status writeInOrder(DeviceAddress to, const void *from, uint64_t bytes,
@@ -142,26 +158,21 @@ public:
   }
 
   Result<ModuleHandle> loadModule(std::span<const std::byte> image) override {
-    // The driver takes no size, and reads PTX up to a NUL.
-    std::vector<std::byte> terminated(image.begin(), image.end());
-    terminated.push_back({});
-    char log[2048] = {};
-    int options[] = {ErrorLogBuffer, ErrorLogBufferSize};
-    void *values[] = {log, reinterpret_cast<void *>(sizeof log - 1)};
-    std::string_view text(reinterpret_cast<char *>(terminated.data()),
-                          terminated.size());
-    auto module = isSeveralPtxObjects(text)
-                      ? linkAndLoad(text, options, values)
-                      : create("cuModuleLoadDataEx", cu.moduleLoadDataEx,
-                               terminated.data(), 2, options, values);
-    if (module || !log[0])
-      return module;
-    Failure error = module.error();
-    error.message += std::string(": ") + log;
-    return error;
+    InContext inContext(*this);
+    return loadImage(
+        cu, {reinterpret_cast<const char *>(image.data()), image.size()});
   }
 
-  void unloadModule(ModuleHandle module) override { cu.moduleUnload(module); }
+  Result<ImageFacts> examine(std::string_view image) override {
+    return examineImage(image, capability, [&](std::string_view objects) {
+      InContext inContext(*this);
+      return linkPtx(cu, objects);
+    });
+  }
+
+  void unloadModule(ModuleHandle module) override {
+    dispose(cu.moduleUnload, module);
+  }
 
   Result<FunctionHandle> findFunction(ModuleHandle module,
                                       const std::string &name) override {
@@ -180,29 +191,34 @@ public:
     return std::optional(range);
   }
 
-  Result<std::vector<Parameter>>
-  parametersOf(FunctionHandle function) override {
+  Result<std::vector<Parameter>> parametersOf(FunctionHandle function,
+                                              size_t most) override {
     std::vector<Parameter> parameters;
-    for (Parameter next;; parameters.push_back(next)) {
+    for (Parameter next; parameters.size() < most; parameters.push_back(next)) {
       Status found =
           cu.callOptional("cuFuncGetParamInfo", function, parameters.size(),
                           &next.offset, &next.bytes);
-      if (found)
-        continue;
       // The driver has no count, and refuses the index after the last.
-      if (found.error().driverCode == ErrorInvalidValue)
-        return parameters;
-      return found.error();
+      if (!found && found.error().driverCode == ErrorInvalidValue)
+        break;
+      WARPSTACK_TRY(found);
     }
+    return parameters;
   }
 
-  Result<uint64_t> hardwareStackLimit() override {
-    return create("cuCtxGetLimit", cu.ctxGetLimit, LimitStackSize);
+  Result<HardwareStackLimit> hardwareStackLimit() override {
+    InContext inContext(*this);
+    return readStackLimit(cu, contextId);
   }
 
   Status setHardwareStackLimit(uint64_t bytes) override {
     InContext inContext(*this);
     return cu.check(cu.ctxSetLimit(LimitStackSize, bytes), "cuCtxSetLimit");
+  }
+
+  Status raiseHardwareStackLimit(uint64_t bytes) override {
+    InContext inContext(*this);
+    return raiseStackLimit(cu, contextId, bytes);
   }
 
   Result<uint64_t> entryFrameBytes(FunctionHandle function) override {
@@ -224,25 +240,16 @@ public:
   Status launch(FunctionHandle function, const Geometry &geometry,
                 std::span<const std::byte> arguments,
                 StreamHandle stream) override {
-    size_t size = arguments.size();
-    void *extra[] = {reinterpret_cast<void *>(LaunchBufferPointer),
-                     const_cast<std::byte *>(arguments.data()),
-                     reinterpret_cast<void *>(LaunchBufferSize), &size,
-                     reinterpret_cast<void *>(LaunchEnd)};
-    const auto &grid = geometry.grid;
-    const auto &block = geometry.block;
-    return cu.check(cu.launchKernel(function, grid[0], grid[1], grid[2],
-                                    block[0], block[1], block[2],
-                                    geometry.sharedBytes, stream, nullptr,
-                                    size ? extra : nullptr),
-                    "cuLaunchKernel");
+    return launchKernel(cu, device, function, geometry, arguments, stream);
   }
 
   Result<StreamHandle> createStream() override {
     return create("cuStreamCreate", cu.streamCreate, 0);
   }
 
-  void destroyStream(StreamHandle stream) override { cu.streamDestroy(stream); }
+  void destroyStream(StreamHandle stream) override {
+    dispose(cu.streamDestroy, stream);
+  }
 
   Status waitForStream(StreamHandle stream) override {
     return cu.check(cu.streamSynchronize(stream), "cuStreamSynchronize");
@@ -263,15 +270,21 @@ public:
     return cu.check(code, "cuStreamAddCallback");
   }
 
-  bool ordersLaunches(StreamHandle stream) const override {
-    return reinterpret_cast<uintptr_t>(stream) != PerThreadStream;
+  std::optional<uint64_t> identityOf(StreamHandle stream) const override {
+    unsigned long long id = 0;
+    bool isKnown = ownership == Ownership::Streams || !cu.streamGetId
+                       ? reinterpret_cast<uintptr_t>(stream) != PerThreadStream
+                       : cu.streamGetId(stream, &id) == Success;
+    return isKnown ? std::optional(id) : std::nullopt;
   }
 
   Result<EventHandle> createEvent() override {
     return create("cuEventCreate", cu.eventCreate, EventDisableTiming);
   }
 
-  void destroyEvent(EventHandle event) override { cu.eventDestroy(event); }
+  void destroyEvent(EventHandle event) override {
+    dispose(cu.eventDestroy, event);
+  }
 
   Status recordEvent(EventHandle event, StreamHandle stream) override {
     return cu.check(cu.eventRecord(event, stream), "cuEventRecord");
@@ -308,26 +321,36 @@ private:
     bool isPushed = false;
   };
 
-  /// `objects` ends with a NUL. The two options are those of the error log.
-  Result<ModuleHandle> linkAndLoad(std::string_view objects, int *options,
-                                   void **values) {
-    void *state = nullptr;
-    WARPSTACK_TRY(
-        cu.check(cu.linkCreate(2, options, values, &state), "cuLinkCreate"));
-    std::unique_ptr<void, decltype(cu.linkDestroy)> owner(state,
-                                                          cu.linkDestroy);
-    for (size_t size = 0; !objects.empty(); objects.remove_prefix(size))
-      if (size = objects.find('\0') + 1; size > 1)
-        WARPSTACK_TRY(cu.check(
-            cu.linkAddData(state, PtxInput, const_cast<char *>(objects.data()),
-                           size, nullptr, 0, nullptr, nullptr),
-            "cuLinkAddData"));
-    void *cubin = nullptr;
-    size_t size = 0;
-    WARPSTACK_TRY(
-        cu.check(cu.linkComplete(state, &cubin, &size), "cuLinkComplete"));
-    return create("cuModuleLoadDataEx", cu.moduleLoadDataEx, cubin, 0, nullptr,
-                  nullptr);
+  Status checkNotLost() const {
+    if (!isLost())
+      return {};
+    return Failure{
+        FailureKind::Driver,
+        "other code has reset the device; close it and open it again",
+        ErrorContextIsDestroyed};
+  }
+
+  /// Runs a copy in a stream of its own. The default one would wait for
+  /// kernels, which may wait for this thread's next launch.
+  template <typename Copy>
+  Status aside(Copy copy) {
+    WARPSTACK_TRY(checkNotLost());
+    InContext inContext(*this);
+    auto stream = cu.get("cuStreamCreate", cu.streamCreate, StreamNonBlocking);
+    WARPSTACK_TRY(stream);
+    Status status = copy(*stream);
+    if (status)
+      status = waitForStream(*stream);
+    cu.streamDestroy(*stream);
+    return status;
+  }
+
+  template <typename Resource>
+  void dispose(CUresult (*function)(Resource), Resource resource) {
+    if (isLost())
+      return;
+    InContext inContext(*this);
+    function(resource);
   }
 
   /// Calls a driver function whose first parameter receives its result.
@@ -336,24 +359,36 @@ private:
                        CUresult (*function)(Value *, Parameters...),
                        Arguments... arguments) const {
     InContext inContext(*this);
-    Value value{};
-    WARPSTACK_TRY(cu.check(function(&value, arguments...), name));
-    return value;
+    return cu.get(name, function, arguments...);
   }
 
   const Driver &cu;
   const CUdevice device;
   const CUcontext context;
-  const bool ownsContext;
+  const Ownership ownership;
+  /// An old driver tells only the address.
+  unsigned long long contextId = reinterpret_cast<uintptr_t>(context);
+  unsigned capability = 0;
   DeviceProperties facts;
 };
 
 Result<std::unique_ptr<Device>> makeDevice(const Driver &cu, CUdevice device,
                                            CUcontext context,
-                                           bool ownsContext) {
-  auto made = std::make_unique<CudaDevice>(cu, device, context, ownsContext);
+                                           Ownership ownership) {
+  auto made = std::make_unique<CudaDevice>(cu, device, context, ownership);
   WARPSTACK_TRY(made->readProperties());
   return std::unique_ptr<Device>(std::move(made));
+}
+
+Result<std::unique_ptr<Device>> adopt(Ownership ownership) {
+  Result<const Driver *> driver = loadDriver();
+  WARPSTACK_TRY(driver);
+  const Driver &cu = **driver;
+  CUdevice device = 0;
+  CUcontext context = nullptr;
+  WARPSTACK_TRY(cu.check(cu.ctxGetCurrent(&context), "cuCtxGetCurrent"));
+  WARPSTACK_TRY(cu.check(cu.ctxGetDevice(&device), "cuCtxGetDevice"));
+  return makeDevice(cu, device, context, ownership);
 }
 
 } // namespace
@@ -376,18 +411,15 @@ Result<std::unique_ptr<Device>> openDevice(int ordinal) {
   WARPSTACK_TRY(cu.check(cu.deviceGet(&device, ordinal), "cuDeviceGet"));
   WARPSTACK_TRY(cu.check(cu.primaryCtxRetain(&context, device),
                          "cuDevicePrimaryCtxRetain"));
-  return makeDevice(cu, device, context, /*ownsContext=*/true);
+  return makeDevice(cu, device, context, Ownership::Context);
 }
 
 Result<std::unique_ptr<Device>> adoptCurrentContext() {
-  Result<const Driver *> driver = loadDriver();
-  WARPSTACK_TRY(driver);
-  const Driver &cu = **driver;
-  CUdevice device = 0;
-  CUcontext context = nullptr;
-  WARPSTACK_TRY(cu.check(cu.ctxGetCurrent(&context), "cuCtxGetCurrent"));
-  WARPSTACK_TRY(cu.check(cu.ctxGetDevice(&device), "cuCtxGetDevice"));
-  return makeDevice(cu, device, context, /*ownsContext=*/false);
+  return adopt(Ownership::None);
+}
+
+Result<std::unique_ptr<Device>> adoptContextAndStreams() {
+  return adopt(Ownership::Streams);
 }
 
 } // namespace warpstack::cuda

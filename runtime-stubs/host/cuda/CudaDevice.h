@@ -16,4 +16,8 @@ Result<std::unique_ptr<Device>> openDevice(int ordinal);
 /// Works in the calling thread's context, which another library owns.
 Result<std::unique_ptr<Device>> adoptCurrentContext();
 
+/// The same, for an adapter that sees every stream destroyed and tells the
+/// pool. That spares each launch a call of the driver.
+Result<std::unique_ptr<Device>> adoptContextAndStreams();
+
 } // namespace warpstack::cuda

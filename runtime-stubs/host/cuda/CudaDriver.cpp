@@ -11,6 +11,10 @@ Result<Driver> openDriver() {
   WARPSTACK_TRY(driver.library.find(#symbol, driver.member));
   WARPSTACK_CUDA_FUNCTIONS(WARPSTACK_FIND)
 #undef WARPSTACK_FIND
+#define WARPSTACK_FIND(member, symbol, ...)                                    \
+  (void)driver.library.find(#symbol, driver.member);
+  WARPSTACK_OPTIONAL_CUDA_FUNCTIONS(WARPSTACK_FIND)
+#undef WARPSTACK_FIND
   return driver;
 }
 

@@ -21,9 +21,12 @@ constexpr CUresult ErrorOutOfMemory = 2;
 constexpr CUresult ErrorStubLibrary = 34;
 constexpr CUresult ErrorNoDevice = 100;
 constexpr CUresult ErrorInvalidImage = 200;
+constexpr CUresult ErrorInvalidContext = 201;
 constexpr CUresult ErrorNoBinaryForGpu = 209;
 constexpr CUresult ErrorNotFound = 500;
 constexpr CUresult ErrorNotReady = 600;
+constexpr CUresult ErrorOutOfResources = 701;
+constexpr CUresult ErrorContextIsDestroyed = 709;
 constexpr CUresult ErrorLaunchFailed = 719;
 
 /// Keys of cuLaunchKernel's `extra` list.
@@ -47,10 +50,10 @@ enum LaunchKey : uintptr_t { LaunchEnd, LaunchBufferPointer, LaunchBufferSize };
   X(memGetInfo, cuMemGetInfo_v2, size_t *, size_t *)                           \
   X(memAlloc, cuMemAlloc_v2, DeviceAddress *, size_t)                          \
   X(memFree, cuMemFree_v2, DeviceAddress)                                      \
-  X(memHostAlloc, cuMemHostAlloc, void **, size_t, unsigned)                   \
+  X(memHostRegister, cuMemHostRegister_v2, void *, size_t, unsigned)           \
   X(memHostGetDevicePointer, cuMemHostGetDevicePointer_v2, DeviceAddress *,    \
     void *, unsigned)                                                          \
-  X(memFreeHost, cuMemFreeHost, void *)                                        \
+  X(memHostUnregister, cuMemHostUnregister, void *)                            \
   X(memcpyDtoH, cuMemcpyDtoH_v2, void *, DeviceAddress, size_t)                \
   X(memcpyDtoHAsync, cuMemcpyDtoHAsync_v2, void *, DeviceAddress, size_t,      \
     StreamHandle)                                                              \
@@ -70,6 +73,8 @@ enum LaunchKey : uintptr_t { LaunchEnd, LaunchBufferPointer, LaunchBufferSize };
   X(moduleGetGlobal, cuModuleGetGlobal_v2, DeviceAddress *, size_t *,          \
     ModuleHandle, const char *)                                                \
   X(funcGetAttribute, cuFuncGetAttribute, int *, int, FunctionHandle)          \
+  X(funcSetAttribute, cuFuncSetAttribute, FunctionHandle, int, int)            \
+  X(exchangeCaptureMode, cuThreadExchangeStreamCaptureMode, int *)             \
   X(maxActiveBlocks, cuOccupancyMaxActiveBlocksPerMultiprocessor, int *,       \
     FunctionHandle, int, size_t)                                               \
   X(launchKernel, cuLaunchKernel, FunctionHandle, unsigned, unsigned,          \
@@ -86,10 +91,16 @@ enum LaunchKey : uintptr_t { LaunchEnd, LaunchBufferPointer, LaunchBufferSize };
   X(eventQuery, cuEventQuery, EventHandle)                                     \
   X(eventSynchronize, cuEventSynchronize, EventHandle)
 
+/// Null with a driver for CUDA 11.
+#define WARPSTACK_OPTIONAL_CUDA_FUNCTIONS(X)                                   \
+  X(ctxGetId, cuCtxGetId, CUcontext, unsigned long long *)                     \
+  X(streamGetId, cuStreamGetId, StreamHandle, unsigned long long *)
+
 struct Driver {
 #define WARPSTACK_DECLARE(member, symbol, ...)                                 \
   std::add_pointer_t<CUresult(__VA_ARGS__)> member = nullptr;
   WARPSTACK_CUDA_FUNCTIONS(WARPSTACK_DECLARE)
+  WARPSTACK_OPTIONAL_CUDA_FUNCTIONS(WARPSTACK_DECLARE)
 #undef WARPSTACK_DECLARE
 
   /// Turns a driver status into ours.
@@ -97,6 +108,16 @@ struct Driver {
 
   /// The calling thread's context, or null.
   CUcontext currentContext() const;
+
+  /// Calls a function whose first parameter receives its result.
+  template <typename Value, typename... Parameters, typename... Arguments>
+  Result<Value> get(const char *name,
+                    CUresult (*function)(Value *, Parameters...),
+                    Arguments... arguments) const {
+    Value value{};
+    WARPSTACK_TRY(check(function(&value, arguments...), name));
+    return value;
+  }
 
   /// Calls a function that not every driver has. Without it, gives NotFound.
   template <typename... Arguments>

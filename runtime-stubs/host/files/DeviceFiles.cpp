@@ -94,24 +94,31 @@ DeviceFiles::~DeviceFiles() {
     std::lock_guard lock(Instances::get().mutex);
     Instances::get().started.erase(this);
   }
-  // A driver that has shut down has taken the service's memory with it.
-  if (!device.activate()) {
+  bool isActive = static_cast<bool>(device.activate());
+  // A driver that has shut down may yet call the service.
+  if (!isActive && !device.isLost()) {
     if (service && awaitsExport && !isExportedAfterTrap)
       reportFailedExport("the driver has dropped the memory store");
     [[maybe_unused]] Service *abandoned = service.release();
     return;
   }
-  if (service) {
+  if (service && isActive) {
     service->waitForKernels();
     exportIfAsked();
-    service.reset();
+  } else if (service) {
+    // A reset ends kernels as a trap does.
+    flush();
+    if (service->reportLosses())
+      failAtExit();
   }
+  service.reset();
   for (MappedMemory part : {mapped, arenaOutside})
     if (part.host)
       device.releaseMapped(part);
   if (memory)
     device.release(memory);
-  device.deactivate();
+  if (isActive)
+    device.deactivate();
 }
 
 void DeviceFiles::flush() {

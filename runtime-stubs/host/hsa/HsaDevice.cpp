@@ -9,7 +9,6 @@
 namespace warpstack::hsa {
 namespace {
 
-constexpr uint32_t GroupBytesPerComputeUnit = 64 * 1024;
 /// The widest value of the register that gives a wave its private segment.
 constexpr uint64_t MaxPrivateBytesPerWave = (8 << 20) - 1024;
 
@@ -105,7 +104,7 @@ Status HsaDevice::write(DeviceAddress to, const void *from, uint64_t bytes) {
 
 Status HsaDevice::writeInOrder(DeviceAddress to, const void *from,
                                uint64_t bytes, StreamHandle stream) {
-  if (ordersLaunches(stream))
+  if (identityOf(stream))
     WARPSTACK_TRY(waitForStream(stream));
   return writeAhead(to, from, bytes, stream);
 }
@@ -130,6 +129,12 @@ Status HsaDevice::checkPrivateBytes(uint64_t bytes) const {
 }
 
 Status HsaDevice::setHardwareStackLimit(uint64_t bytes) {
+  WARPSTACK_TRY(raiseHardwareStackLimit(bytes));
+  chosenStackBytes = bytes;
+  return {};
+}
+
+Status HsaDevice::raiseHardwareStackLimit(uint64_t bytes) {
   WARPSTACK_TRY(checkPrivateBytes(bytes));
   stackBytes = bytes;
   return {};
@@ -163,7 +168,10 @@ Status HsaDevice::launch(FunctionHandle function, const Geometry &geometry,
     return Failure{FailureKind::InvalidArgument,
                    "a block has at most " +
                        std::to_string(GroupBytesPerComputeUnit) +
-                       " bytes of shared memory"};
+                       " bytes of shared memory" +
+                       (geometry.context == BlockContext::Needed
+                            ? std::string(", and ") + BlockContextReason
+                            : "")};
   return (*target)->launch(*code, geometry, arguments);
 }
 
@@ -235,10 +243,13 @@ Status HsaDevice::callAfter(StreamHandle stream, void (*function)(void *),
   return inFlight->callAfter(**found, [=] { function(argument); });
 }
 
-bool HsaDevice::ordersLaunches(StreamHandle stream) const {
+// Only `destroyStream` ends one, so the handle is enough.
+std::optional<uint64_t> HsaDevice::identityOf(StreamHandle stream) const {
   std::lock_guard lock(mutex);
   auto known = streams.find(stream);
-  return known == streams.end() || known->second->ordersLaunches();
+  if (known != streams.end() && !known->second->ordersLaunches())
+    return std::nullopt;
+  return 0;
 }
 
 Result<EventHandle> HsaDevice::createEvent() {

@@ -58,8 +58,11 @@ public:
 
   std::optional<Failure> lastWords() override;
 
-  Result<uint64_t> hardwareStackLimit() override { return stackBytes.load(); }
   Status setHardwareStackLimit(uint64_t bytes) override;
+  Result<HardwareStackLimit> hardwareStackLimit() override {
+    return HardwareStackLimit{chosenStackBytes, stackBytes};
+  }
+  Status raiseHardwareStackLimit(uint64_t bytes) override;
 
   Result<uint32_t> residentBlocks(FunctionHandle function,
                                   const Geometry &geometry) override;
@@ -72,7 +75,7 @@ public:
   Status waitForStream(StreamHandle stream) override;
   Status callAfter(StreamHandle stream, void (*function)(void *),
                    void *argument) override;
-  bool ordersLaunches(StreamHandle stream) const override;
+  std::optional<uint64_t> identityOf(StreamHandle stream) const override;
 
   Result<EventHandle> createEvent() override;
   void destroyEvent(EventHandle event) override;
@@ -96,6 +99,7 @@ private:
   const Agent agent;
   Modules modules;
   std::unique_ptr<Dispatches> inFlight;
+  uint64_t chosenStackBytes = DefaultStackBytes;
   std::atomic<uint64_t> stackBytes = DefaultStackBytes;
 
   mutable std::mutex mutex;

@@ -1,6 +1,8 @@
 // SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
 #include "runtime-stubs/host/hsa/MemoryFaults.h"
 
+#include "runtime-stubs/host/files/DeviceFiles.h"
+
 #include <cinttypes>
 #include <cstdio>
 #include <map>
@@ -30,6 +32,8 @@ Code handleEvent(const SystemEvent *event, void *) {
     for (auto [dispatches, agent] : watchers.agents)
       if (agent == event->agent)
         dispatches->fail({FailureKind::Driver, message});
+    // The HSA runtime aborts the process once the handlers have run.
+    files::DeviceFiles::flushAll();
   }
   // The kernel may be another library's, which would then wait for ever.
   return ErrorGeneric;

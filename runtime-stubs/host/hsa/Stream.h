@@ -9,6 +9,8 @@
 namespace warpstack::hsa {
 
 /// What a packet needs to know of a kernel.
+constexpr uint32_t GroupBytesPerComputeUnit = 64 * 1024;
+
 struct KernelCode {
   uint64_t object = 0;
   /// The whole kernarg segment, hidden arguments included.
@@ -23,9 +25,11 @@ struct KernelCode {
   /// A workgroup's whole group segment.
   uint64_t groupBytesFor(const Geometry &geometry) const {
     uint64_t bytes = uint64_t{groupBytes} + geometry.sharedBytes;
-    return geometry.hasGroupContext && bytes < UINT32_MAX / 2
-               ? abi::groupBytesWithContext(bytes)
-               : bytes;
+    uint64_t more = abi::groupBytesWithContext(bytes);
+    bool addsContext = geometry.context == BlockContext::IfRoom
+                           ? more <= GroupBytesPerComputeUnit
+                           : geometry.context == BlockContext::Needed;
+    return addsContext && bytes < UINT32_MAX / 2 ? more : bytes;
   }
 };
 

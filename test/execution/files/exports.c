@@ -14,7 +14,7 @@
 // RUN: %fails %run %{export} trap -- %t trap 2>&1 | grep 'open at the trap'
 // RUN: grep -x 'device 0' trap/done trap/open.partial-* && grep -x good trap/open
 // RUN: %fails %run %{export} wild -- %t wild
-// RUN: %if nvptx %{ grep -x 'device 0' wild/done %}
+// RUN: grep -x 'device 0' wild/done
 //
 // RUN: not %run --sim=%arch,%arch %{export} two -- %t devices 2>&1 \
 // RUN:   | grep 'another device or process has written it'
