@@ -26,9 +26,10 @@ const timespec processStart = [] {
   return now;
 }();
 
-bool hasChangedSinceStart(const struct stat &file) {
-  return std::tie(file.st_ctim.tv_sec, file.st_ctim.tv_nsec) >
-         std::tie(processStart.tv_sec, processStart.tv_nsec);
+bool hasDataOfThisRun(const struct stat &file) {
+  return file.st_size != 0 &&
+         std::tie(file.st_ctim.tv_sec, file.st_ctim.tv_nsec) >
+             std::tie(processStart.tv_sec, processStart.tv_nsec);
 }
 
 void addToHash(size_t &hash, std::string_view piece) {
@@ -134,7 +135,7 @@ Status Exporter::exportFile(const StoredFile &file, const std::string &path,
   bool isOpen =
       occasion == Occasion::Trap && file.node.mode & abi::BeingWritten;
   bool isTaken = occasion != Occasion::Request && replacement.original() &&
-                 hasChangedSinceStart(*replacement.original());
+                 hasDataOfThisRun(*replacement.original());
   if (replacement.original() && (isCut || isOpen || isTaken)) {
     size_t theirs = hashOfHostFile(path);
     auto earlier = known.find(file.path);
@@ -148,7 +149,8 @@ Status Exporter::exportFile(const StoredFile &file, const std::string &path,
     isTaken = !isKnown || earlier->second != theirs;
   }
   if ((isTaken || !replacement.install()) && hashOfHostFile(path) != ours)
-    return keepBoth("another device or process has written it in this run",
+    return keepBoth("another device or process has written it in this run, or "
+                    "host code has",
                     ".conflict-");
   known[file.path] = ours;
   return {};
