@@ -1,12 +1,14 @@
 // SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
 // Fortran's I/O statements. The plugin sends them here on their way to GCC 12's
-// prebuilt libgfortran, which has three faults on amdgcn:
+// prebuilt libgfortran, which has four faults on amdgcn:
 //
 // - A statement that ends the program leaves other threads waiting for its unit
 //   for ever. So they wait here instead, where they can give up.
 // - It keeps written bytes until the program ends. So each WRITE is flushed.
 // - It cannot truncate, as a WRITE after a REWIND must. So its streams get a
 //   table of operations that can.
+// - It recurses with no check for each level of parentheses in a format. So the
+//   room for that is checked first.
 #include "runtime-stubs/device/gcc/amdgcn/Console.h"
 
 #pragma omp declare target
@@ -45,6 +47,15 @@ struct FortranStatement {
   int unit;
 };
 
+/// A READ or a WRITE.
+struct FortranTransfer : FortranStatement {
+  static constexpr uint32_t HasFormat = 1U << 12;
+
+  uint64_t otherSpecifiers[9];
+  const char *format;
+  uint64_t formatBytes;
+};
+
 extern "C" {
 extern FortranUnit *_gfortrani_unit_root;
 /// Follows the statement's IOSTAT=, IOMSG= and ERR=, or else ends the program.
@@ -79,6 +90,28 @@ FortranOperations completed[2];
     return;
   holder = nullptr;
   unlock(statementLock);
+}
+
+/// The plugin's check of the alloca reports an overflow.
+[[gnu::noinline]] void checkRoomForFormat(const FortranStatement *statement) {
+  constexpr int64_t BytesALevel = 4096, LevelsInRedZone = 8;
+  const auto &transfer = static_cast<const FortranTransfer &>(*statement);
+  if (!(transfer.flags & transfer.HasFormat))
+    return;
+  int64_t level = 0, deepest = 0;
+  char quote = 0;
+  for (uint64_t index = 0; index < transfer.formatBytes; ++index) {
+    char letter = transfer.format[index];
+    if (quote)
+      quote = letter == quote ? 0 : quote;
+    else if (letter == '\'' || letter == '"')
+      quote = letter;
+    else
+      level += (letter == '(') - (letter == ')');
+    deepest = level > deepest ? level : deepest;
+  }
+  if (deepest > LevelsInRedZone)
+    asm volatile("" : : "r"(__builtin_alloca(deepest * BytesALevel)));
 }
 
 int truncate(FortranStream *stream, int64_t size) {
@@ -132,6 +165,7 @@ WARPSTACK_WHOLE_STATEMENT(open)
 WARPSTACK_WHOLE_STATEMENT(rewind)
 
 WARPSTACK_STATEMENT(read) {
+  checkRoomForFormat(statement);
   beginStatement();
   _gfortran_st_read(statement);
 }
@@ -142,6 +176,7 @@ WARPSTACK_STATEMENT(read_done) {
 }
 
 WARPSTACK_STATEMENT(write) {
+  checkRoomForFormat(statement);
   beginStatement();
   _gfortran_st_write(statement);
 }
