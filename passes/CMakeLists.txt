@@ -62,8 +62,28 @@ function(add_device_bitcode output source major target)
     COMMAND_EXPAND_LISTS)
 endfunction()
 
+# The formats once more, private to a printf that needs no file service.
+function(add_console_printf output major)
+  set(parts)
+  foreach(source platform/ClangConsole Bytes Decimal Output Print PrintFloat)
+    get_filename_component(name ${source} NAME)
+    add_device_bitcode(${output}.${name}.bc ${device_folder}/files/${source}.cpp
+      ${major} nvptx -fno-unroll-loops -DWARPSTACK_FILES_ON_CONSOLE)
+    list(APPEND parts ${output}.${name}.bc)
+  endforeach()
+  add_custom_command(OUTPUT ${output}
+    COMMAND ${LLVM_${major}_BIN}/llvm-link ${parts} -o ${output}
+    COMMAND ${LLVM_${major}_BIN}/opt -passes=internalize,globaldce
+      -internalize-public-api-list=__warpstack_vprintf ${output} -o ${output}
+    DEPENDS ${parts})
+endfunction()
+
 function(add_file_library output major target)
   set(parts)
+  if(target STREQUAL nvptx)
+    add_console_printf(${output}.console.bc ${major})
+    set(parts ${output}.console.bc)
+  endif()
   foreach(source ${WARPSTACK_DEVICE_FILE_SOURCES} ${file_sources_${target}}
       ${libc_sources})
     get_filename_component(name ${source} NAME_WE)

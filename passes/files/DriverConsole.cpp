@@ -2,7 +2,12 @@
 #include "passes/files/DriverConsole.h"
 
 #include "entry-abi/ConsoleFormats.h"
+#include "passes/BlockLimits.h"
+#include "passes/DeviceLibrary.h"
+#include "passes/Target.h"
+#include "passes/WholeProgram.h"
 
+#include "llvm/ADT/SetVector.h"
 #include "llvm/Analysis/ValueTracking.h"
 #include "llvm/IR/IRBuilder.h"
 
@@ -30,6 +35,66 @@ bool respell(CallBase &call) {
   return isExact && call.use_empty();
 }
 
+/// Finds the kernels from which calls lead to a function.
+class Callers {
+public:
+  Callers(Module &module, const Target &target, Scope scope)
+      : graph(module, target, scope), callers(graph.nodes().size()),
+        hasOtherUnits(scope == Scope::OneUnit && !isWholeProgram()) {
+    for (const CallNode &node : graph.nodes())
+      for (auto [kind, callee] : node.edges)
+        callers[callee->index].push_back(&node);
+  }
+
+  /// Whether the kernel may call code that is compiled with no regard to it.
+  bool sharesCode(const Function &kernel) const {
+    SetVector<const CallNode *> reached;
+    if (hasOtherUnits)
+      reached.insert(&graph[kernel]);
+    for (size_t next = 0; next < reached.size(); ++next) {
+      const CallNode &node = *reached[next];
+      if (node.callsUnknown || (node.hasUnknownCallers && !node.isKernel))
+        return true;
+      for (auto [kind, callee] : node.edges)
+        reached.insert(callee);
+    }
+    return false;
+  }
+
+  struct Kernels {
+    SetVector<Function *> known;
+    /// Another unit may have more.
+    bool areAll = true;
+  };
+
+  Kernels kernelsReaching(ArrayRef<User *> uses) const {
+    SetVector<const CallNode *> reached;
+    Kernels kernels;
+    for (User *use : uses) {
+      auto *instruction = dyn_cast<Instruction>(use);
+      if (!instruction)
+        kernels.areAll = false;
+      else if (!instruction->getFunction()->isDeclarationForLinker())
+        reached.insert(&graph[*instruction->getFunction()]);
+    }
+    for (size_t next = 0; next < reached.size(); ++next) {
+      const CallNode &node = *reached[next];
+      if (node.isKernel)
+        kernels.known.insert(node.function);
+      else if (hasOtherUnits && node.hasUnknownCallers)
+        kernels.areAll = false;
+      reached.insert(callers[node.index].begin(), callers[node.index].end());
+    }
+    return kernels;
+  }
+
+private:
+  CallGraph graph;
+  /// By node index.
+  std::vector<std::vector<const CallNode *>> callers;
+  bool hasOtherUnits;
+};
+
 } // namespace
 
 SmallVector<CallBase *> respellFormats(Module &module) {
@@ -47,6 +112,47 @@ SmallVector<CallBase *> respellFormats(Module &module) {
         inexact.push_back(call);
   }
   return inexact;
+}
+
+void formatOnDevice(Module &module, const Target &target, Scope scope) {
+  SmallVector<CallBase *> inexact = respellFormats(module);
+  if (inexact.empty())
+    return;
+  Callers callers(module, target, scope);
+  // The formats take too many registers for a large block, and a kernel's limit
+  // does not reach code that units share.
+  erase_if(inexact, [&](User *call) {
+    Callers::Kernels kernels = callers.kernelsReaching(call);
+    return !kernels.areAll || any_of(kernels.known, [&](Function *kernel) {
+      return callers.sharesCode(*kernel);
+    });
+  });
+  if (inexact.empty())
+    return;
+  SmallVector<User *> uses(inexact.begin(), inexact.end());
+  for (Function *kernel : callers.kernelsReaching(uses).known)
+    capRegisters(*kernel, target);
+  for (CallBase *call : inexact)
+    call->setCalledFunction(module.getOrInsertFunction(
+        "__warpstack_vprintf", call->getFunctionType()));
+  linkDeviceLibrary(module, target.fileLibrary());
+}
+
+bool anyKernelOnlyPrints(Module &module, const Target &target, Scope scope,
+                         function_ref<bool(const Function &)> usesFiles) {
+  SmallVector<User *> prints;
+  SmallVector<User *> others;
+  for (Function &function : module)
+    if (function.getName() == "vprintf")
+      append_range(prints, function.users());
+    else if (usesFiles(function))
+      append_range(others, function.users());
+  if (prints.empty() || others.empty())
+    return !prints.empty();
+  Callers callers(module, target, scope);
+  Callers::Kernels printing = callers.kernelsReaching(prints);
+  printing.known.set_subtract(callers.kernelsReaching(others).known);
+  return !printing.areAll || !printing.known.empty();
 }
 
 void defineWithDriverAssert(Function &assertFail) {

@@ -39,13 +39,21 @@ bool isDriverPrint(const Redirection &name) {
 }
 
 /// The driver's printf and assert need nothing of ours. They move only where
-/// they must keep their order with other output. Outside OpenMP that is only
-/// for stdout itself, since no graph can have a kernel that uses files.
-void leaveConsoleWithDriver(Module &module, std::vector<Redirection> &names) {
+/// they must keep their order with other output. Outside OpenMP a kernel that
+/// only prints weighs more, since no graph can have one that uses files.
+void leaveConsoleWithDriver(Module &module, const Target &target, Scope scope,
+                            std::vector<Redirection> &names) {
   if (!isOpenMp(module)) {
-    respellFormats(module);
-    if (none_of(names, writesToStandardOutput))
-      erase_if(names, isDriverPrint);
+    auto usesFiles = [&](const Function &function) {
+      return any_of(names, [&](const Redirection &name) {
+        return name.from == &function;
+      });
+    };
+    if (any_of(names, writesToStandardOutput) ||
+        !anyKernelOnlyPrints(module, target, scope, usesFiles))
+      return;
+    erase_if(names, isDriverPrint);
+    formatOnDevice(module, target, scope);
     return;
   }
   if (!all_of(names, [](const Redirection &name) {
@@ -215,7 +223,7 @@ void linkFileLibrary(Module &module, const Target &target, Scope scope) {
   OwnNamesAside aside(module);
   std::vector<Redirection> names = findRedirections(module, target);
   if (target.hasDriverPrintf())
-    leaveConsoleWithDriver(module, names);
+    leaveConsoleWithDriver(module, target, scope, names);
   if (names.empty())
     return;
   for (const Redirection &name : names)

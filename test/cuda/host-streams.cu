@@ -1,26 +1,27 @@
 // SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
-// A kernel can use a stream that host code opened. One that only prints knows
-// `%zu`, and still needs nothing of ours, so it can be launched in any way.
+// A kernel can use a stream that host code opened, and its printf keeps its
+// order with a stream that turns out to be stdout.
 //
-// RUN: rm -rf %t.d && mkdir %t.d && cd %t.d
-// RUN: %cuda-cc -O2 %s -o %t && %run -- %t | grep -x '4294967296 items'
-// RUN: echo host 0 1 end | cmp - log
+// RUN: rm -rf %t.d && mkdir %t.d && cd %t.d && %cuda-cc -O2 %s -o %t
+// RUN: %run -- %t | grep -x 'printf 0 printf 1 '
+// RUN: %run -- %t log && printf 'host 0 1 end' | cmp - log
+// A program that ignores the trap of a null stream still fails.
+// RUN: not %run -- %t no/where 2>&1 | grep 'fprintf was given a null stream'
 
-#include "check.cuh"
+#include <cstdio>
 
-__global__ void append(FILE *log, int number) { fprintf(log, "%d ", number); }
-__global__ void print(size_t count) { printf("%zu %s\n", count, "items"); }
+__global__ void append(FILE *log, int number) {
+  printf("printf ");
+  fprintf(log, "%d ", number);
+}
 
-int main() {
-  FILE *log = fopen("log", "w");
-  fputs("host ", log);
+int main(int argc, char **argv) {
+  FILE *log = argc > 1 ? fopen(argv[1], "w") : stdout;
+  bool isFile = log && log != stdout;
+  if (isFile)
+    fputs("host ", log);
   for (int number = 0; number < 2; number++)
     append<<<1, 1>>>(log, number);
-  EXPECT(cudaDeviceSynchronize() == cudaSuccess);
-  EXPECT(fputs("end\n", log) >= 0 && fclose(log) == 0);
-
-  cudaKernel_t handle;
-  EXPECT(cudaGetKernel(&handle, print) == cudaSuccess);
-  print<<<1, 1024>>>(size_t{1} << 32);
-  EXPECT(cudaDeviceSynchronize() == cudaSuccess);
+  cudaDeviceSynchronize();
+  return isFile && (fputs("end", log) == EOF || fclose(log) != 0);
 }

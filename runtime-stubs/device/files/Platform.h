@@ -22,6 +22,8 @@
 
 #if defined(WARPSTACK_FILES_ON_CPU)
 #include "runtime-stubs/device/files/platform/Cpu.h"
+#elif defined(WARPSTACK_FILES_ON_CONSOLE)
+#include "runtime-stubs/device/files/platform/ClangConsole.h"
 #elif defined(__clang__) && defined(__AMDGPU__)
 #include "runtime-stubs/device/files/platform/ClangAmdgcn.h"
 #elif defined(__clang__)
