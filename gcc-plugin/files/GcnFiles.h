@@ -12,9 +12,11 @@ namespace warpstack::gcc::gcn {
 
 /// runtime-stubs/device/gcc/amdgcn/Fortran.cpp has each of these.
 constexpr std::string_view FortranStatements[] = {
-    "_gfortran_st_backspace", "_gfortran_st_close",     "_gfortran_st_endfile",
-    "_gfortran_st_flush",     "_gfortran_st_inquire",   "_gfortran_st_open",
-    "_gfortran_st_read",      "_gfortran_st_read_done", "_gfortran_st_rewind",
+    "_gfortran_st_backspace", "_gfortran_st_close",
+    "_gfortran_st_endfile",   "_gfortran_st_flush",
+    "_gfortran_st_inquire",   "_gfortran_st_open",
+    "_gfortran_st_read",      "_gfortran_st_read_done",
+    "_gfortran_st_rewind",    "_gfortran_st_set_nml_var",
     "_gfortran_st_write",     "_gfortran_st_write_done"};
 /// What goes before their names there.
 constexpr char StatementPrefix[] = "__warpstack";

@@ -7,8 +7,8 @@
 // - It keeps written bytes until the program ends. So each WRITE is flushed.
 // - It cannot truncate, as a WRITE after a REWIND must. So its streams get a
 //   table of operations that can.
-// - It recurses with no check for each level of parentheses in a format. So the
-//   room for that is checked first.
+// - It recurses with no check for each level of parentheses in a format, and of
+//   derived types in a namelist. So the room for that is checked first.
 #include "runtime-stubs/device/gcc/amdgcn/Console.h"
 
 #pragma omp declare target
@@ -45,6 +45,13 @@ struct FortranUnit {
 struct FortranStatement {
   uint32_t flags;
   int unit;
+};
+
+struct FortranType {
+  uint64_t elementBytes;
+  int32_t version;
+  int8_t rank, kind;
+  int16_t attribute;
 };
 
 /// A READ or a WRITE.
@@ -93,8 +100,13 @@ FortranOperations completed[2];
 }
 
 /// The plugin's check of the alloca reports an overflow.
-[[gnu::noinline]] void checkRoomForFormat(const FortranStatement *statement) {
+[[gnu::noinline]] void checkRoomForLevels(int64_t levels) {
   constexpr int64_t BytesALevel = 4096, LevelsInRedZone = 8;
+  if (levels > LevelsInRedZone)
+    asm volatile("" : : "r"(__builtin_alloca(levels * BytesALevel)));
+}
+
+[[gnu::noinline]] void checkRoomForFormat(const FortranStatement *statement) {
   const auto &transfer = static_cast<const FortranTransfer &>(*statement);
   if (!(transfer.flags & transfer.HasFormat))
     return;
@@ -110,8 +122,7 @@ FortranOperations completed[2];
       level += (letter == '(') - (letter == ')');
     deepest = level > deepest ? level : deepest;
   }
-  if (deepest > LevelsInRedZone)
-    asm volatile("" : : "r"(__builtin_alloca(deepest * BytesALevel)));
+  checkRoomForLevels(deepest);
 }
 
 int truncate(FortranStream *stream, int64_t size) {
@@ -163,6 +174,21 @@ WARPSTACK_WHOLE_STATEMENT(flush)
 WARPSTACK_WHOLE_STATEMENT(inquire)
 WARPSTACK_WHOLE_STATEMENT(open)
 WARPSTACK_WHOLE_STATEMENT(rewind)
+
+void _gfortran_st_set_nml_var(FortranStatement *, void *, const char *, int32_t,
+                              uint64_t, FortranType) noexcept;
+
+// Comes before a READ or WRITE, for each member of a namelist, as in `a%b%c`.
+void __warpstack_gfortran_st_set_nml_var(FortranStatement *statement,
+                                         void *address, const char *name,
+                                         int32_t kind, uint64_t length,
+                                         FortranType type) {
+  int64_t levels = 1;
+  for (const char *letter = name; *letter; ++letter)
+    levels += *letter == '%' || *letter == '+';
+  checkRoomForLevels(levels);
+  _gfortran_st_set_nml_var(statement, address, name, kind, length, type);
+}
 
 WARPSTACK_STATEMENT(read) {
   checkRoomForFormat(statement);

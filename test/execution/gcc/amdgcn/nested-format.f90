@@ -5,7 +5,7 @@
 ! RUN: %fc -O2 %s -o %t && %run -- %t | grep -x 42
 ! RUN: %fails %run --stack-size 32K -- %t 2>&1 | FileCheck %s
 ! CHECK: warpstack: stack overflow in kernel
-! CHECK-NEXT: in function {{.*}}checkRoomForFormat
+! CHECK-NEXT: in function {{.*}}checkRoomForLevels
 program nested
   implicit none
   integer, parameter :: depth = 80
