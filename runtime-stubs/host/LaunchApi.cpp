@@ -37,7 +37,7 @@ private:
     std::lock_guard lock(mutex);
     for (warpstack_device *device : devices)
       if (!device->launcher->isInherited())
-        device->launcher->exportFilesIfAsked();
+        device->launcher->finishFiles();
   }
 
   std::mutex mutex;

@@ -65,7 +65,7 @@ void Launcher::closeFiles() {
   deviceFiles.reset();
 }
 
-void Launcher::exportFilesIfAsked() {
+void Launcher::finishFiles() {
   std::lock_guard lock(mutex);
   if (deviceFiles)
     deviceFiles->exportIfAsked();

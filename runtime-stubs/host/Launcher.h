@@ -37,8 +37,9 @@ public:
   Result<files::DeviceFiles *> files();
   /// For an owner that outlives the driver's context. No launch may follow.
   void closeFiles();
-  /// For an owner that may never close them.
-  void exportFilesIfAsked();
+  /// Exports them and reports lost writes, for an owner that may never close
+  /// them.
+  void finishFiles();
 
   /// Reads the kernel's tag, and refuses one that cannot be launched.
   Result<Kernel> describe(ModuleHandle module, FunctionHandle function,

@@ -76,7 +76,7 @@ Status OffloadDevice::addKernels(Image &image, const AddressRange *ranges) {
   const cuda::Driver &cu = **cuda::loadDriver();
   const ImageDescriptor &descriptor = *image.descriptor();
   // The stock plugin keeps the cubin that it linked to itself, so this links
-  // again, from the driver's cache.
+  // again.
   std::string text;
   for (const PtxObject &object :
        std::span(descriptor.objects, descriptor.objectCount))
