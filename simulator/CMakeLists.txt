@@ -53,6 +53,7 @@ add_library(gpusim-ptx STATIC
   ptx/Cubin.cpp
   ptx/CubinWriter.cpp
   ptx/Decode.cpp
+  ptx/FrameEstimate.cpp
   ptx/Grid.cpp
   ptx/Image.cpp
   ptx/Lexer.cpp

@@ -1,8 +1,6 @@
 // SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
 #include "ptx/Calls.h"
 
-#include "core/AddressSpace.h"
-
 namespace gpusim::ptx {
 namespace {
 
@@ -59,7 +57,7 @@ void CallGraph::addBody(const Function &function) {
     std::string_view text = body[at].text;
     if (body[at].kind != Token::Word || text[0] == '%')
       continue;
-    if (text != "call" && !text.starts_with("call.")) {
+    if (!isCall(body[at])) {
       addTarget(function.unit->find(text));
       continue;
     }
@@ -106,31 +104,6 @@ void CallGraph::resolveCalls() {
       if (--unresolvedCalls[edge->second] == 0)
         resolved.push_back(edge->second);
   }
-}
-
-uint64_t estimateFrame(const Function &function) {
-  uint64_t bytes = 0;
-  // A structure is copied to the frame if its address is taken.
-  for (const Declaration &parameter : function.parameters)
-    if (!function.isKernel && parameter.elements > 1)
-      bytes += alignUp(parameter.size(), 8) + parameter.alignment;
-  std::span<const Token> body = function.body;
-  for (size_t at = 1; at <= body.size(); ++at) {
-    if (body[at - 1].kind != Token::Directive || body[at - 1].text != ".local")
-      continue;
-    try {
-      TokenStream tokens(body.subspan(at));
-      Declaration type = parseDeclarationType(tokens);
-      do {
-        bytes = alignUp(bytes, type.alignment) +
-                parseDeclarator(tokens, type).size();
-      } while (tokens.accept(","));
-    } catch (const SyntaxError &) {
-      // The function faults if it is ever called.
-      break;
-    }
-  }
-  return alignUp(bytes, 8) + (function.isKernel ? 0 : estimatedCallBytes);
 }
 
 } // namespace gpusim::ptx

@@ -12,6 +12,10 @@ namespace gpusim::ptx {
 /// function with the same whose address is taken.
 using Prototype = uint32_t;
 
+inline bool isCall(const Token &token) {
+  return token.text == "call" || token.text.starts_with("call.");
+}
+
 /// Of units that have been linked.
 class CallGraph {
 public:
@@ -47,11 +51,5 @@ private:
   /// The calls whose depth cannot be added up.
   std::unordered_map<const void *, size_t> unresolvedCalls;
 };
-
-/// Stands in for the return address and spills, where no cubin gives a size.
-constexpr uint64_t estimatedCallBytes = 128;
-
-/// That, unless it is a kernel, and its local variables and parameters.
-uint64_t estimateFrame(const Function &function);
 
 } // namespace gpusim::ptx

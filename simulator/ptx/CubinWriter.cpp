@@ -2,6 +2,7 @@
 #include "ptx/Cubin.h"
 
 #include "ptx/Calls.h"
+#include "ptx/FrameEstimate.h"
 #include "ptx/Program.h"
 
 #include <elf.h>
@@ -102,7 +103,8 @@ std::string writeCubin(const Program &program, unsigned architecture) {
     auto record = [&](InfoAttribute attribute, uint32_t value) {
       append(info, sizedFormat, attribute, uint16_t{8}, index, value);
     };
-    record(FrameSize, function->frameBytes.value_or(estimateFrame(*function)));
+    record(FrameSize, function->frameBytes ? *function->frameBytes
+                                           : estimateFrame(*function));
     if (function->registers)
       record(RegisterCount, *function->registers);
   }

@@ -104,6 +104,7 @@ struct Function : Symbol {
 
   /// Filled in at the first call.
   mutable std::unique_ptr<Code> code;
+  mutable std::optional<uint64_t> estimatedFrame;
 
   const std::vector<uint64_t> &parameterOffsets() const { return offsets; }
 };

@@ -5,12 +5,15 @@
 #include "core/SectorSet.h"
 #include "core/Text.h"
 #include "ptx/Block.h"
-#include "ptx/Calls.h"
 #include "ptx/Decode.h"
+#include "ptx/FrameEstimate.h"
 
 namespace gpusim::ptx {
 namespace {
 
+/// The least that a recursion is taken to save, where no cubin gives a size. An
+/// estimate that was too low would add up there.
+constexpr uint64_t recursiveCallBytes = 128;
 /// Frames cost the host memory and stack, however small they are on the device.
 constexpr uint32_t maxDepth = 8192;
 
@@ -71,18 +74,23 @@ std::shared_ptr<Frame> Warp::enter(const Function &function, LaneMask lanes,
                                    const Instruction *call) {
   const Code &code = decode(function, grid.environment.settings.seed);
   uint64_t localBytes = alignUp(code.localBytes, 8);
-  uint64_t charge = function.frameBytes.value_or(
-      localBytes + (call ? estimatedCallBytes : 0));
+  const Frame *caller = current.frame.get();
+  bool repeats = isOnStack(function, caller);
+  uint64_t charge =
+      function.frameBytes
+          ? *function.frameBytes
+          : std::max(estimateFrame(function),
+                     localBytes + (repeats ? recursiveCallBytes : 0));
   auto frame = std::make_shared<Frame>(
       Frame{&function, &code, current.frame, call, 0, 0, charge,
-            std::max(alignUp(charge, 8), localBytes), 0, false});
-  if (const Frame *caller = frame->caller.get()) {
+            std::max(alignUp(charge, 8), localBytes), 0, repeats});
+  if (caller) {
     frame->firstRow = caller->firstRow + caller->code->rows;
     frame->depth = caller->depth + 1;
     frame->stackBytes += caller->stackBytes;
     frame->span += caller->span;
     frame->pushed = caller->pushed;
-    frame->recursive = caller->recursive || isOnStack(function, caller);
+    frame->recursive |= caller->recursive;
   }
 
   if (call && function.frameBytes > localBytes)

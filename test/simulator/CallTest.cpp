@@ -54,12 +54,30 @@ TEST_F(Calls, RecursionToADifferentDepthInEachLane) {
 }
 
 TEST_F(Calls, RecursionOverflowsTheHardwareStack) {
-  // Seven calls of 136 bytes fit in the default 1,024.
-  EXPECT_OK(run(kernel("call (r0), triangle, (6);", triangle)));
+  // A call of 24 bytes and seven of 136 fit in the default 1,024.
+  EXPECT_OK(run(kernel("call (r0), triangle, (7);", triangle)));
   expectFault(CUDA_ERROR_HARDWARE_STACK_ERROR,
-              {"needs 1088 bytes", "limit is 1024", "thread (7,0,0)",
+              {"needs 1112 bytes", "limit is 1024", "thread (8,0,0)",
                "'@!p call (y), triangle, (x)'"},
-              kernel("call (r0), triangle, (t);", triangle), {1, 8});
+              kernel("call (r0), triangle, (t);", triangle), {1, 9});
+}
+
+TEST_F(Calls, RegistersThatAreLiveAcrossACallTakeStack) {
+  auto keeping = [](int count) {
+    std::string before;
+    std::string after;
+    for (int index = 0; index < count; ++index) {
+      before += "mov.b64 v" + std::to_string(index) + ", 1;";
+      after += "add.u64 sum, sum, v" + std::to_string(index) + ";";
+    }
+    return kernel("call wide;",
+                  triangle +
+                      ".func wide() { .reg .b32 r; .reg .b64 sum, v<200>;" +
+                      before + "call (r), triangle, (0);" + after + "}");
+  };
+  EXPECT_OK(run(keeping(100)));
+  expectFault(CUDA_ERROR_HARDWARE_STACK_ERROR, {"wide", "limit is 1024"},
+              keeping(200));
 }
 
 TEST_F(Calls, StackWithoutRecursionIsSizedByTheDriver) {
@@ -81,7 +99,7 @@ TEST_F(Calls, StackGrowsDownByWhatEachCallIsCharged) {
     .func (.reg .b64 where) inner() { .local .b64 probe; mov.u64 where, probe; }
     .func (.reg .b64 where) outer() { call (where), inner; })"),
                     1),
-            Words{128 + 136});
+            Words{8 + 16});
 }
 
 TEST_F(Calls, AllocaIsReleasedByStackRestore) {

@@ -70,9 +70,9 @@ TEST_F(Cubins, HaveOnlyTheLimitBesideACycleThatNeverRuns) {
   std::string wide = R"(
 .func wide(.reg .b32 n) {
   .local .b32 frame[500]; .reg .b64 at;
-  mov.b64 at, frame;
+  cvta.local.u64 at, frame;
   mad.wide.u32 at, n, 4, at;
-  st.volatile.local.b32 [at], n;
+  st.volatile.b32 [at], n;
   ret;
 })";
   std::string body = "ld.u32 r0, [out]; call wide, (r0); setp.ne.u32 p, r0, 0;";
