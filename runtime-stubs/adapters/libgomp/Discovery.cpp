@@ -1,6 +1,6 @@
 // SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
-// Compares a program's images with the GPUs, of both vendors. That waits until
-// libgomp looks for devices, since a child that is forked later has none.
+// What libgomp asks as it looks for devices. Only then are a program's images
+// compared with the GPUs of both vendors, since a child forked later has none.
 #include "runtime-stubs/adapters/libgomp/Interface.h"
 #include "runtime-stubs/adapters/libgomp/StockPlugin.h"
 #include "runtime-stubs/host/startup/UnfitImages.h"
@@ -17,6 +17,8 @@ namespace {
 // From GCC's gomp-constants.h.
 constexpr int NvidiaVendor = 5;
 constexpr int AmdVendor = 8;
+/// From libgomp-plugin.h: OpenMP 4 and OpenACC 2.
+constexpr unsigned Capabilities = 0xc;
 
 /// What an AMD image's descriptor points to first.
 struct CodeObject {
@@ -83,8 +85,17 @@ void warpstackNoteImage(unsigned version, const void *hostTable, int vendor,
     Programs::get().images[hostTable].push_back(*target);
 }
 
+unsigned GOMP_OFFLOAD_version() {
+  return doesWithoutStockPlugin() ? InterfaceVersion
+                                  : WARPSTACK_STOCK(version)();
+}
+
+const char *GOMP_OFFLOAD_get_name() { return "nvptx"; }
+unsigned GOMP_OFFLOAD_get_caps() { return Capabilities; }
+int GOMP_OFFLOAD_get_type() { return NvidiaVendor; }
+
 int GOMP_OFFLOAD_get_num_devices() {
-  int count = WARPSTACK_STOCK(get_num_devices)();
+  int count = doesWithoutStockPlugin() ? 0 : WARPSTACK_STOCK(get_num_devices)();
   std::unique_lock lock(Programs::get().mutex);
   auto programs = std::exchange(Programs::get().images, {});
   lock.unlock();

@@ -18,11 +18,6 @@ union Property {
   const char *text;
 };
 
-WARPSTACK_FORWARD(unsigned, version, (), ())
-WARPSTACK_FORWARD(const char *, get_name, (), ())
-WARPSTACK_FORWARD(unsigned, get_caps, (), ())
-WARPSTACK_FORWARD(int, get_type, (), ())
-
 WARPSTACK_FORWARD(bool, free, (int device, void *memory), (device, memory))
 WARPSTACK_FORWARD(bool, host2dev,
                   (int device, void *to, const void *from, size_t bytes),

@@ -3,9 +3,11 @@
 
 #include "runtime-stubs/adapters/libgomp/Interface.h"
 #include "runtime-stubs/host/FaultMessage.h"
+#include "runtime-stubs/host/cuda/CudaDevice.h"
 
 #include <cstdlib>
 #include <dlfcn.h>
+#include <unistd.h>
 
 namespace warpstack::gomp {
 namespace {
@@ -63,6 +65,14 @@ void *openStockPlugin() {
 void fail(const Failure &error) {
   printError(error);
   GOMP_PLUGIN_fatal("cannot offload to nvptx");
+}
+
+bool doesWithoutStockPlugin() {
+  const char *named = std::getenv(PathVariable);
+  if ((named && *named) || access(stockPath().c_str(), F_OK) == 0)
+    return false;
+  Result<int> gpus = cuda::countDevices();
+  return !gpus || *gpus == 0;
 }
 
 void *findStockFunction(const char *name) {

@@ -9,6 +9,10 @@ namespace warpstack::gomp {
 /// Prints the error and ends the process, as libgomp does after its own.
 [[noreturn]] void fail(const Failure &error);
 
+/// Whether it is not installed, and no GPU or setting calls for it. The adapter
+/// then stands for a plugin with no devices.
+bool doesWithoutStockPlugin();
+
 /// The stock plugin's GOMP_OFFLOAD_`name`. The first call loads the plugin.
 /// It is fatal if that is missing, or speaks another version of the interface.
 void *findStockFunction(const char *name);
