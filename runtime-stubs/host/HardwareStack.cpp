@@ -7,6 +7,12 @@
 #include <algorithm>
 
 namespace warpstack {
+namespace {
+
+/// The default of NVIDIA's driver.
+constexpr uint64_t UsualHardwareStack = 1024;
+
+} // namespace
 
 HardwareStackPlan planHardwareStack(const Kernel &kernel, uint64_t chosen,
                                     std::optional<uint64_t> setting) {

@@ -6,9 +6,6 @@
 
 namespace warpstack {
 
-/// The default of NVIDIA's driver.
-constexpr uint64_t UsualHardwareStack = 1024;
-
 /// In bytes a thread.
 struct HardwareStackPlan {
   /// What the kernel's guards allow, or zero if it has none.

@@ -149,9 +149,7 @@ Status Launcher::start(const Kernel &kernel, const Geometry &geometry,
   WARPSTACK_TRY(given);
   // The program may have changed the limit since the last launch.
   Result<uint64_t> guarded =
-      hasGuards(kernel) || kernel.facts.callStackBytes > UsualHardwareStack
-          ? reserveHardwareStack(kernel)
-          : 0;
+      hasGuards(kernel) ? reserveHardwareStack(kernel) : 0;
   WARPSTACK_TRY(guarded);
   Result<DeviceAddress> block = arena.launchBlock(
       kernel, plan, *given ? (*given)->address() : 0, *guarded, stream);

@@ -3,8 +3,9 @@
 //
 // REQUIRES: nvptx
 // RUN: %cc -O0 %s -o %t && %passes-on-device %t
-// RUN: not %run -- %t deep 2>&1 | FileCheck %s
-// RUN: env WARPSTACK_HARDWARE_STACK_SIZE=4K %run -- %t deep | grep -x ok
+// RUN: not env WARPSTACK_HARDWARE_STACK_SIZE=512B %run -- %t deep 2>&1 \
+// RUN:   | FileCheck %s
+// RUN: %run -- %t deep | grep -x ok
 // CHECK: warpstack: stack overflow in kernel
 // CHECK: WARPSTACK_HARDWARE_STACK_SIZE
 
