@@ -93,7 +93,8 @@ Result<DeviceAddress> Arena::launchBlock(const Kernel &kernel,
   abi::FullLaunchBlock block = {
       required, slots < plan.wantedSlots ? memory + EndedBlocksOffset : 0};
   for (size_t index = 0; index < launchBlocks.size(); ++index)
-    if (std::memcmp(&launchBlocks[index], &block, sizeof block) == 0)
+    if (std::ranges::equal(std::as_bytes(std::span(&launchBlocks[index], 1)),
+                           std::as_bytes(std::span(&block, 1))))
       return memory + index * sizeof block;
 
   // The first copy also clears the election, the count and the slot table.

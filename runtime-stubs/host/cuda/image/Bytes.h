@@ -4,7 +4,6 @@
 
 #include <algorithm>
 #include <cstdint>
-#include <cstring>
 #include <string_view>
 
 namespace warpstack::cuda {
@@ -18,7 +17,7 @@ template <typename T>
 T readAt(std::string_view bytes, uint64_t offset) {
   T value{};
   if (std::string_view part = slice(bytes, offset); part.size() >= sizeof value)
-    std::memcpy(&value, part.data(), sizeof value);
+    part.copy(reinterpret_cast<char *>(&value), sizeof value);
   return value;
 }
 

@@ -7,6 +7,8 @@
 #include "runtime-stubs/host/cuda/image/Cubin.h"
 #include "runtime-stubs/host/cuda/image/PtxOutline.h"
 
+#include <cstring>
+
 namespace warpstack::cuda {
 namespace {
 
