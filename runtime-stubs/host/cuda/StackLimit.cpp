@@ -45,11 +45,12 @@ Status raiseStackLimit(const Driver &cu, uint64_t context, uint64_t bytes) {
   if ((*limit)->current >= bytes)
     return {};
   // Not a round number, or a program that chose the same would go unnoticed.
-  // The driver keeps multiples of 16 as they are.
   bytes = alignUp(bytes, 16) | 16;
   WARPSTACK_TRY(
       cu.check(cu.ctxSetLimit(LimitStackSize, bytes), "cuCtxSetLimit"));
-  (*limit)->current = bytes;
+  // The driver may round it further.
+  auto now = cu.get("cuCtxGetLimit", cu.ctxGetLimit, LimitStackSize);
+  (*limit)->current = now ? *now : bytes;
   return {};
 }
 

@@ -146,6 +146,8 @@ std::unordered_map<std::string_view, uint64_t> Cubin::framesOfCopies() const {
   };
   std::map<Place, std::string_view> copies = findCopies();
   std::unordered_map<std::string_view, uint64_t> frames;
+  for (auto [place, name] : copies)
+    frames[name] = 0;
   std::string_view table = sectionNamed(".debug_frame");
   std::map<uint64_t, Elf64_Rela> relocations;
   std::string_view list = sectionNamed(".rela.debug_frame");
@@ -178,6 +180,9 @@ std::unordered_map<std::string_view, uint64_t> Cubin::framesOfCopies() const {
 }
 
 std::vector<CallNode> Cubin::calls() const {
+  std::string_view pairs = sectionNamed(".nv.callgraph");
+  if (pairs.empty())
+    return {};
   std::vector<CallNode> nodes(symbolCount());
   for (std::string_view info = sectionNamed(".nv.info"); !info.empty();) {
     auto record = readAt<InfoRecord>(info, 0);
@@ -198,7 +203,6 @@ std::vector<CallNode> Cubin::calls() const {
     return known->second;
   };
   int32_t list = 0;
-  std::string_view pairs = sectionNamed(".nv.callgraph");
   for (; !pairs.empty(); pairs = slice(pairs, 2 * sizeof(int32_t))) {
     size_t function = readAt<uint32_t>(pairs, 0);
     auto other = readAt<int32_t>(pairs, sizeof(uint32_t));

@@ -26,9 +26,8 @@ public:
   std::unordered_map<std::string_view, uint64_t> framesOfCopies() const;
 
   /// For a cubin with no copies: a node for each symbol, and then those of
-  /// pointers.
+  /// pointers. Empty if it records no calls.
   std::vector<CallNode> calls() const;
-  size_t symbolCount() const { return symbols.size() / sizeof(Elf64_Sym); }
   /// Empty for any other kind of symbol.
   std::string_view functionName(size_t index) const;
 
@@ -40,6 +39,7 @@ private:
   std::string_view contents(const Elf64_Shdr &section) const;
   std::string_view nameOf(const Elf64_Shdr &section) const;
   std::string_view sectionNamed(std::string_view name) const;
+  size_t symbolCount() const { return symbols.size() / sizeof(Elf64_Sym); }
   Elf64_Sym symbol(size_t index) const;
 
   std::string_view file;

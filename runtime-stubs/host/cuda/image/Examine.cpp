@@ -72,7 +72,7 @@ void addDepths(ImageFacts &facts, const Cubin &cubin, PtxOutline &outline) {
     return addDepths(facts, outline);
   }
   std::vector<CallDepth> depths = measureCalls(cubin.calls());
-  for (size_t symbol = 0; symbol < cubin.symbolCount(); ++symbol)
+  for (size_t symbol = 0; symbol < depths.size(); ++symbol)
     if (std::string_view name = cubin.functionName(symbol); !name.empty())
       addDepth(facts, name, depths[symbol]);
 }
