@@ -39,7 +39,10 @@ static void checkAttributes() {
   EXPECT(blocks > 0 && threads == 128);
   SUCCEEDS(cudaOccupancyMaxActiveBlocksPerMultiprocessor(
       &blocks, reinterpret_cast<const void *>(add), 128, SharedBytes));
-  EXPECT(blocks == 2);
+  int sharedBytes = 0;
+  SUCCEEDS(cudaDeviceGetAttribute(
+      &sharedBytes, cudaDevAttrMaxSharedMemoryPerMultiprocessor, 0));
+  EXPECT(blocks >= 1 && blocks == sharedBytes / SharedBytes);
 }
 
 int main() {
