@@ -5,6 +5,7 @@ project(warpstack VERSION 0.1.0 LANGUAGES C CXX
 list(APPEND CMAKE_MODULE_PATH ${PROJECT_SOURCE_DIR}/cmake)
 include(CompilerOptions)
 include(FindLlvmReleases)
+include(FindOffloadGcc)
 include(Sanitizers)
 find_package(Threads REQUIRED)
 

@@ -54,4 +54,8 @@ constexpr char FirstPrivateSymbol[] = "__warpstack_omptarget_firstprivate";
 /// a driver need not notice a short argument list.
 constexpr char HandshakeSymbol[] = "__warpstack_runtime_version";
 
+/// The 64-bit words that the LLVM plugin gives a thread for its share of a
+/// loop.
+constexpr unsigned ScheduleWords = 6;
+
 } // namespace warpstack::abi

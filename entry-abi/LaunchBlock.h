@@ -57,6 +57,18 @@ enum FaultKind : uint32_t {
   TooFewSlots = 3,
   /// `needed` and `available` are bytes of one thread's hardware stack.
   HardwareStackOverflow = 4,
+  /// No fault: the program is to end. `needed` is its status, and `available`
+  /// one of ExitWords.
+  ExitRequested = 5,
+};
+
+/// What Fortran prints as it ends. The text is in the record's `site`.
+enum ExitWords : uint64_t {
+  NoWords = 0,
+  StopAndStatus = 1,
+  StopAndText = 2,
+  ErrorStopAndStatus = 3,
+  ErrorStopAndText = 4,
 };
 
 constexpr size_t FaultSiteBytes = 464;

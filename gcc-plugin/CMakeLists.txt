@@ -1,68 +1,78 @@
-include(${CMAKE_CURRENT_SOURCE_DIR}/FindOffloadGcc.cmake)
 if(NOT WARPSTACK_GCC_NVPTX AND NOT WARPSTACK_GCC_AMDGCN)
   return()
 endif()
 
 # What works on text and numbers alone.
 add_library(warpstack-gcc-text OBJECT
-  CallGraph.cpp
-  Text.cpp
-  nvptx/Archives.cpp
-  nvptx/LaneCopies.cpp
-  nvptx/Libraries.cpp
-  nvptx/MoveTypes.cpp
-  nvptx/Ptx.cpp)
+  core/Text.cpp
+  frames/CallGraph.cpp
+  nvptx/lanes/LaneCopies.cpp
+  nvptx/libraries/Archives.cpp
+  nvptx/libraries/Libraries.cpp
+  nvptx/ptx/Ptx.cpp
+  workarounds/MoveTypes.cpp)
 target_link_libraries(warpstack-gcc-text PUBLIC warpstack-abi)
 
 add_library(warpstack-gcc-plugin MODULE
-  AllocaSizes.cpp
-  ArrayLifetimes.cpp
-  Capture.cpp
-  EmptyClasses.cpp
-  Exceptions.cpp
-  FortranArrays.cpp
-  FortranCalls.cpp
-  LaneAddresses.cpp
-  LaneChoice.cpp
-  LaneTemporaries.cpp
-  LaneTrips.cpp
-  LaneVariables.cpp
-  LargeAlignments.cpp
-  Options.cpp
+  Pipeline.cpp
   Plugin.cpp
-  Records.cpp
-  SimdLoops.cpp
-  SiteTable.cpp
-  SmallStructures.cpp
-  Symbols.cpp
-  Teams.cpp
-  UnitCalls.cpp
-  VariableArguments.cpp
-  WholeWarp.cpp
-  files/ConsoleCalls.cpp
-  files/FileNames.cpp
-  files/GcnFiles.cpp
-  files/NvptxFiles.cpp
+  core/Backend.cpp
+  core/Capture.cpp
+  core/Options.cpp
+  core/StandIns.cpp
+  entries/Records.cpp
+  entries/Teams.cpp
+  frames/ArrayLifetimes.cpp
+  frames/FortranArrays.cpp
+  frames/SiteTable.cpp
+  frames/UnitCalls.cpp
   gcn/Assembly.cpp
   gcn/Checks.cpp
   gcn/Entry.cpp
+  gcn/Files.cpp
   gcn/Function.cpp
   gcn/MarkAllocations.cpp
   gcn/Reports.cpp
   gcn/Rewrite.cpp
   gcn/Support.cpp
   gcn/Teams.cpp
-  nvptx/Activation.cpp
+  libraries/ConsoleCalls.cpp
+  libraries/FileNames.cpp
+  libraries/Throws.cpp
   nvptx/Calls.cpp
   nvptx/Checks.cpp
-  nvptx/ControlFlow.cpp
   nvptx/Entry.cpp
-  nvptx/Function.cpp
-  nvptx/Lanes.cpp
-  nvptx/Recursion.cpp
   nvptx/Rewrite.cpp
   nvptx/Support.cpp
-  nvptx/Teams.cpp)
+  nvptx/Teams.cpp
+  nvptx/lanes/Lanes.cpp
+  nvptx/libraries/Files.cpp
+  nvptx/ptx/ControlFlow.cpp
+  nvptx/ptx/Function.cpp
+  nvptx/recursion/Activation.cpp
+  nvptx/recursion/Recursion.cpp
+  workarounds/Aliases.cpp
+  workarounds/AllocaSizes.cpp
+  workarounds/EmptyClasses.cpp
+  workarounds/Endings.cpp
+  workarounds/Exceptions.cpp
+  workarounds/FortranCalls.cpp
+  workarounds/LargeAlignments.cpp
+  workarounds/NamedResults.cpp
+  workarounds/ParallelRegions.cpp
+  workarounds/SmallStructures.cpp
+  workarounds/StackProtector.cpp
+  workarounds/TaskBarriers.cpp
+  workarounds/VariableArguments.cpp
+  workarounds/simd/LaneAddresses.cpp
+  workarounds/simd/LaneChoice.cpp
+  workarounds/simd/LaneCounters.cpp
+  workarounds/simd/LaneTemporaries.cpp
+  workarounds/simd/LaneTrips.cpp
+  workarounds/simd/LaneVariables.cpp
+  workarounds/simd/SimdAlignments.cpp
+  workarounds/simd/SimdLoops.cpp
+  workarounds/simd/WholeWarp.cpp)
 target_include_directories(warpstack-gcc-plugin SYSTEM PRIVATE
   ${WARPSTACK_GCC_PLUGIN_HEADERS})
 # GCC has no type information for its classes.

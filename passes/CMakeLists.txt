@@ -1,42 +1,55 @@
 set(pass_sources
-  Amdgcn.cpp
-  AmdgcnBackEnd.cpp
-  BlockLimits.cpp
-  ByValue.cpp
-  CLibrary.cpp
-  CallGraph.cpp
-  DeviceLibrary.cpp
-  Diagnostics.cpp
-  Dispatcher.cpp
-  EntrySupport.cpp
-  FirstPrivate.cpp
-  FrameLayout.cpp
-  FrameLowering.cpp
-  FrameSurvey.cpp
-  GenericCallees.cpp
-  HostGuard.cpp
-  ImpossibleCalls.cpp
-  KernelEntry.cpp
-  LiveValues.cpp
-  LoopShape.cpp
-  MergedCycle.cpp
-  Nvptx.cpp
+  Pipeline.cpp
   Plugin.cpp
-  Prepare.cpp
-  PrivatePointers.cpp
-  RecursionLoop.cpp
-  RecursionPlan.cpp
-  ScopedAllocation.cpp
-  Signatures.cpp
-  SizeArithmetic.cpp
-  SmallTeams.cpp
   SoftStack.cpp
-  StackNeeds.cpp
-  Tags.cpp
-  Target.cpp
-  WholeProgram.cpp
-  files/DriverConsole.cpp
-  files/FileLibrary.cpp)
+  entries/BlockLimits.cpp
+  entries/ConstructorKernel.cpp
+  entries/EntrySupport.cpp
+  entries/HostGuard.cpp
+  entries/KernelEntry.cpp
+  entries/Tags.cpp
+  frames/FrameLayout.cpp
+  frames/FrameLowering.cpp
+  frames/FrameSurvey.cpp
+  frames/GenericCallees.cpp
+  frames/Prepare.cpp
+  frames/PrivatePointers.cpp
+  frames/ScopedAllocation.cpp
+  frames/StackNeeds.cpp
+  libraries/CLibrary.cpp
+  libraries/DeviceLibrary.cpp
+  libraries/DriverConsole.cpp
+  libraries/FileLibrary.cpp
+  recursion/ByValue.cpp
+  recursion/MergedCycle.cpp
+  recursion/RecursionLoop.cpp
+  recursion/RecursionPlan.cpp
+  support/CallGraph.cpp
+  support/Diagnostics.cpp
+  support/LiveValues.cpp
+  support/Signatures.cpp
+  support/SizeArithmetic.cpp
+  support/Trace.cpp
+  support/WholeProgram.cpp
+  targets/Amdgcn.cpp
+  targets/Nvptx.cpp
+  targets/Target.cpp
+  workarounds/CallsAfterTraps.cpp
+  workarounds/Dispatcher.cpp
+  workarounds/DynamicSchedules.cpp
+  workarounds/FirstPrivate.cpp
+  workarounds/GroupNull.cpp
+  workarounds/HoistedValues.cpp
+  workarounds/ImpossibleCalls.cpp
+  workarounds/LoopShape.cpp
+  workarounds/NarrowDivisions.cpp
+  workarounds/NowaitCopies.cpp
+  workarounds/OrphanedFunctions.cpp
+  workarounds/RegisterAllocation.cpp
+  workarounds/SmallTeams.cpp
+  workarounds/StaleAnnotations.cpp
+  workarounds/UnplacedVariables.cpp
+  workarounds/UnreadStructures.cpp)
 
 # The plugin gives the code the user's processor, so these are only the oldest
 # that have the builtins.
@@ -102,19 +115,25 @@ foreach(major ${WARPSTACK_LLVM_RELEASES})
   foreach(target nvptx amdgcn)
     add_device_bitcode(${folder}/EntrySupport.${target}.bc
       ${device_folder}/clang/EntrySupport.cpp ${major} ${target})
+    add_device_bitcode(${folder}/Schedules.${target}.bc
+      ${device_folder}/clang/Schedules.cpp ${major} ${target}
+      -fconvergent-functions)
     add_file_library(${folder}/Files.${target}.bc ${major} ${target})
     list(APPEND bitcode_${target}
-      ${folder}/EntrySupport.${target}.bc ${folder}/Files.${target}.bc)
+      ${folder}/EntrySupport.${target}.bc ${folder}/Files.${target}.bc
+      ${folder}/Schedules.${target}.bc)
   endforeach()
 
   add_library(warpstack-passes-${major} MODULE ${pass_sources})
+  precompile_headers(warpstack-passes-${major} Precompiled.h)
   # Ninja compiles in the build's root, and a relative path lets ccache share
   # objects between build trees.
   if(CMAKE_GENERATOR MATCHES Ninja)
     file(RELATIVE_PATH folder ${CMAKE_BINARY_DIR} ${folder})
   endif()
   target_compile_options(warpstack-passes-${major} PRIVATE -Wa,-I${folder})
-  add_library(warpstack-clang-${major} MODULE FrontEnd.cpp ReductionCheck.cpp)
+  add_library(warpstack-clang-${major} MODULE
+    clang/FrontEnd.cpp clang/ReductionCheck.cpp)
   set_target_properties(warpstack-passes-${major} PROPERTIES
     OUTPUT_NAME WarpstackPasses)
   set_target_properties(warpstack-clang-${major} PROPERTIES
@@ -128,9 +147,9 @@ foreach(major ${WARPSTACK_LLVM_RELEASES})
   endforeach()
 endforeach()
 
-set_source_files_properties(Amdgcn.cpp PROPERTIES
+set_source_files_properties(targets/Amdgcn.cpp PROPERTIES
   OBJECT_DEPENDS "${bitcode_amdgcn}")
-set_source_files_properties(Nvptx.cpp PROPERTIES
+set_source_files_properties(targets/Nvptx.cpp PROPERTIES
   OBJECT_DEPENDS "${bitcode_nvptx}")
 set_source_files_properties(Plugin.cpp PROPERTIES
   COMPILE_DEFINITIONS WARPSTACK_VERSION="${PROJECT_VERSION}")

@@ -1,30 +1,34 @@
 // SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
 #include "passes/SoftStack.h"
 
-#include "passes/AmdgcnBackEnd.h"
-#include "passes/BlockLimits.h"
-#include "passes/ByValue.h"
-#include "passes/Diagnostics.h"
-#include "passes/FrameLowering.h"
-#include "passes/GenericCallees.h"
-#include "passes/KernelEntry.h"
-#include "passes/Prepare.h"
-#include "passes/RecursionLoop.h"
-#include "passes/ScopedAllocation.h"
-#include "passes/Signatures.h"
-#include "passes/Tags.h"
+#include "passes/entries/BlockLimits.h"
+#include "passes/entries/KernelEntry.h"
+#include "passes/entries/Tags.h"
+#include "passes/frames/FrameLowering.h"
+#include "passes/frames/Prepare.h"
+#include "passes/frames/ScopedAllocation.h"
+#include "passes/recursion/ByValue.h"
+#include "passes/recursion/RecursionLoop.h"
+#include "passes/support/Changed.h"
+#include "passes/support/Diagnostics.h"
+#include "passes/support/Signatures.h"
+#include "passes/support/Trace.h"
 
 #include "llvm/IR/AttributeMask.h"
 #include "llvm/IR/Module.h"
 
 using namespace llvm;
 
+#define DEBUG_TYPE "warpstack-soft-stacks"
+STATISTIC(NumEntries, "Kernels that got an entry");
+STATISTIC(NumFrames, "Functions that use the soft stack");
+STATISTIC(NumGuards, "Guards on the hardware stack");
+STATISTIC(NumLoops, "Recursions that became loops");
+
 namespace warpstack {
 namespace {
 
 constexpr char GuardedAttribute[] = "warpstack-guarded";
-/// Follows a body through the functions that take it over, until the end.
-constexpr char ChangedAttribute[] = "warpstack-changed";
 
 /// The function now writes memory that its attributes knew nothing of, asks
 /// where it runs, and may trap.
@@ -40,17 +44,6 @@ void dropInferredAttributes(Function &function, const Target &target) {
   for (User *user : function.users())
     if (auto *call = dyn_cast<CallBase>(user))
       call->removeFnAttrs(stale);
-}
-
-std::vector<Function *> takeChangedFunctions(Module &module) {
-  std::vector<Function *> changed;
-  for (Function &function : module)
-    if (function.hasFnAttribute(ChangedAttribute)) {
-      function.removeFnAttr(ChangedAttribute);
-      if (!function.isDeclaration())
-        changed.push_back(&function);
-    }
-  return changed;
 }
 
 bool lacksGuard(const Function &function, const StackNeed &need) {
@@ -91,7 +84,6 @@ public:
         keepWithinBlockLimits(*functions[node.index], needs[node.index].reach,
                               target);
     removeScopedAllocationFunctions(module);
-    avoidBackEndFaults(module, takeChangedFunctions(module));
   }
 
 private:
@@ -183,6 +175,9 @@ private:
            "kernel '" + kernel.getName() + "' needs " +
                (need.reach.isUnbounded ? "at least " : "") +
                Twine(need.reach.knownBytes) + " bytes of soft stack a thread");
+    WARPSTACK_TRACE(NumEntries, kernel.getName()
+                                    << " gets an entry, for "
+                                    << need.reach.knownBytes << " known bytes");
     return appendEntryArguments(kernel);
   }
 
@@ -192,6 +187,7 @@ private:
     IRBuilder<> builder(module.getContext());
     moveToPrologue(builder, function);
     if (lacksGuard(function, need)) {
+      WARPSTACK_TRACE(NumGuards, function.getName() << " gets a guard");
       function.addFnAttr(GuardedAttribute);
       support.call(
           builder, "guard", builder.getVoidTy(),
@@ -206,8 +202,11 @@ private:
                function.getArg(function.arg_size() - 1)};
     else if (need.takesStack)
       stack = support.lookUpStack(builder, need.site);
-    if (need.takesStack)
-      lowerFrame(builder, stack, need, bodies, support);
+    if (!need.takesStack)
+      return;
+    WARPSTACK_TRACE(NumFrames, need.site << " has a soft frame of "
+                                         << need.frame.bytes << " bytes");
+    lowerFrame(builder, stack, need, bodies, support);
   }
 
   /// Where callers remain that know nothing of the stack, the old function
@@ -243,6 +242,7 @@ private:
     uint64_t hardwareBytes = needs[first.index].guardBytes
                                  ? 0
                                  : frameThreshold(*functions[first.index]);
+    WARPSTACK_TRACE(NumLoops, members.front().site << " recurses in a loop");
     turnRecursionIntoLoop(members, hardwareBytes, support);
   }
 
@@ -260,9 +260,7 @@ private:
 } // namespace
 
 void lowerSoftStacks(Module &module, const Target &target, Scope scope) {
-  defineByValueOperands(module);
-  if (makeCalleesGeneric(module, target, scope))
-    ModuleLowering(module, target, scope).run();
+  ModuleLowering(module, target, scope).run();
 }
 
 void previewSoftStacks(Module &module) {

@@ -2,7 +2,7 @@
 // Moves frames to the soft stack, and gives kernels their entries and tags.
 #pragma once
 
-#include "passes/CallGraph.h"
+#include "passes/support/CallGraph.h"
 
 namespace warpstack {
 

@@ -4,6 +4,7 @@ Prints the files that have one, for clang-tidy.
 """
 import json
 import os
+import re
 import sys
 
 
@@ -13,6 +14,10 @@ def main(source: str, destination: str) -> None:
     with open(source, encoding="utf-8") as commands:
         for command in json.load(commands):
             if os.path.realpath(command["file"]) in wanted:
+                # Clang cannot read the header that GCC has precompiled.
+                command["command"] = re.sub(
+                    r" -fpch-preprocess| -include \S*cmake_pch\.hxx", "",
+                    command["command"])
                 chosen.setdefault(command["file"], command)
     with open(destination, "w", encoding="utf-8") as commands:
         json.dump(list(chosen.values()), commands)

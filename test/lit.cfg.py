@@ -102,6 +102,7 @@ if "pair" in params:
     config.available_features.update(params["pair"].split("-"))
     # A folder named after a compiler holds the tests of that compiler alone.
     config.excludes += {"clang", "gcc"} - {family}
+    substitute("offload", target_flags)
     for name, compiler in compilers.items():
         command = f"{compiler} -fopenmp {target_flags} -I {helpers}"
         substitute(name, "warpstack cc", command)

@@ -6,6 +6,7 @@ add_executable(warpstack
   warpstack/Process.cpp
   warpstack/RunCommand.cpp
   warpstack/RunStatistics.cpp
+  warpstack/WorkaroundsCommand.cpp
   warpstack/Workspace.cpp
   warpstack/cc/CheckedLink.cpp
   warpstack/cc/ClangFlags.cpp

@@ -2,8 +2,8 @@
 // Reading and writing amdgcn assembly as GCC prints it: one statement a line.
 #pragma once
 
-#include "gcc-plugin/Records.h"
-#include "gcc-plugin/Text.h"
+#include "gcc-plugin/core/Text.h"
+#include "gcc-plugin/entries/Records.h"
 
 namespace warpstack::gcc::gcn {
 

@@ -2,7 +2,7 @@
 // The checks on frames and on dynamic allocations.
 #pragma once
 
-#include "gcc-plugin/SiteTable.h"
+#include "gcc-plugin/frames/SiteTable.h"
 #include "gcc-plugin/gcn/Function.h"
 
 namespace warpstack::gcc::gcn {

@@ -2,7 +2,7 @@
 // One function's assembly, cut where checks and entries go in.
 #pragma once
 
-#include "gcc-plugin/Unit.h"
+#include "gcc-plugin/core/Unit.h"
 #include "gcc-plugin/gcn/Assembly.h"
 
 namespace warpstack::gcc::gcn {

@@ -5,23 +5,16 @@
 //   asm volatile("mark %0, %1, %L2, %H2"
 //                : "=&Sg"(free) : "Sg"(stack_save()), "Sg"(size) : "scc");
 //   p = alloca(size);
-#include "gcc-plugin/Passes.h"
+#include "gcc-plugin/gcn/MarkAllocations.h"
+
 #include "gcc-plugin/gcn/Checks.h"
 
-#include "gcc-plugin/Gcc.h"
+#include "gcc-plugin/core/Gcc.h"
 
 namespace warpstack::gcc {
 namespace {
 
 constexpr uint64_t StackBits = abi::StackAlignment * CHAR_BIT;
-
-template <typename... Operands>
-tree compute(gimple *position, tree type, tree_code code,
-             Operands... operands) {
-  tree result = make_ssa_name(type);
-  insertBefore(position, gimple_build_assign(result, code, operands...));
-  return result;
-}
 
 /// GCC's own alloca gives 8 bytes' alignment, and the host's has promised 16.
 gimple *alignAsOnHost(gimple *allocation) {
@@ -31,10 +24,12 @@ gimple *alignAsOnHost(gimple *allocation) {
   // stack keeps its alignment, and equal allocations are equally far apart.
   tree size = gimple_call_arg(allocation, 0);
   tree type = TREE_TYPE(size);
-  size = compute(allocation, type, PLUS_EXPR, size, build_int_cst(type, 7));
   size =
-      compute(allocation, type, BIT_AND_EXPR, size, build_int_cst(type, -16));
-  size = compute(allocation, type, PLUS_EXPR, size, build_int_cst(type, 8));
+      computeBefore(allocation, type, PLUS_EXPR, size, build_int_cst(type, 7));
+  size = computeBefore(allocation, type, BIT_AND_EXPR, size,
+                       build_int_cst(type, -16));
+  size =
+      computeBefore(allocation, type, PLUS_EXPR, size, build_int_cst(type, 8));
   gcall *aligned = buildCall(BUILT_IN_ALLOCA_WITH_ALIGN, size,
                              build_int_cstu(size_type_node, StackBits));
   gimple_call_set_lhs(aligned, gimple_call_lhs(allocation));
@@ -55,15 +50,15 @@ void mark(gimple *allocation) {
   uint64_t padding =
       tree_to_uhwi(gimple_call_arg(allocation, 1)) / CHAR_BIT + 8;
   tree size = gimple_call_arg(allocation, 0);
-  size = compute(allocation, TREE_TYPE(size), PLUS_EXPR, size,
-                 build_int_cstu(TREE_TYPE(size), padding));
+  size = computeBefore(allocation, TREE_TYPE(size), PLUS_EXPR, size,
+                       build_int_cstu(TREE_TYPE(size), padding));
 
   // As an operand, the pointer is up to date wherever GCC keeps it.
   gcall *save = buildCall(BUILT_IN_STACK_SAVE);
   gimple_call_set_lhs(save, make_ssa_name(ptr_type_node));
   insertBefore(allocation, save);
-  tree pointer =
-      compute(allocation, unsigned_type_node, NOP_EXPR, gimple_call_lhs(save));
+  tree pointer = computeBefore(allocation, unsigned_type_node, NOP_EXPR,
+                               gimple_call_lhs(save));
 
   tree free = make_ssa_name(unsigned_type_node);
   vec<tree, va_gc> *outputs = nullptr;

@@ -2,7 +2,7 @@
 // The routines that say why a wave cannot go on. None returns.
 #pragma once
 
-#include "gcc-plugin/Options.h"
+#include "gcc-plugin/core/Options.h"
 
 namespace warpstack::gcc::gcn {
 

@@ -1,9 +1,9 @@
 // SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
 #include "gcc-plugin/gcn/Rewrite.h"
 
-#include "gcc-plugin/UnitCalls.h"
-#include "gcc-plugin/files/GcnFiles.h"
+#include "gcc-plugin/frames/UnitCalls.h"
 #include "gcc-plugin/gcn/Entry.h"
+#include "gcc-plugin/gcn/Files.h"
 #include "gcc-plugin/gcn/Layout.h"
 #include "gcc-plugin/gcn/Support.h"
 #include "gcc-plugin/gcn/Teams.h"

@@ -2,7 +2,7 @@
 // Everything that the plugin does to a unit's amdgcn assembly, in order.
 #pragma once
 
-#include "gcc-plugin/Unit.h"
+#include "gcc-plugin/core/Unit.h"
 
 namespace warpstack::gcc::gcn {
 

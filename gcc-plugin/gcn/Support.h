@@ -2,7 +2,7 @@
 // The routines that entries and checks call, written once for each program.
 #pragma once
 
-#include "gcc-plugin/Options.h"
+#include "gcc-plugin/core/Options.h"
 
 namespace warpstack::gcc::gcn {
 

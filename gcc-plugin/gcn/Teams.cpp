@@ -116,6 +116,23 @@ std::string storeTask() {
               {{"threads", ThreadsOffset}, {"task", ThreadTaskOffset}});
 }
 
+//   free += free & 4;
+std::string alignArena() {
+  return fill(R"(
+	s_mov_b64 exec, 1
+	s_mov_b32 m0, -1
+	v_mov_b32 v6, <arena>
+	ds_read_b32 v4, v6
+	s_waitcnt lgkmcnt(0)
+	v_and_b32 v4, 4, v4
+	v_mov_b32 v5, 0
+	ds_add_rtn_u64 v[4:5], v6, v[4:5]
+	s_waitcnt lgkmcnt(0)
+	s_setpc_b64 s[18:19]
+)",
+              {{"arena", ArenaFreeOffset}});
+}
+
 // The team's arena has 64 KiB, and libgomp has taken at most 3 so far.
 //   gomp_init_task(threads[0].task = takeFromArena(), NULL, &gomp_global_icv);
 std::string ownControls() {
@@ -184,6 +201,7 @@ std::string writeTeamsFunctions() {
       defineFunction("gomp_ialias_omp_get_num_teams", readWord("v5")) +
       defineFunction("omp_get_team_num", readWord("v4")) +
       defineFunction("omp_get_num_teams", readWord("v5")) +
+      defineFunction(AlignArenaSymbol, alignArena()) +
       defineFunction(OwnControlsSymbol, ownControls()) +
       defineFunction(LeaveControlsSymbol, leaveControls()) +
       defineFunction(ThreadLimitSymbol, setThreadLimit());

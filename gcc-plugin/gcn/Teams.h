@@ -3,7 +3,7 @@
 // fewer workgroups than a region has teams. libgomp 12 does that only on nvptx.
 #pragma once
 
-#include "gcc-plugin/Teams.h"
+#include "gcc-plugin/entries/Teams.h"
 #include "gcc-plugin/gcn/Function.h"
 
 namespace warpstack::gcc::gcn {

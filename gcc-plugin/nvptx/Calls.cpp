@@ -98,6 +98,22 @@ void checkLibraryCalls(const Calls &calls, const Unit &unit,
   }
 }
 
+void checkDeclarations(const Unit &unit, Libraries &libraries) {
+  constexpr std::string_view Marker = "// BEGIN GLOBAL FUNCTION DECL: ";
+  for (std::string_view rest = unit.closingText; !rest.empty();) {
+    std::string_view line = trim(takeLine(rest));
+    if (!line.starts_with(Marker))
+      continue;
+    std::string name(line.substr(Marker.size()));
+    std::optional<Signature> defined = libraries.signatureOf(name);
+    if (!defined || *defined == readSignature(rest, name))
+      continue;
+    reportUnitError("the device's library defines " + name +
+                    " with other arguments or another result than the program "
+                    "gives it, so the driver would refuse the image");
+  }
+}
+
 uint64_t callCopiesFromLanes(const Calls &calls, Function &function,
                              bool runsInLanes, Libraries &libraries,
                              LaneCopies &copies) {

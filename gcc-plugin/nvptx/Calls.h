@@ -2,10 +2,10 @@
 // Who calls whom in a unit, as its PTX shows it.
 #pragma once
 
-#include "gcc-plugin/UnitCalls.h"
-#include "gcc-plugin/nvptx/LaneCopies.h"
-#include "gcc-plugin/nvptx/Lanes.h"
-#include "gcc-plugin/nvptx/Libraries.h"
+#include "gcc-plugin/frames/UnitCalls.h"
+#include "gcc-plugin/nvptx/lanes/LaneCopies.h"
+#include "gcc-plugin/nvptx/lanes/Lanes.h"
+#include "gcc-plugin/nvptx/libraries/Libraries.h"
 
 namespace warpstack::gcc::nvptx {
 
@@ -37,5 +37,9 @@ uint64_t callCopiesFromLanes(const Calls &calls, Function &function,
 /// The most stack that prebuilt code takes below a simd region of `function`.
 uint64_t findLibraryBytes(const Calls &calls, size_t function,
                           Libraries &libraries);
+
+/// Reports each function that the unit declares otherwise than the libraries
+/// define it. The linker would not, and the image would fail as it loads.
+void checkDeclarations(const Unit &unit, Libraries &libraries);
 
 } // namespace warpstack::gcc::nvptx

@@ -2,8 +2,8 @@
 // The checks on frames and on dynamic allocations.
 #pragma once
 
-#include "gcc-plugin/SiteTable.h"
-#include "gcc-plugin/nvptx/Function.h"
+#include "gcc-plugin/frames/SiteTable.h"
+#include "gcc-plugin/nvptx/ptx/Function.h"
 
 namespace warpstack::gcc::nvptx {
 

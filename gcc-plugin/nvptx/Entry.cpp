@@ -16,10 +16,10 @@
 #include "gcc-plugin/nvptx/Entry.h"
 
 #include "entry-abi/LaunchBlock.h"
-#include "gcc-plugin/files/NvptxFiles.h"
 #include "gcc-plugin/nvptx/Layout.h"
 #include "gcc-plugin/nvptx/Support.h"
 #include "gcc-plugin/nvptx/Teams.h"
+#include "gcc-plugin/nvptx/libraries/Files.h"
 
 namespace warpstack::gcc::nvptx {
 namespace {

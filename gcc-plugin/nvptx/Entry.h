@@ -3,7 +3,7 @@
 #pragma once
 
 #include "entry-abi/Tag.h"
-#include "gcc-plugin/nvptx/Function.h"
+#include "gcc-plugin/nvptx/ptx/Function.h"
 
 namespace warpstack::gcc::nvptx {
 

@@ -1,15 +1,14 @@
 // SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
 #include "gcc-plugin/nvptx/Rewrite.h"
 
-#include "gcc-plugin/Records.h"
-#include "gcc-plugin/files/NvptxFiles.h"
+#include "gcc-plugin/entries/Records.h"
 #include "gcc-plugin/nvptx/Calls.h"
 #include "gcc-plugin/nvptx/Entry.h"
 #include "gcc-plugin/nvptx/Layout.h"
-#include "gcc-plugin/nvptx/MoveTypes.h"
-#include "gcc-plugin/nvptx/Recursion.h"
 #include "gcc-plugin/nvptx/Support.h"
 #include "gcc-plugin/nvptx/Teams.h"
+#include "gcc-plugin/nvptx/libraries/Files.h"
+#include "gcc-plugin/nvptx/recursion/Recursion.h"
 
 #include <algorithm>
 
@@ -33,7 +32,7 @@ std::string rewriteOpenAcc(const Unit &unit,
                            const std::vector<Function> &functions) {
   std::string text;
   for (const Function &function : functions) {
-    text += repairMoveTypes(function.source->assembly);
+    text += function.source->assembly;
     if (!function.entryName.empty() && unit.options.tagged())
       text += defineRecord(tagRecord(function.entryName, plainTag()));
   }
@@ -42,10 +41,10 @@ std::string rewriteOpenAcc(const Unit &unit,
 
 class OpenMpRewriter {
 public:
-  OpenMpRewriter(const Unit &unit, std::vector<Function> parsed)
+  OpenMpRewriter(const Unit &unit, std::vector<Function> parsed,
+                 Libraries &libraries)
       : unit(unit), functions(std::move(parsed)), sites(unit),
-        libraries(unit.options.compilerFolder),
-        copies(unit.options.compilerFolder), calls(unit),
+        libraries(libraries), copies(unit.options.compilerFolder), calls(unit),
         siteOf(functions.size()), loopOf(functions.size() + 1),
         guarded(functions.size() + 1), localBytes(functions.size() + 1) {}
 
@@ -301,7 +300,7 @@ private:
   const Unit &unit;
   std::vector<Function> functions;
   Sites sites;
-  Libraries libraries;
+  Libraries &libraries;
   LaneCopies copies;
   Calls calls;
   std::vector<std::vector<size_t>> loops;
@@ -320,6 +319,8 @@ std::string rewriteUnit(const Unit &unit) {
   auto functions = parseAll(unit, parseFunction);
   if (!functions)
     return "";
+  Libraries libraries(unit.options.compilerFolder);
+  checkDeclarations(unit, libraries);
   // Functions go last, so that what they share is declared before them.
   std::string text;
   for (const EmittedFunction &function : unit.functions)
@@ -328,7 +329,7 @@ std::string rewriteUnit(const Unit &unit) {
   if (!unit.options.openMp)
     return text + rewriteOpenAcc(unit, *functions);
   return withoutRedeclarations(
-      text + OpenMpRewriter(unit, std::move(*functions)).run());
+      text + OpenMpRewriter(unit, std::move(*functions), libraries).run());
 }
 
 } // namespace warpstack::gcc::nvptx

@@ -5,7 +5,7 @@
 
 #include "entry-abi/LaunchBlock.h"
 #include "gcc-plugin/nvptx/Layout.h"
-#include "gcc-plugin/nvptx/Ptx.h"
+#include "gcc-plugin/nvptx/ptx/Ptx.h"
 
 namespace warpstack::gcc::nvptx {
 namespace {
@@ -202,6 +202,27 @@ $refuse:
                {"fail", failWith("__warpstack_old_runtime")}});
 }
 
+/// For the device archive, which cannot name shared memory.
+std::string defineLaunchBlockReader() {
+  return fill(R"(
+
+// BEGIN GLOBAL FUNCTION DECL: <name>
+.visible .func (.param.u64 %value_out) <name>;
+
+// BEGIN GLOBAL FUNCTION DEF: <name>
+.visible .func (.param.u64 %value_out) <name>
+{
+	.reg.u64 %launch;
+	ld.shared.u64 %launch, [<team>+<offset>];
+	st.param.u64 [%value_out], %launch;
+	ret;
+}
+)",
+              {{"name", "__warpstack_launch_block"},
+               {"team", TeamSymbol},
+               {"offset", LaunchBlockOffset}});
+}
+
 std::string supportForTaggedEntries(const std::string &overflowParameters) {
   return fill(R"(
 
@@ -212,6 +233,7 @@ std::string supportForTaggedEntries(const std::string &overflowParameters) {
          declareFunction(".extern", ReportSymbol,
                          "(.param.u64 %in_ar0, .param.u32 %in_ar1, .param.u64 "
                          "%in_ar2, .param.u64 %in_ar3, .param.u64 %in_ar4)") +
+         defineLaunchBlockReader() +
          defineString("__warpstack_old_runtime",
                       "this kernel needs a newer warpstack runtime") +
          defineFunction(OverflowSymbol, overflowParameters, reportOverflow()) +

@@ -2,7 +2,7 @@
 // What an image has once: the shared words, and the functions that report.
 #pragma once
 
-#include "gcc-plugin/Options.h"
+#include "gcc-plugin/core/Options.h"
 
 namespace warpstack::gcc::nvptx {
 

@@ -2,9 +2,9 @@
 // What lets a kernel run beside the kernels of other host threads.
 #pragma once
 
-#include "gcc-plugin/Teams.h"
-#include "gcc-plugin/nvptx/Function.h"
-#include "gcc-plugin/nvptx/Libraries.h"
+#include "gcc-plugin/entries/Teams.h"
+#include "gcc-plugin/nvptx/libraries/Libraries.h"
+#include "gcc-plugin/nvptx/ptx/Function.h"
 
 namespace warpstack::gcc::nvptx {
 

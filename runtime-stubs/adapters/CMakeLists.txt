@@ -8,6 +8,8 @@ target_sources(warpstack-registry INTERFACE
   $<TARGET_OBJECTS:warpstack-bad-settings>)
 
 set(shim_directory warpstack/shims)
+# In a folder of their own, so that no search for libgomp's plugins finds them.
+set(adapter_directory warpstack/libgomp)
 file(CONFIGURE OUTPUT Empty.cpp CONTENT "")
 set(empty_source ${CMAKE_CURRENT_BINARY_DIR}/Empty.cpp)
 
@@ -32,4 +34,5 @@ endfunction()
 
 add_subdirectory(cudart)
 add_subdirectory(hsa)
+add_subdirectory(libgomp)
 add_subdirectory(libomptarget)

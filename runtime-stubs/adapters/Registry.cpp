@@ -46,7 +46,7 @@ void Registry::removeContext(const void *context) {
   if (isActive)
     launcher.pool().trim();
   if (isActive || launcher.device().isLost())
-    if (std::optional<Failure> fault = launcher.fault())
+    if (std::optional<Failure> fault = launcher.fault(); fault && !fault->exit)
       printError(*fault);
   if (isActive) {
     launcher.closeFiles();
@@ -164,7 +164,7 @@ void Registry::forgetStream(StreamHandle stream) {
 void Registry::printFaults() {
   std::shared_lock lock(mutex);
   for (auto &[context, launcher] : launchers)
-    if (std::optional<Failure> fault = launcher->fault())
+    if (std::optional<Failure> fault = launcher->fault(); fault && !fault->exit)
       printError(*fault);
 }
 

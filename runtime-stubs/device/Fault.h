@@ -12,7 +12,7 @@ constexpr uint32_t FaultPolls = 1U << 22;
 
 inline void fillFaultRecord(const abi::LaunchBlock &launch, abi::FaultKind kind,
                             uint64_t needed, uint64_t available,
-                            const char *site) {
+                            const char *site, size_t siteBytes) {
   auto *record = at<volatile abi::FaultRecord>(launch.faultRecord);
   Index block = blockIndex();
   Index thread = threadIndex();
@@ -26,7 +26,8 @@ inline void fillFaultRecord(const abi::LaunchBlock &launch, abi::FaultKind kind,
   record->needed = needed;
   record->available = available;
   uint32_t length = 0;
-  for (; site[length] && length < abi::FaultSiteBytes - 1; ++length)
+  for (; length < siteBytes && length < abi::FaultSiteBytes - 1 && site[length];
+       ++length)
     record->site[length] = site[length];
   record->site[length] = 0;
   fenceSystem();
@@ -38,12 +39,13 @@ inline void fillFaultRecord(const abi::LaunchBlock &launch, abi::FaultKind kind,
 /// others hold theirs back until the elected one has written the record.
 [[noreturn]] inline void reportFault(const abi::LaunchBlock &launch,
                                      abi::FaultKind kind, uint64_t needed,
-                                     uint64_t available, const char *site) {
+                                     uint64_t available, const char *site,
+                                     size_t siteBytes = abi::FaultSiteBytes) {
   auto *election = at<uint32_t>(launch.faultElection);
   volatile uint32_t &state = *election;
   if (compareAndSwap(election, abi::Unclaimed, abi::Claimed) ==
       abi::Unclaimed) {
-    fillFaultRecord(launch, kind, needed, available, site);
+    fillFaultRecord(launch, kind, needed, available, site, siteBytes);
     state = abi::Reported;
   }
   // GCC makes a volatile load a plain one, which only a fence keeps in the

@@ -54,6 +54,26 @@ std::string remedy(const abi::FaultRecord &record) {
          " or more (with warpstack run: --stack-size " + size + ").";
 }
 
+std::string siteOf(const abi::FaultRecord &record) {
+  return {record.site, strnlen(record.site, sizeof record.site)};
+}
+
+ExitRequest readExitRequest(const abi::FaultRecord &record) {
+  int status = static_cast<int>(record.needed);
+  switch (record.available) {
+  case abi::StopAndStatus:
+    return {status, "STOP " + std::to_string(status) + "\n"};
+  case abi::StopAndText:
+    return {status, "STOP " + siteOf(record) + "\n"};
+  case abi::ErrorStopAndStatus:
+    return {status, "ERROR STOP " + std::to_string(status) + "\n"};
+  case abi::ErrorStopAndText:
+    return {status, "ERROR STOP " + siteOf(record) + "\n"};
+  default:
+    return {status, ""};
+  }
+}
+
 } // namespace
 
 Failure describeFault(const abi::FaultRecord &record,
@@ -66,12 +86,18 @@ Failure describeFault(const abi::FaultRecord &record,
   case abi::HardwareStackOverflow:
     return {FailureKind::StackOverflow,
             "stack overflow in kernel " + name + "\n  in function " +
-                describeSite(
-                    {record.site, strnlen(record.site, sizeof record.site)}) +
-                "\n  block " + coordinates(record.block) + ", thread " +
+                describeSite(siteOf(record)) + "\n  block " +
+                coordinates(record.block) + ", thread " +
                 coordinates(record.thread) + ": at least " + needed +
                 " bytes needed, " + available + " available\n  " +
                 remedy(record)};
+  case abi::ExitRequested: {
+    ExitRequest request = readExitRequest(record);
+    return {.kind = FailureKind::Driver,
+            .message = "kernel " + name + " ended the program with status " +
+                       std::to_string(request.status),
+            .exit = request};
+  }
   case abi::SlotTooSmall:
     return {FailureKind::Incompatible,
             "kernel " + name + " was launched with " + needed +

@@ -20,15 +20,23 @@ enum class FailureKind {
   Driver,
 };
 
+/// Device code has called `exit`, or has come to a STOP.
+struct ExitRequest {
+  int status;
+  /// For stderr.
+  std::string words;
+};
+
 struct Failure {
   FailureKind kind;
   std::string message;
   /// The driver's own status, for adapters that must pass it on, or zero.
   int driverCode = 0;
+  std::optional<ExitRequest> exit = std::nullopt;
 
   /// The same error, prefixed with what was being done.
   Failure within(const std::string &context) const {
-    return {kind, context + ": " + message, driverCode};
+    return {kind, context + ": " + message, driverCode, exit};
   }
 };
 

@@ -1,6 +1,7 @@
 // SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
 #include "runtime-stubs/host/SettingNames.h"
 
+#include "entry-abi/workarounds/Workaround.h"
 #include "runtime-stubs/host/Settings.h"
 #include "runtime-stubs/host/files/FileSettings.h"
 
@@ -19,14 +20,15 @@ constexpr std::string_view Prefix = "WARPSTACK_";
 /// The settings of the runtime, the adapters and the tools. A program passes
 /// its environment on, so each of them accepts those of the others.
 constexpr std::string_view KnownNames[] = {
-    StackSizeVariable,        HardwareStackSizeVariable,
-    MemoryLimitVariable,      ProfileVariable,
-    StatisticsVariable,       files::StoreVariable,
-    files::RootVariable,      files::SocketVariable,
-    files::TimeoutVariable,   files::SizeVariable,
-    files::PreloadVariable,   files::ExportVariable,
-    files::OpenFilesVariable, files::TraceVariable,
-    "WARPSTACK_CUDA_ROOT",    "WARPSTACK_LIBGOMP_PLUGIN"};
+    StackSizeVariable,          HardwareStackSizeVariable,
+    MemoryLimitVariable,        ProfileVariable,
+    StatisticsVariable,         files::StoreVariable,
+    files::RootVariable,        files::SocketVariable,
+    files::TimeoutVariable,     files::SizeVariable,
+    files::PreloadVariable,     files::ExportVariable,
+    files::OpenFilesVariable,   files::TraceVariable,
+    "WARPSTACK_CUDA_ROOT",      "WARPSTACK_LIBGOMP_PLUGIN",
+    workarounds::SwitchVariable};
 
 /// Module systems and build scripts describe any package with such words.
 constexpr std::string_view ReservedWords[] = {

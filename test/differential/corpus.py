@@ -7,10 +7,11 @@ import subprocess
 
 import csmith
 import frames
+import loops
 import threads
 
 GENERATORS = {"csmith": csmith.generate, "frames": frames.generate,
-              "threads": threads.generate}
+              "loops": loops.generate, "threads": threads.generate}
 INPUTS = pathlib.Path(__file__).parent / "Inputs"
 # Basic blocks that a program runs on the host. Csmith's may never end.
 STEPS = range(100, 300_000)

@@ -1,4 +1,4 @@
-"""Runs frames.py's programs as plain kernels, through the launch API.
+"""Runs random programs as plain kernels, through the launch API.
 
 That reaches a Clang whose OpenMP the product does not support:
 
@@ -49,12 +49,14 @@ def main():
     parser = compare.make_parser(__doc__, TARGET_FLAGS)
     parser.add_argument("--prefix", type=pathlib.Path, required=True,
                         help="a build or an installation")
+    parser.add_argument("--generator", choices=["frames", "loops"],
+                        default="frames")
     parser.add_argument("compiler", nargs="+")
     options = parser.parse_args()
     options.folder = options.folder.resolve()
     options.prefix = options.prefix.resolve()
     options.folder.mkdir(parents=True, exist_ok=True)
-    programs = corpus.choose("frames", options.seed, options.count,
+    programs = corpus.choose(options.generator, options.seed, options.count,
                              options.folder)
     passed = sum(run_batch(programs[start:start + BATCH], options)
                  for start in range(0, len(programs), BATCH))

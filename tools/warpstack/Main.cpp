@@ -26,7 +26,7 @@ void printUsage(raw_ostream &out) {
        [](Command *a, Command *b) { return a->getName() < b->getName(); });
   for (Command *command : commands)
     if (!command->getDescription().empty())
-      out << "  " << left_justify(command->getName(), 10)
+      out << "  " << left_justify(command->getName(), 13)
           << command->getDescription() << '\n';
   out << "\n`warpstack COMMAND --help` describes a command.\n";
 }

@@ -6,6 +6,7 @@
 #include "tools/warpstack/Installation.h"
 #include "tools/warpstack/Process.h"
 #include "tools/warpstack/RunStatistics.h"
+#include "tools/warpstack/WorkaroundSwitch.h"
 
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/Support/Path.h"
@@ -34,6 +35,9 @@ cl::opt<std::string>
                 cl::desc("Device memory for all stacks, such as 2G"));
 cl::opt<bool> profile("profile", cl::sub(command),
                       cl::desc("Print each kernel's deepest stack use"));
+cl::list<std::string>
+    switchedOff("no-workaround", cl::sub(command), cl::value_desc("name,..."),
+                cl::desc("Leave these faults of an offload runtime uncured"));
 
 /// An option that is passed on as it is, in a variable that the runtime checks.
 struct FileOption : cl::opt<std::string> {
@@ -146,6 +150,8 @@ Expected<int> run(ArrayRef<const char *> program) {
     return error;
   if (profile)
     setVariable(ProfileVariable, "1");
+  if (Error error = switchOffWorkarounds(join(switchedOff, ",")))
+    return error;
   if (Result<Settings> settings = readSettings(); !settings)
     return createStringError(settings.error().message);
   if (Error error = setFileOptions())

@@ -1,6 +1,8 @@
 // SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
 // The library that GCC programs with AMD code link. libgomp's GCN plugin opens
-// whatever HSA_RUNTIME_LIB names, so this names the shim there.
+// whatever HSA_RUNTIME_LIB names, so this names the shim there. It also loads
+// what stands in for that plugin, which dlopen then gives to libgomp.
+#include "entry-abi/workarounds/Runtime.h"
 #include "runtime-stubs/adapters/OwnFolder.h"
 
 #include <cstdlib>
@@ -19,6 +21,8 @@ constexpr char RuntimeVariable[] = "HSA_RUNTIME_LIB";
       nameShim, WARPSTACK_HSA_SHIM, "libhsa-runtime64.so.1");
   if (!shim)
     return;
+  if (warpstack::workarounds::isOnInRuntime("several-images"))
+    warpstack::loadShimBeside(nameShim, WARPSTACK_ADAPTER, "libgomp.so.1");
   setenv(RuntimeVariable, shim->c_str(), /*overwrite=*/1);
   reinterpret_cast<void (*)()>(
       dlsym(dlopen(shim->c_str(), RTLD_LAZY), "warpstackMakeGpuOptional"))();

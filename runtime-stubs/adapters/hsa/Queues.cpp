@@ -1,10 +1,10 @@
 // SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
 // The shim's part in launching. It has each call that libgomp 12 and
 // libomptarget make with a queue, since theirs is a ProxyQueue.
-#include "runtime-stubs/adapters/hsa/Ending.h"
 #include "runtime-stubs/adapters/hsa/ProxyQueue.h"
 #include "runtime-stubs/adapters/hsa/Shim.h"
-#include "runtime-stubs/adapters/hsa/StagedCopies.h"
+#include "runtime-stubs/adapters/workarounds/Ending.h"
+#include "runtime-stubs/adapters/workarounds/StagedCopies.h"
 #include "runtime-stubs/host/FaultMessage.h"
 
 #include <algorithm>

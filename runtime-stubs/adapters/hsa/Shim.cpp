@@ -1,7 +1,7 @@
 // SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
 #include "runtime-stubs/adapters/hsa/Shim.h"
 
-#include "runtime-stubs/adapters/hsa/Ending.h"
+#include "runtime-stubs/adapters/workarounds/Ending.h"
 #include "runtime-stubs/host/FaultMessage.h"
 #include "runtime-stubs/host/hsa/HsaDevice.h"
 #include "runtime-stubs/host/hsa/MemoryFaults.h"

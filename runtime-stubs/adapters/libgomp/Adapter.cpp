@@ -6,7 +6,12 @@
 #include "runtime-stubs/adapters/Registry.h"
 #include "runtime-stubs/adapters/libgomp/OffloadDevice.h"
 #include "runtime-stubs/adapters/libgomp/StockPlugin.h"
+#include "runtime-stubs/adapters/workarounds/Ending.h"
 #include "runtime-stubs/host/FaultMessage.h"
+
+#include <atomic>
+#include <cstdio>
+#include <unistd.h>
 
 using namespace warpstack;
 using namespace warpstack::gomp;
@@ -25,6 +30,25 @@ Status checkImageVersion(unsigned version) {
                      "; build the program with GCC 12"};
 }
 
+/// The device whose code has asked the program to end, or -1. It did so by a
+/// trap, after which the stock plugin could only fail.
+std::atomic<int> exitingDevice = -1;
+/// Whether this is the thread that heard of it first.
+thread_local bool isAskedToExit = false;
+
+[[noreturn]] void exitAsAsked(int ordinal, const ExitRequest &request) {
+  // The regions of other threads end with the same request.
+  if (int none = -1; !exitingDevice.compare_exchange_strong(none, ordinal))
+    while (!isAskedToExit)
+      pause();
+  if (std::exchange(isAskedToExit, true))
+    fail({FailureKind::Driver, "an exit handler cannot run a region on a "
+                               "device that has ended the program"});
+  std::fflush(stdout);
+  std::fputs(request.words.c_str(), stderr);
+  std::exit(request.status);
+}
+
 } // namespace
 
 #pragma GCC visibility push(default)
@@ -41,7 +65,7 @@ bool GOMP_OFFLOAD_init_device(int ordinal) {
 
 bool GOMP_OFFLOAD_fini_device(int ordinal) {
   OffloadDevice::at(ordinal).close();
-  return WARPSTACK_STOCK(fini_device)(ordinal);
+  return ordinal == exitingDevice || WARPSTACK_STOCK(fini_device)(ordinal);
 }
 
 int GOMP_OFFLOAD_load_image(int ordinal, unsigned version,
@@ -53,8 +77,11 @@ int GOMP_OFFLOAD_load_image(int ordinal, unsigned version,
   }
   OffloadDevice &device = OffloadDevice::at(ordinal);
   Image &image = device.imageOf(original);
+  // It calls exit after some errors.
+  expectFatalExit();
   int count =
       WARPSTACK_STOCK(load_image)(ordinal, version, image.descriptor(), ranges);
+  expectNoFatalExit();
   if (count < 0)
     return count;
   Status added = device.addKernels(image, *ranges);
@@ -75,6 +102,7 @@ bool GOMP_OFFLOAD_unload_image(int ordinal, unsigned version,
   Registry::get().printFaults();
   Registry::get().removeModule(image.module);
   bool unloaded =
+      ordinal == exitingDevice ||
       WARPSTACK_STOCK(unload_image)(ordinal, version, image.descriptor());
   device.forgetImage(original);
   return unloaded;
@@ -99,6 +127,8 @@ void *GOMP_OFFLOAD_alloc(int ordinal, size_t bytes) {
 void GOMP_OFFLOAD_run(int ordinal, const StockKernel *kernel, void *arguments,
                       void **requests) {
   Status ran = OffloadDevice::at(ordinal).run(kernel, arguments, requests);
+  if (!ran && ran.error().exit)
+    exitAsAsked(ordinal, *ran.error().exit);
   if (!ran)
     fail(ran.error());
 }

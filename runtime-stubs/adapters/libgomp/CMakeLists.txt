@@ -1,26 +1,24 @@
-include(${PROJECT_SOURCE_DIR}/gcc-plugin/FindOffloadGcc.cmake)
 if(NOT WARPSTACK_GCC_NVPTX AND NOT WARPSTACK_GCC_AMDGCN)
   return()
 endif()
-
-# In a folder of its own, so that no search for the stock plugin finds it.
-set(adapter_directory warpstack/libgomp)
 
 add_library(warpstack-gomp-adapter SHARED
   Adapter.cpp
   Discovery.cpp
   Forward.cpp
+  NvptxForward.cpp
   OffloadDevice.cpp
   StockPlugin.cpp
-  Teams.cpp)
+  Teams.cpp
+  ../workarounds/Ending.cpp)
 target_link_libraries(warpstack-gomp-adapter PRIVATE
-  warpstack-registry warpstack-runtime gomp ${CMAKE_DL_LIBS})
+  warpstack-registry warpstack-runtime gomp Threads::Threads ${CMAKE_DL_LIBS})
 set_target_properties(warpstack-gomp-adapter PROPERTIES
   OUTPUT_NAME gomp-plugin-nvptx
   SOVERSION 1
   LIBRARY_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/lib/${adapter_directory})
 
-add_library(warpstack-gomp SHARED Loader.cpp ../../host/files/GompStreams.cpp)
+add_library(warpstack-gomp SHARED Loader.cpp ../workarounds/GompStreams.cpp)
 target_compile_definitions(warpstack-gomp PRIVATE
   WARPSTACK_ADAPTER="${adapter_directory}/libgomp-plugin-nvptx.so.1")
 target_link_libraries(warpstack-gomp PRIVATE warpstack-abi ${CMAKE_DL_LIBS})

@@ -1,16 +1,8 @@
 // SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
-// The calls that go to the stock plugin unchanged.
-#include "runtime-stubs/adapters/libgomp/StockPlugin.h"
+// The calls that go to the stock plugin unchanged, for either vendor.
+#include "runtime-stubs/adapters/libgomp/Forward.h"
 
 #include <cstddef>
-
-// NOLINTBEGIN(bugprone-macro-parentheses)
-#define WARPSTACK_FORWARD(Returned, name, parameters, arguments)               \
-  extern "C"                                                                   \
-      [[gnu::visibility("default")]] Returned GOMP_OFFLOAD_##name parameters { \
-    return WARPSTACK_STOCK(name) arguments;                                    \
-  }
-// NOLINTEND(bugprone-macro-parentheses)
 
 /// A number or a string.
 union Property {
@@ -29,10 +21,6 @@ WARPSTACK_FORWARD(bool, dev2dev,
                   (int device, void *to, const void *from, size_t bytes),
                   (device, to, from, bytes))
 
-WARPSTACK_FORWARD(void, openacc_exec,
-                  (void *kernel, size_t count, void **host, void **device,
-                   unsigned *dimensions, void *memory),
-                  (kernel, count, host, device, dimensions, memory))
 WARPSTACK_FORWARD(Property, openacc_get_property, (int device, int property),
                   (device, property))
 WARPSTACK_FORWARD(void *, openacc_create_thread_data, (int device), (device))
@@ -47,10 +35,6 @@ WARPSTACK_FORWARD(bool, openacc_async_serialize, (void *first, void *second),
 WARPSTACK_FORWARD(void, openacc_async_queue_callback,
                   (void *queue, void (*callback)(void *), void *data),
                   (queue, callback, data))
-WARPSTACK_FORWARD(void, openacc_async_exec,
-                  (void *kernel, size_t count, void **host, void **device,
-                   unsigned *dimensions, void *memory, void *queue),
-                  (kernel, count, host, device, dimensions, memory, queue))
 WARPSTACK_FORWARD(bool, openacc_async_host2dev,
                   (int device, void *to, const void *from, size_t bytes,
                    void *queue),
@@ -59,9 +43,3 @@ WARPSTACK_FORWARD(bool, openacc_async_dev2host,
                   (int device, void *to, const void *from, size_t bytes,
                    void *queue),
                   (device, to, from, bytes, queue))
-
-WARPSTACK_FORWARD(void *, openacc_cuda_get_current_device, (), ())
-WARPSTACK_FORWARD(void *, openacc_cuda_get_current_context, (), ())
-WARPSTACK_FORWARD(void *, openacc_cuda_get_stream, (void *queue), (queue))
-WARPSTACK_FORWARD(int, openacc_cuda_set_stream, (void *queue, void *stream),
-                  (queue, stream))

@@ -48,10 +48,3 @@ struct StockKernel {
 };
 
 } // namespace warpstack::gomp
-
-// libgomp's services to its plugins.
-extern "C" {
-[[noreturn]] void GOMP_PLUGIN_fatal(const char *format, ...);
-/// Null unless the thread has used OpenACC.
-void *GOMP_PLUGIN_acc_thread();
-}

@@ -14,15 +14,10 @@ namespace {
 
 constexpr char PathVariable[] = "WARPSTACK_LIBGOMP_PLUGIN";
 
-/// By its name alone dlopen would find the adapter. It is installed beside the
-/// libgomp that it belongs to.
 std::string stockPath() {
   if (const char *path = std::getenv(PathVariable); path && *path)
     return path;
-  Dl_info libgomp = {};
-  dladdr(reinterpret_cast<void *>(&GOMP_PLUGIN_acc_thread), &libgomp);
-  std::string path = libgomp.dli_fname ? libgomp.dli_fname : "";
-  return path.substr(0, path.rfind('/') + 1) + "libgomp-plugin-nvptx.so.1";
+  return besideLibgomp("libgomp-plugin-nvptx.so.1");
 }
 
 void *findIn(void *plugin, const char *name) {

@@ -132,7 +132,7 @@ inline uint32_t fromFirstThread(bool isFirst, uint32_t value, uint32_t) {
   return value;
 }
 
-/// On GFX11, LLVM 22 loses the calls in the blocks that follow a trap.
+/// Out of line, since on GFX11 a trap is many instructions.
 [[noreturn, gnu::noinline]] inline void trap() { __builtin_trap(); }
 
 /// For when there is no fault record. The runtime prints the message.

@@ -4,19 +4,18 @@
 # An offload compiler has no front end. So the host's compiles what is under
 # `#pragma omp declare target`, and whatever that calls, to GIMPLE, and the
 # offload compiler turns that into device code, with the plugin's checks.
-include(${PROJECT_SOURCE_DIR}/gcc-plugin/FindOffloadGcc.cmake)
 add_custom_target(warpstack-gcc-device ALL)
+
+set(common_sources CharacterTables.cpp NewAndDelete.cpp Report.cpp Taskloop.cpp
+  workarounds/Barriers.cpp ${WARPSTACK_DEVICE_FILE_SOURCES_FOR_GCC})
 
 # Sets `gimple` to the objects that the host's compiler makes for a target.
 function(compile_to_gimple triple)
   cmake_parse_arguments(PARSE_ARGV 1 arg "" "" "SOURCES;FLAGS")
   file(MAKE_DIRECTORY ${CMAKE_CURRENT_BINARY_DIR}/${triple})
   set(objects)
-  foreach(source ${CMAKE_CURRENT_SOURCE_DIR}/Report.cpp
-      ${CMAKE_CURRENT_SOURCE_DIR}/CharacterTables.cpp
-      ${CMAKE_CURRENT_SOURCE_DIR}/NewAndDelete.cpp
-      ${CMAKE_CURRENT_SOURCE_DIR}/Taskloop.cpp
-      ${WARPSTACK_DEVICE_FILE_SOURCES_FOR_GCC} ${arg_SOURCES})
+  foreach(source ${arg_SOURCES})
+    get_filename_component(source ${source} ABSOLUTE)
     get_filename_component(name ${source} NAME_WE)
     set(object ${triple}/${name}.gimple.o)
     add_custom_command(OUTPUT ${object}
@@ -34,7 +33,7 @@ function(compile_to_gimple triple)
 endfunction()
 
 # Makes the archive in `folder` from `gimple`. Sets `archive` to its path.
-function(build_archive folder)
+function(build_archive folder library)
   cmake_parse_arguments(PARSE_ARGV 1 arg "" "" "COMPILE;ARCHIVE")
   file(MAKE_DIRECTORY ${CMAKE_CURRENT_BINARY_DIR}/${folder})
   set(members)
@@ -49,7 +48,7 @@ function(build_archive folder)
       VERBATIM)
     list(APPEND members ${folder}/${name}.o)
   endforeach()
-  set(path ${WARPSTACK_GCC_OUTPUT_DIR}/${folder}/libwarpstack-device.a)
+  set(path ${WARPSTACK_GCC_OUTPUT_DIR}/${folder}/libwarpstack-${library}.a)
   add_custom_command(OUTPUT ${path}
     COMMAND ${CMAKE_COMMAND} -E rm -f ${path}
     COMMAND ${arg_ARCHIVE} ${path} ${members}
@@ -61,23 +60,29 @@ endfunction()
 if(WARPSTACK_GCC_NVPTX)
   # Otherwise GCC would turn the loop in strlen into a call of strlen.
   set(keep_loops -fno-tree-loop-distribute-patterns)
-  compile_to_gimple(nvptx-none
-    SOURCES ${CMAKE_CURRENT_SOURCE_DIR}/NvptxStrings.cpp
-    FLAGS -fno-pic -Wno-builtin-declaration-mismatch ${keep_loops})
-  # PTX has no symbols for an index; nvptx-none-ld reads every member.
-  build_archive(nvptx-none
-    COMPILE ${WARPSTACK_GCC_NVPTX_DRIVER} -fno-pic -Wa,--no-verify ${keep_loops}
-    ARCHIVE ${CMAKE_AR} rcSD)
-  add_custom_target(warpstack-gcc-device-nvptx DEPENDS ${archive})
+  set(device_sources ${common_sources} NvptxStrndup.cpp
+    workarounds/NvptxEndings.cpp)
+  # These replace newlib's by their names, so only leaving out their archive can
+  # switch them off.
+  set(strings_sources workarounds/NvptxStrings.cpp)
+  set(archives)
+  foreach(library device strings)
+    compile_to_gimple(nvptx-none SOURCES ${${library}_sources}
+      FLAGS -fno-pic -Wno-builtin-declaration-mismatch ${keep_loops})
+    # PTX has no symbols for an index; nvptx-none-ld reads every member.
+    build_archive(nvptx-none ${library}
+      COMPILE ${WARPSTACK_GCC_NVPTX_DRIVER} -fno-pic -Wa,--no-verify ${keep_loops}
+      ARCHIVE ${CMAKE_AR} rcSD)
+    list(APPEND archives ${archive})
+  endforeach()
+  add_custom_target(warpstack-gcc-device-nvptx DEPENDS ${archives})
   add_dependencies(warpstack-gcc-device warpstack-gcc-device-nvptx)
 endif()
 
 if(WARPSTACK_GCC_AMDGCN)
-  set(sources Console.cpp Fortran.cpp SystemCalls.cpp)
-  list(TRANSFORM sources PREPEND ${CMAKE_CURRENT_SOURCE_DIR}/amdgcn/)
-  list(APPEND sources ${CMAKE_CURRENT_SOURCE_DIR}/AmdgcnTrees.cpp)
   # Vector registers would make every frame a few KiB larger.
-  compile_to_gimple(amdgcn-amdhsa SOURCES ${sources}
+  compile_to_gimple(amdgcn-amdhsa SOURCES ${common_sources} AmdgcnTrees.cpp
+    amdgcn/Console.cpp amdgcn/Fortran.cpp amdgcn/SystemCalls.cpp
     FLAGS -DWARPSTACK_GCC_AMDGCN -fPIC -fno-tree-vectorize)
   execute_process(COMMAND ${WARPSTACK_GCC_AMDGCN_DRIVER} -print-prog-name=ar
     OUTPUT_VARIABLE archiver OUTPUT_STRIP_TRAILING_WHITESPACE)
@@ -91,7 +96,7 @@ if(WARPSTACK_GCC_AMDGCN)
       OUTPUT_VARIABLE start OUTPUT_STRIP_TRAILING_WHITESPACE)
     get_filename_component(libraries ${start} DIRECTORY)
     if(EXISTS ${libraries}/libgomp.a)
-      build_archive(amdgcn-amdhsa/${processor}
+      build_archive(amdgcn-amdhsa/${processor} device
         COMPILE ${WARPSTACK_GCC_AMDGCN_DRIVER} -march=${processor} -fPIC
           -fno-tree-vectorize
         ARCHIVE ${archiver} rcsD)

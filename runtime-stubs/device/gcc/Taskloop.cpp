@@ -89,10 +89,6 @@ struct Taskloop {
   uint64_t bytesATask() const { return RecordBytes + copyBytes + alignment; }
 
   uint64_t chooseBatch(uint64_t tasks) const {
-    // Each batch of deferred tasks wakes the team, and on nvptx a wake that
-    // meets a busy team can make libgomp's barrier lose count.
-    if (!IsAmdgcn && mayDefer(tasks) && omp_get_num_threads() > 1)
-      return tasks;
     return min(tasks, BatchBytes / bytesATask() + 1);
   }
 

@@ -1,8 +1,6 @@
 // SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
-// Images come and go with their libraries, beside the program's own. libgomp's
-// amdgcn plugin can hold only one.
+// Images come and go with their libraries, beside the program's own.
 //
-// REQUIRES: nvptx
 // RUN: %cc -O2 -DLIBRARY -shared -fPIC %s -o %t.so
 // RUN: %cc -O2 -DPATH='"%t.so"' %s -o %t && %passes-on-device %t
 // RUN: %expect-stats %t.json 'modules_loaded == 3' 'launches == 4'

@@ -21,10 +21,8 @@ OUT_OF_MEMORY = {"cu": 2, "hs": 0x1008}
 UNKNOWN_ERROR = {"cu": 999, "hs": 0x1000}
 # Polling makes any number of the same call. This is for each library.
 MOST_OF_ONE_CALL = 12
-# Many runs only wait, for the HSA shim to end a libgomp that hangs at exit.
+# Many runs only wait, for an adapter to end a libgomp that hangs at exit.
 RUNS_AT_ONCE = 32
-# If libgomp's own call of this fails, it exits with a lock held, and hangs.
-STOCK_HANGS = "cuModuleGetGlobal_v2"
 # If libgomp finds no device, it runs the program on the host.
 SEARCHES = {"cuInit", "cuDeviceGetCount", "hsa_init", "hsa_shut_down",
             "hsa_iterate_agents", "hsa_agent_get_info"}
@@ -67,17 +65,15 @@ def is_ours(caller):
     return caller.startswith("libwarpstack.")
 
 
-def libgomp_went_on(calls, output, errors):
-    """It ran on the host, or reported a copy's failure and ignored it."""
-    if any(call in SEARCHES and status == "injected" and not is_ours(caller)
-           for call, status, caller in calls) and output == "-1\n":
-        return True
-    return "libgomp: memory copy failed" in errors
+def libgomp_used_host(calls, output):
+    return output == "-1\n" and any(
+        call in SEARCHES and status == "injected" and not is_ours(caller)
+        for call, status, caller in calls)
 
 
 def problem(name, calls, lasts, status, output, errors, note):
     if (status == 0 and (output != "45\n" or note != "note")
-            and not libgomp_went_on(calls, output, errors)):
+            and not libgomp_used_host(calls, output)):
         return f"it succeeded, and printed {output!r} or lost its file"
     stock_ends = [signal.SIGABRT] + [signal.SIGSEGV] * (
         name in LOOKUPS and "Failure to init kernel" in errors)
@@ -122,8 +118,7 @@ def faults(calls):
     for name, _, caller in calls:
         made[name] += 1
         made_by[name, caller] += 1
-        if (made_by[name, caller] > MOST_OF_ONE_CALL
-                or name == STOCK_HANGS and not is_ours(caller)):
+        if made_by[name, caller] > MOST_OF_ONE_CALL:
             continue
         yield name, made[name], UNKNOWN_ERROR[name[:2]], 1
         yield name, made[name], UNKNOWN_ERROR[name[:2]]

@@ -1,5 +1,5 @@
 // SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
-#include "gcc-plugin/CallGraph.h"
+#include "gcc-plugin/frames/CallGraph.h"
 
 #include <gmock/gmock.h>
 

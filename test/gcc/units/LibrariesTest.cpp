@@ -1,7 +1,7 @@
 // SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
 // Holds the layout's constants against the libraries that are installed.
-#include "gcc-plugin/nvptx/Libraries.h"
-#include "gcc-plugin/Teams.h"
+#include "gcc-plugin/nvptx/libraries/Libraries.h"
+#include "gcc-plugin/entries/Teams.h"
 #include "gcc-plugin/nvptx/Layout.h"
 
 #include <filesystem>

@@ -1,5 +1,5 @@
 // SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
-#include "gcc-plugin/nvptx/MoveTypes.h"
+#include "gcc-plugin/workarounds/MoveTypes.h"
 
 #include <gtest/gtest.h>
 

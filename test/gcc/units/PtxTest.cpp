@@ -1,5 +1,5 @@
 // SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
-#include "gcc-plugin/nvptx/Ptx.h"
+#include "gcc-plugin/nvptx/ptx/Ptx.h"
 
 #include <gmock/gmock.h>
 

@@ -1,6 +1,8 @@
 // SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
 #include "tools/warpstack/cc/CheckedLink.h"
 
+#include "entry-abi/workarounds/Gcc.h"
+#include "entry-abi/workarounds/Llvm.h"
 #include "tools/warpstack/Installation.h"
 #include "tools/warpstack/Process.h"
 #include "tools/warpstack/Workspace.h"
@@ -73,7 +75,8 @@ Expected<std::string> compileAnchor(const Invocation &invocation,
 }
 
 bool anchorWouldHelp(const Invocation &invocation, ArrayRef<Problem> problems) {
-  return (invocation.lastValue("--offload-arch=") ||
+  return !workarounds::OfLlvm("archived-regions")->isSwitchedOff() &&
+         (invocation.lastValue("--offload-arch=") ||
           invocation.lastValue("-fopenmp-targets=")) &&
          any_of(problems, [](const Problem &problem) {
            return problem.fault == Fault::NoImage;
@@ -95,8 +98,11 @@ void keepHostTables(const Invocation &invocation, CompilerFamily family,
           .value_or(invocation.lastValue("-fuse-ld=").value_or("bfd"));
   if (family == CompilerFamily::Clang) {
     // Only __start_ symbols refer to Clang's entries, which lld would ignore.
-    if (linker.contains("lld"))
+    if (linker.contains("lld") &&
+        !workarounds::OfLlvm("collected-entries")->isSwitchedOff())
       flags.link.emplace_back("-Wl,-z,nostart-stop-gc");
+  } else if (workarounds::OfGcc("collected-tables")->isSwitchedOff()) {
+    return;
   } else if (linker == "bfd") {
     flags.link.insert(
         flags.link.end(),

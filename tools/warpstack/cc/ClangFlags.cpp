@@ -1,6 +1,7 @@
 // SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
 #include "tools/warpstack/cc/ClangFlags.h"
 
+#include "entry-abi/workarounds/Llvm.h"
 #include "tools/warpstack/CudaToolkit.h"
 #include "tools/warpstack/Installation.h"
 #include "tools/warpstack/Process.h"
@@ -21,6 +22,10 @@ namespace {
 /// program then runs on the host without a word.
 constexpr unsigned NewestCudaForOpenMp = 12;
 
+bool isOn(workarounds::OfLlvm workaround) {
+  return workaround->isOn(OpenMpClang, workarounds::Both);
+}
+
 Expected<std::string> chooseCudaForOpenMp(const Invocation &invocation) {
   std::vector<CudaToolkit> toolkits;
   if (std::optional<StringRef> given = invocation.lastValue("--cuda-path=")) {
@@ -34,7 +39,7 @@ Expected<std::string> chooseCudaForOpenMp(const Invocation &invocation) {
 
   std::string found;
   for (const CudaToolkit &toolkit : toolkits) {
-    if (toolkit.majorVersion <= NewestCudaForOpenMp)
+    if (toolkit.majorVersion <= NewestCudaForOpenMp || !isOn("newer-cubins"))
       return toolkit.root;
     found += (found.empty() ? "only CUDA " : ", and CUDA ") +
              std::to_string(toolkit.majorVersion) + " in " + toolkit.root;
@@ -61,7 +66,8 @@ Error addNvptxToolchain(const Invocation &invocation,
 
   // With no -O the device link would optimize, which ptxas refuses for -g. And
   // at -O0 the back end crashes on unused parts of the device runtime.
-  if (invocation.lastValue("-O") == "0" || debugsDeviceCode(invocation))
+  if (isOn("unused-runtime") &&
+      (invocation.lastValue("-O") == "0" || debugsDeviceCode(invocation)))
     append_range(flags.link,
                  std::array{"-O0", "-Xlinker",
                             "--offload-opt=-passes=lto<O0>,globaldce"});
@@ -77,7 +83,8 @@ void addAmdgcnToolchain(const Invocation &invocation, ClangTargets targets,
   // The back end crashes on any unused internal function, and a link below -O2
   // leaves some. Where NVPTX allows no optimization, its flags remove them.
   StringRef level = invocation.lastValue("-O").value_or("2");
-  if (is_contained({"", "1", "g"}, level) || (level == "0" && !targets.nvidia))
+  if (isOn("unoptimized-link") && (is_contained({"", "1", "g"}, level) ||
+                                   (level == "0" && !targets.nvidia)))
     flags.link.emplace_back("-Wl,--opt-level=O2");
 }
 

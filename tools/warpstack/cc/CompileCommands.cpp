@@ -3,6 +3,7 @@
 // prints what it would add.
 #include "tools/warpstack/Command.h"
 #include "tools/warpstack/Process.h"
+#include "tools/warpstack/WorkaroundSwitch.h"
 #include "tools/warpstack/cc/CheckedLink.h"
 #include "tools/warpstack/cc/ClangFlags.h"
 #include "tools/warpstack/cc/gcc/GccFlags.h"
@@ -30,6 +31,8 @@ After a link, `cc` checks the output as `warpstack inspect --check` does.
   --no-check              Do not check the output of a link
   --frame-threshold=N     With Clang, move a function's locals to the soft
                           stack when they exceed N bytes (default 1024)
+  --no-workaround=NAMES   Leave these faults of the toolchain uncured;
+                          `warpstack workarounds` lists them
 )";
 
 struct Options : LauncherOptions {
@@ -39,6 +42,7 @@ struct Options : LauncherOptions {
 /// Takes the launcher's options off the front of `words`.
 Expected<Options> takeOptions(ArrayRef<const char *> &words) {
   Options options;
+  std::vector<StringRef> switchedOff;
   for (; !words.empty() && words[0][0] == '-'; words = words.drop_front()) {
     StringRef word = words[0];
     if (word == "--no-plugin") {
@@ -49,11 +53,15 @@ Expected<Options> takeOptions(ArrayRef<const char *> &words) {
       if (word.getAsInteger(10, options.frameThreshold.emplace()))
         return createStringError("--frame-threshold: '" + word +
                                  "' is not a number of bytes");
+    } else if (word.consume_front("--no-workaround=")) {
+      switchedOff.push_back(word);
     } else if (word != "--") {
       return createStringError("unknown option '" + word +
                                "'; the compiler's options follow its name");
     }
   }
+  if (Error error = switchOffWorkarounds(join(switchedOff, ",")))
+    return error;
   if (words.empty())
     return createStringError("name a compiler, as in: warpstack cc clang-19 "
                              "-fopenmp --offload-arch=sm_80 app.c");

@@ -1,7 +1,6 @@
 target_sources(warpstack PRIVATE GccFlags.cpp)
 
 # Objects that `warpstack cc` links into GCC's offload programs.
-include(${PROJECT_SOURCE_DIR}/gcc-plugin/FindOffloadGcc.cmake)
 add_library(warpstack-gcc-offload-table OBJECT startup/OffloadTable.c)
 add_library(warpstack-gcc-quiet-gcn OBJECT startup/QuietGcn.c)
 

@@ -3,6 +3,8 @@
 // flag is for that step.
 #include "tools/warpstack/cc/gcc/GccFlags.h"
 
+#include "entry-abi/workarounds/Gcc.h"
+#include "entry-abi/workarounds/Runtime.h"
 #include "tools/warpstack/Installation.h"
 
 #include "llvm/ADT/STLExtras.h"
@@ -22,6 +24,10 @@ constexpr unsigned SupportedGcc = 12;
 constexpr char Folder[] = "lib/warpstack/gcc-12/";
 constexpr char Nvptx[] = "nvptx-none";
 constexpr char Amdgcn[] = "amdgcn-amdhsa";
+
+bool isOn(workarounds::OfGcc workaround) {
+  return workaround->isOn(SupportedGcc, workarounds::Both);
+}
 
 bool linksLibgomp(const Invocation &invocation) {
   return invocation.has("-fopenmp") || invocation.has("-fopenacc") ||
@@ -103,9 +109,11 @@ Error addToolchain(const Invocation &invocation, Targets targets,
   if (!startup)
     return startup.takeError();
   // GCC looks here first for crtoffloadtable.o.
-  flags.link.push_back("-B" + *startup + "/");
+  if (isOn("text-relocations"))
+    flags.link.push_back("-B" + *startup + "/");
   // With the plugin, the adapter sees to an image that was not asked for.
-  if (!targets.amdgcn || (targets.byDefault && !usePlugin))
+  if (workarounds::isOnInRuntime("missing-gpu") &&
+      (!targets.amdgcn || (targets.byDefault && !usePlugin)))
     append_range(flags.link, std::array<std::string, 2>{
                                  "-Xlinker", *startup + "/quiet-gcn.o"});
 
@@ -116,14 +124,17 @@ Error addToolchain(const Invocation &invocation, Targets targets,
       addForDevice(flags, target, "-lgfortran");
     addForDevice(flags, target, "-lm");
     // A distribution's flags may have this, which no offload compiler accepts.
-    addForDevice(flags, target, "-fcf-protection=none");
+    if (isOn("control-flow-protection"))
+      addForDevice(flags, target, "-fcf-protection=none");
   }
   if (targets.nvptx) {
     addForDevice(flags, Nvptx, "-latomic");
     // The assembler would run ptxas for sm_35, which CUDA 12 and later refuse.
-    addForDevice(flags, Nvptx, "-Wa,--no-verify");
+    if (isOn("ptx-verification"))
+      addForDevice(flags, Nvptx, "-Wa,--no-verify");
     // Position-independent code calls itself through an alias, which PTX lacks.
-    addForDevice(flags, Nvptx, "-fno-pic");
+    if (isOn("position-independence"))
+      addForDevice(flags, Nvptx, "-fno-pic");
   }
   return Error::success();
 }
@@ -135,6 +146,8 @@ void addNvptxArchive(const Invocation &invocation, AddedFlags &flags) {
     addForDevice(flags, Nvptx, "-mptx=7.0");
   addForDevice(flags, Nvptx, "-L" + installedPath(Twine(Folder) + Nvptx));
   addForDevice(flags, Nvptx, "-lwarpstack-device");
+  if (isOn("word-reads"))
+    addForDevice(flags, Nvptx, "-lwarpstack-strings");
 }
 
 Error addAmdgcnArchive(const Invocation &invocation, AddedFlags &flags) {

@@ -1,6 +1,6 @@
 // SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
 // Reads device bitcode.
-#include "passes/KernelArguments.h"
+#include "entry-abi/llvm/KernelArguments.h"
 #include "tools/warpstack/Workspace.h"
 #include "tools/warpstack/package/LlvmTools.h"
 #include "tools/warpstack/package/image/Readers.h"

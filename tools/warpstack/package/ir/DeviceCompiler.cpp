@@ -1,7 +1,6 @@
 // SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
 #include "tools/warpstack/package/ir/DeviceCompiler.h"
 
-#include "passes/PassPlugin.h"
 #include "tools/warpstack/Installation.h"
 #include "tools/warpstack/package/Guard.h"
 #include "tools/warpstack/package/ir/Backend.h"

@@ -1,0 +1,198 @@
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
+#include "gcc-plugin/Pipeline.h"
+
+#include "entry-abi/workarounds/Gcc.h"
+#include "gcc-plugin/core/Backend.h"
+#include "gcc-plugin/core/Capture.h"
+#include "gcc-plugin/frames/FortranArrays.h"
+#include "gcc-plugin/gcn/Files.h"
+#include "gcc-plugin/gcn/MarkAllocations.h"
+#include "gcc-plugin/gcn/Rewrite.h"
+#include "gcc-plugin/gcn/Teams.h"
+#include "gcc-plugin/libraries/ConsoleCalls.h"
+#include "gcc-plugin/libraries/FileNames.h"
+#include "gcc-plugin/libraries/Throws.h"
+#include "gcc-plugin/nvptx/Rewrite.h"
+#include "gcc-plugin/nvptx/Teams.h"
+#include "gcc-plugin/workarounds/MoveTypes.h"
+#include "gcc-plugin/workarounds/Passes.h"
+#include "gcc-plugin/workarounds/TaskBarriers.h"
+#include "gcc-plugin/workarounds/simd/WholeWarp.h"
+
+#include "gcc-plugin/core/Gcc.h"
+
+namespace warpstack::gcc {
+namespace {
+
+constexpr std::string_view Taskloops[] = {"GOMP_taskloop", "GOMP_taskloop_ull"};
+
+// GCC's callbacks are plain functions.
+const char *plugin = nullptr;
+const Options *options = nullptr;
+bool mayMisalignArena = false;
+
+bool isOn(workarounds::OfGcc workaround) {
+  return workaround->isOn(options->release, targetIsNvptx()
+                                                ? workarounds::Nvptx
+                                                : workarounds::Amdgcn);
+}
+
+/// OpenACC code has no soft stack on nvptx.
+bool hasSoftStack() { return options->openMp || !targetIsNvptx(); }
+
+/// The plugin's call graph needs that too, so only the switch turns it off.
+bool resolvesAliases() {
+  return !workarounds::OfGcc("aliases")->isSwitchedOff();
+}
+
+void at(plugin_event event, void (*run)()) {
+  register_callback(
+      plugin, event,
+      [](void *, void *data) { reinterpret_cast<void (*)()>(data)(); },
+      reinterpret_cast<void *>(run));
+}
+
+void before(const char *neighbour, const char *name, FunctionPass::Run run) {
+  addPass(plugin, PASS_POS_INSERT_BEFORE, neighbour,
+          new FunctionPass(GIMPLE_PASS, name, run));
+}
+
+void after(const char *neighbour, const char *name, FunctionPass::Run run) {
+  addPass(plugin, PASS_POS_INSERT_AFTER, neighbour,
+          new FunctionPass(GIMPLE_PASS, name, run));
+}
+
+/// Before GCC decides anything by a symbol's name or visibility.
+void prepareSymbols() {
+  if (resolvesAliases())
+    resolveAliases();
+  if (options->openMp && !options->library)
+    redirectFileNames(options->tagged() ? Formats::Move
+                                        : Formats::StayWithNewlib);
+  // OpenACC code has no file library, and keeps the target's printf.
+  if (!options->openMp && !options->library)
+    respellConsoleCalls();
+  if (options->launchBringsStacks()) {
+    redirectFunctions(Taskloops, TaskloopPrefix);
+    if (targetIsNvptx())
+      redirectFunctions(nvptx::TeamsFunctions, TeamsPrefix);
+    else
+      redirectFunctions(gcn::TeamsFunctions, TeamsPrefix);
+    if (!targetIsNvptx() && !options->library)
+      redirectFunctions(gcn::FortranStatements, gcn::StatementPrefix);
+    if (isOn("exit-status"))
+      redirectEndings();
+  }
+  mayMisalignArena = hasOrderedLoops();
+  if (targetIsNvptx() && options->openMp)
+    markWholeWarpFunctions(*options);
+}
+
+void finishSymbols() {
+  // The passes in between make more of them.
+  if (resolvesAliases())
+    resolveAliases();
+  // An archive's variables must stay out of the table that matches the host's.
+  // By now they are marked as needed.
+  if (options->library)
+    vec_safe_truncate(offload_vars, 0);
+}
+
+/// After inlining. `ompdevlow` lays out the variables of each simd lane.
+void addEarlyPasses() {
+  if (isOn("exception-paths"))
+    before("ehdisp", "warpstack-unwind", removeExceptionPaths);
+  if (isOn("simd-alignments"))
+    before("ompdevlow", "warpstack-simd-alignments", alignSimdArrays);
+  if (targetIsNvptx() && options->openMp) {
+    before("ompdevlow", "warpstack-lanes", [](function *body) {
+      return prepareLanes(body, {.choosesVersions = isOn("lane-choice"),
+                                 .separatesVariables = isOn("lane-variables")});
+    });
+    if (isOn("lane-counters"))
+      before("ompdevlow", "warpstack-lane-counters", guardLaneCounters);
+  }
+  // Before `stdarg` expands va_arg.
+  if (isOn("argument-lists"))
+    after("ompdevlow", "warpstack-lists", retypeArgumentLists);
+  if (!options->openMp)
+    return;
+  // Before jump threading can copy a malloc or its free.
+  after("ompdevlow", "warpstack-arrays", moveFortranArrays);
+  // Those arrays have become allocas, and no size has been propagated.
+  if (isOn("lane-allocas"))
+    after("warpstack-arrays", "warpstack-lane-sizes", hideLaneAllocaSizes);
+}
+
+/// When no call will be folded any more, allocas of a constant size have become
+/// plain arrays, and the optimizers have made their last variable.
+void addLatePasses() {
+  auto add = [](const char *name, FunctionPass::Run run) {
+    before("optimized", name, run);
+  };
+  add("warpstack-throws", abortInsteadOfThrowing);
+  if (isOn("exit-status") && !options->launchBringsStacks())
+    add("warpstack-exits", abortInsteadOfExiting);
+  // In an archive the attribute has a meaning of ours.
+  if (isOn("stack-protector") && !options->library)
+    add("warpstack-protector", removeStackProtector);
+  if (isOn("empty-classes"))
+    add("warpstack-empty", passEmptyClassesAsOthers);
+  // An archive does it for itself.
+  if (isOn("argument-lists") && !options->library)
+    add("warpstack-newlib", passArgumentListsByValue);
+  if (isOn("small-structures"))
+    add("warpstack-structures", alignSmallStructures);
+  if (isOn("fortran-locations"))
+    add("warpstack-locations", correctLocationCalls);
+  if (isOn("fortran-declarations")) {
+    useFortranLibraryIn(options->compilerFolder);
+    add("warpstack-fortran-calls", completeFortranDeclarations);
+  }
+  if (isOn("nested-regions"))
+    add("warpstack-nesting", serializeNestedRegions);
+  if (isOn("ordered-loops") && options->launchBringsStacks())
+    add("warpstack-arena", [](function *body) {
+      return mayMisalignArena ? alignTeamArena(body) : 0;
+    });
+  if (!hasSoftStack())
+    return;
+  if (isOn("alloca-sizes"))
+    add("warpstack-sizes", limitAllocaSizes);
+  if (isOn("lane-results"))
+    add("warpstack-lane-results", separateLaneResults);
+  if (isOn("large-alignments"))
+    add("warpstack-alignments", placeOverAlignedVariables);
+  if (!targetIsNvptx())
+    add("warpstack-marks", markAllocations);
+}
+
+std::string rewriteAssembly(Unit &unit) {
+  if (isOn("move-types"))
+    for (EmittedFunction &function : unit.functions)
+      function.assembly = nvptx::repairMoveTypes(function.assembly);
+  std::string text =
+      targetIsNvptx() ? nvptx::rewriteUnit(unit) : gcn::rewriteUnit(unit);
+  if (isOn("task-barriers") && options->launchBringsStacks() &&
+      !options->library && makesTasks(unit))
+    text += targetIsNvptx() ? writeNvptxBarriers() : writeAmdgcnBarriers();
+  return text;
+}
+
+} // namespace
+
+void registerPasses(const char *pluginName, const Options &given) {
+  plugin = pluginName;
+  options = &given;
+  if (isOn("lowered-alignments") && hasSoftStack())
+    keepAlignments();
+  if (isOn("named-results"))
+    skipNamedReturnValues(plugin);
+  at(PLUGIN_ALL_IPA_PASSES_START, prepareSymbols);
+  at(PLUGIN_ALL_IPA_PASSES_END, finishSymbols);
+  addEarlyPasses();
+  addLatePasses();
+  captureUnit(plugin, given, rewriteAssembly);
+}
+
+} // namespace warpstack::gcc

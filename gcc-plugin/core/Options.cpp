@@ -1,0 +1,64 @@
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
+#include "gcc-plugin/core/Options.h"
+
+#include "gcc-plugin/core/Gcc.h"
+
+namespace warpstack::gcc {
+namespace {
+
+bool readArgument(const char *plugin, const plugin_argument &argument,
+                  Options &options) {
+  std::string_view key = argument.key;
+  if (key == "library" && !argument.value) {
+    options.library = true;
+    return true;
+  }
+  if (key != "abi") {
+    error("unknown option %<-fplugin-arg-%s-%s%s%s%>; the options are "
+          "%<abi=VERSION%> and %<library%>",
+          plugin, argument.key, argument.value ? "=" : "",
+          argument.value ? argument.value : "");
+    return false;
+  }
+  const char *value = argument.value ? argument.value : "";
+  for (uint16_t version : {abi::UntaggedVersion, abi::CurrentVersion}) {
+    if (value == std::to_string(version)) {
+      options.abiVersion = version;
+      return true;
+    }
+  }
+  error("%<-fplugin-arg-%s-abi%> must be %d or %d, not %qs", plugin,
+        abi::UntaggedVersion, abi::CurrentVersion, value);
+  return false;
+}
+
+/// Goes by the options' text, since their numbers differ between targets.
+void readCommandLine(Options &options) {
+  for (unsigned index = 0; index < save_decoded_options_count; ++index) {
+    std::string_view text =
+        save_decoded_options[index].orig_option_with_args_text;
+    if (index == 0)
+      options.compilerFolder = text.substr(0, text.rfind('/'));
+    if (text.starts_with("-mptx="))
+      options.ptxVersion = text.substr(text.find('=') + 1);
+    if (text.starts_with("-march="))
+      options.processor = text.substr(text.find('=') + 1);
+    options.openMp |= text == "-mgomp";
+    options.remarks |= text.starts_with("-fopt-info");
+  }
+}
+
+} // namespace
+
+std::optional<Options> readOptions(const plugin_name_args &plugin) {
+  Options options;
+  bool understood = true;
+  for (int index = 0; index < plugin.argc; ++index)
+    understood &= readArgument(plugin.base_name, plugin.argv[index], options);
+  if (!understood)
+    return std::nullopt;
+  readCommandLine(options);
+  return options;
+}
+
+} // namespace warpstack::gcc

@@ -1,0 +1,39 @@
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
+// The plugin's arguments, and what it must know of the compiler's.
+#pragma once
+
+#include "entry-abi/Entry.h"
+
+#include <optional>
+#include <string>
+
+struct plugin_name_args;
+
+namespace warpstack::gcc {
+
+struct Options {
+  /// GCC's major version.
+  unsigned release = 0;
+  uint16_t abiVersion = abi::CurrentVersion;
+  /// The unit is a member of a device archive, not the program's own code.
+  bool library = false;
+  /// Otherwise it is OpenACC code, whose launches bring no stacks.
+  bool openMp = false;
+  /// Some form of -fopt-info was given.
+  bool remarks = false;
+  /// The value of -mptx, if it was given.
+  std::string ptxVersion;
+  /// The value of -march, if it was given.
+  std::string processor;
+  /// Holds the offload compiler and its prebuilt libraries.
+  std::string compilerFolder;
+
+  bool tagged() const { return abiVersion != abi::UntaggedVersion; }
+  /// Whether kernels take the appended arguments of a tagged entry.
+  bool launchBringsStacks() const { return openMp && tagged(); }
+};
+
+/// Reports an error for each argument that it does not understand.
+std::optional<Options> readOptions(const plugin_name_args &plugin);
+
+} // namespace warpstack::gcc

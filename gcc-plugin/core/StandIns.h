@@ -1,0 +1,23 @@
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
+// Sends calls of the libraries' functions to routines of ours, whose names have
+// a prefix.
+#pragma once
+
+#include <span>
+#include <string_view>
+
+namespace warpstack::gcc {
+
+/// The routines in each target's Teams.cpp.
+constexpr char TeamsPrefix[] = "__warpstack_teams_";
+constexpr char AlignArenaSymbol[] = "__warpstack_teams_align_arena";
+/// Those in runtime-stubs/device/gcc/Taskloop.cpp.
+constexpr char TaskloopPrefix[] = "__warpstack_checked_";
+/// Those in runtime-stubs/device/gcc/workarounds/NvptxEndings.cpp.
+constexpr char EndingPrefix[] = "__warpstack_ending_";
+
+/// Puts `prefix` before each of these names that the unit does not define.
+void redirectFunctions(std::span<const std::string_view> names,
+                       const char *prefix);
+
+} // namespace warpstack::gcc

@@ -1,0 +1,121 @@
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
+#include "passes/entries/EntrySupport.h"
+
+#include "entry-abi/BlockContext.h"
+#include "entry-abi/Entry.h"
+#include "passes/libraries/DeviceLibrary.h"
+
+#include "llvm/IR/MDBuilder.h"
+#include "llvm/IR/Module.h"
+#include "llvm/Transforms/Utils/BasicBlockUtils.h"
+#include "llvm/Transforms/Utils/Cloning.h"
+
+using namespace llvm;
+
+namespace warpstack {
+
+CallInst *EntrySupport::call(IRBuilderBase &builder, StringRef name,
+                             Type *result, ArrayRef<Value *> arguments) {
+  isUsed = true;
+  SmallVector<Type *> types;
+  for (Value *argument : arguments)
+    types.push_back(argument->getType());
+  std::string symbol = ("__warpstack_" + name).str();
+  // An earlier run's private copy must not stand in for the library's.
+  if (Function *old = module.getFunction(symbol); old && !old->isDeclaration())
+    old->setName(symbol + "$old");
+  return builder.CreateCall(
+      module.getOrInsertFunction(symbol,
+                                 FunctionType::get(result, types, false)),
+      arguments);
+}
+
+Constant *EntrySupport::site(StringRef text) {
+  Constant *&pointer = sites[text];
+  if (!pointer) {
+    LLVMContext &context = module.getContext();
+    Constant *bytes = ConstantDataArray::getString(context, text);
+    auto *global = new GlobalVariable(
+        module, bytes->getType(), /*isConstant=*/true,
+        GlobalValue::PrivateLinkage, bytes, "__warpstack_site", nullptr,
+        GlobalValue::NotThreadLocal, GlobalAddressSpace);
+    global->setAlignment(Align(1));
+    pointer =
+        ConstantExpr::getAddrSpaceCast(global, PointerType::get(context, 0));
+  }
+  return pointer;
+}
+
+Stack EntrySupport::stackInSlice(IRBuilderBase &builder, Value *slice,
+                                 Value *sliceBytes) const {
+  Value *start = builder.CreateIntToPtr(slice, stackPointerType());
+  return {
+      builder.CreatePtrAdd(
+          start, builder.CreateZExt(sliceBytes, builder.getInt64Ty()), "sp"),
+      builder.CreatePtrAdd(start, builder.getInt64(abi::SliceReservedBytes),
+                           "limit")};
+}
+
+Stack EntrySupport::lookUpStack(IRBuilderBase &builder, StringRef siteText) {
+  Value *header = builder.CreateIntToPtr(
+      call(builder, "find_slice", builder.getInt64Ty(), site(siteText)),
+      stackPointerType());
+  return {builder.CreateLoad(stackPointerType(), header, "sp"),
+          builder.CreatePtrAdd(header, builder.getInt64(abi::SliceHeaderBytes),
+                               "limit")};
+}
+
+void EntrySupport::publish(IRBuilderBase &builder, const Stack &stack) const {
+  builder.CreateStore(
+      stack.pointer,
+      builder.CreatePtrAdd(stack.limit,
+                           builder.getInt64(-int64_t{abi::SliceHeaderBytes})));
+}
+
+//   if (bytes > pointer - limit)
+//     __warpstack_overflow(pointer, limit, bytes, site);
+void EntrySupport::checkRoom(IRBuilderBase &builder, const Stack &stack,
+                             Value *bytes, StringRef siteText) {
+  Type *wide = builder.getInt64Ty();
+  Value *pointer = builder.CreatePtrToInt(stack.pointer, wide);
+  Value *limit = builder.CreatePtrToInt(stack.limit, wide);
+  auto *fixed = dyn_cast<ConstantInt>(bytes);
+  // A modest size cannot wrap, so test the sum that the frame needs anyway.
+  Value *overflows =
+      fixed && fixed->getValue().isIntN(48)
+          ? builder.CreateICmpSLT(
+                builder.CreateAdd(pointer, builder.CreateNeg(fixed)), limit)
+          : builder.CreateICmpUGT(bytes, builder.CreateSub(pointer, limit));
+
+  Instruction *next = &*builder.GetInsertPoint();
+  DebugLoc location = builder.getCurrentDebugLocation();
+  // The report never returns. But where control flow is nested, an exit from
+  // the middle is put off until the other lanes end, which may be waiting for
+  // this one, and each loop around it pays for keeping track.
+  builder.SetInsertPoint(SplitBlockAndInsertIfThen(
+      overflows, next->getIterator(),
+      /*Unreachable=*/!target.needsNestedLoops(),
+      MDBuilder(module.getContext()).createUnlikelyBranchWeights()));
+  builder.GetInsertBlock()->setName("overflow");
+  builder.SetCurrentDebugLocation(location);
+  call(builder, "overflow", builder.getVoidTy(),
+       {pointer, limit, bytes, site(siteText)});
+  builder.SetInsertPoint(next);
+  builder.SetCurrentDebugLocation(location);
+}
+
+void EntrySupport::link() {
+  if (!isUsed)
+    return;
+  for (Function *function : linkDeviceLibrary(module, target.entrySupport())) {
+    if (!function->hasFnAttribute(Attribute::AlwaysInline))
+      continue;
+    for (User *user : to_vector(function->users())) {
+      InlineFunctionInfo inlining;
+      InlineFunction(*cast<CallBase>(user), inlining);
+    }
+    function->eraseFromParent();
+  }
+}
+
+} // namespace warpstack

@@ -1,0 +1,175 @@
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
+#include "passes/entries/KernelEntry.h"
+
+#include "entry-abi/BlockContext.h"
+#include "entry-abi/Entry.h"
+#include "entry-abi/FileService.h"
+#include "entry-abi/LaunchBlock.h"
+#include "entry-abi/Tag.h"
+#include "passes/support/Diagnostics.h"
+#include "passes/support/Signatures.h"
+#include "passes/workarounds/StaleAnnotations.h"
+
+#include "llvm/IR/Module.h"
+
+using namespace llvm;
+
+namespace warpstack {
+namespace {
+
+/// What a constructor with no bound gets beyond its known bytes.
+constexpr uint64_t ConstructorHeadroom = 64 * 1024;
+/// Its stack is part of the image's zero-filled data.
+constexpr uint64_t MaxConstructorStack = 256 * 1024 * 1024;
+
+//   static char stack[bytes];
+//   void wrapper() { open_constructor(stack); publish(); constructor(); }
+Function *wrapConstructor(Function &constructor, const Reach &reach,
+                          EntrySupport &support) {
+  Module &module = *constructor.getParent();
+  uint64_t bytes =
+      abi::SliceReservedBytes +
+      std::min(reach.knownBytes + (reach.isUnbounded ? ConstructorHeadroom : 0),
+               MaxConstructorStack);
+  Function *wrapper = Function::Create(
+      constructor.getFunctionType(), GlobalValue::InternalLinkage,
+      constructor.getName() + "$with_stack", module);
+  copyProcessor(constructor, *wrapper);
+  IRBuilder<> builder(&defineAsForwarder(*wrapper, &constructor));
+  Type *type = ArrayType::get(builder.getInt8Ty(), bytes);
+  auto *memory = new GlobalVariable(
+      module, type, /*isConstant=*/false, GlobalValue::InternalLinkage,
+      Constant::getNullValue(type), "__warpstack_constructor_stack", nullptr,
+      GlobalValue::NotThreadLocal, GlobalAddressSpace);
+  memory->setAlignment(Align(abi::StackAlignment));
+
+  Value *slice = builder.CreatePtrToInt(memory, builder.getInt64Ty());
+  Value *sliceBytes = builder.getInt32(bytes);
+  support.call(builder, "open_constructor", builder.getVoidTy(),
+               {slice, sliceBytes});
+  support.publish(builder, support.stackInSlice(builder, slice, sliceBytes));
+  return wrapper;
+}
+
+Function *replaceKernel(Function &kernel, ArrayRef<Parameter> extra) {
+  Function &entry = moveBody(kernel, extra);
+  entry.setComdat(kernel.getComdat());
+  entry.takeName(&kernel);
+  kernel.replaceAllUsesWith(&entry);
+  // Not freed, or the next function at this address would inherit what is
+  // cached about it: see isHiddenByStaleCache.
+  kernel.deleteBody();
+  kernel.setComdat(nullptr);
+  kernel.setCallingConv(CallingConv::C);
+  // Any other visibility would put it in the symbol table.
+  kernel.setVisibility(GlobalValue::DefaultVisibility);
+  kernel.setName("warpstack.replaced");
+  return &entry;
+}
+
+} // namespace
+
+Function *appendEntryArguments(Function &kernel) {
+  if (kernel.isVarArg()) {
+    reportError(kernel, "a variadic kernel cannot take a soft stack");
+    return nullptr;
+  }
+  for (const User *user : kernel.users())
+    if (auto *instruction = dyn_cast<Instruction>(user)) {
+      reportError(*instruction,
+                  "device code cannot call or launch kernel '" +
+                      kernel.getName() +
+                      "', which needs a soft stack from the host");
+      return nullptr;
+    }
+
+  Type *wide = Type::getInt64Ty(kernel.getContext());
+  Function *entry = replaceKernel(
+      kernel,
+      {{wide, "stack.base"}, {wide, "bytes.per.warp"}, {wide, "launch.block"}});
+  while (isHiddenByStaleCache(*entry))
+    entry = replaceKernel(*entry, {});
+  entry->setConvergent();
+  return entry;
+}
+
+//   slot = enter_block(launch);
+//   slotBase, sliceBytes, slice = asm(stackBase, bytesPerWarp, slot);
+//   open_slice(slice, launch, sliceBytes);
+//   open_block(launch, slotBase, sliceBytes);
+//   ...
+//   leave_block(launch, slot);
+Stack emitEntry(IRBuilderBase &builder, const Reach &reach,
+                const Target &target, EntrySupport &support) {
+  Function &kernel = *builder.GetInsertBlock()->getParent();
+  unsigned first = kernel.arg_size() - abi::AppendedArgumentCount;
+  Value *launch = kernel.getArg(first + 2);
+  // A thread that ends anywhere but here would never give its slot back.
+  bool canClaim = !reach.endsThread;
+  uint32_t warpSize = abi::warpSizeOf(target.entryRequirements(kernel));
+
+  Value *slot = support.call(
+      builder, "enter_block", builder.getInt32Ty(),
+      {launch, builder.getInt32(warpSize), builder.getInt1(canClaim)});
+  Value *warpsPerSlot = builder.CreateLoad(
+      builder.getInt32Ty(),
+      builder.CreatePtrAdd(
+          builder.CreateIntToPtr(launch, support.stackPointerType()),
+          builder.getInt64(offsetof(abi::LaunchBlock, warpsPerSlot))));
+  Target::StubOutputs found = target.emitStub(
+      builder, {kernel.getArg(first), kernel.getArg(first + 1),
+                builder.CreateAnd(slot, ~abi::SlotIsClaimed), warpsPerSlot});
+  support.call(builder, "open_slice", builder.getVoidTy(),
+               {found.slice, launch, found.sliceBytes});
+  if (needsBlockContext(reach))
+    support.call(builder, "open_block", builder.getVoidTy(),
+                 {launch, found.slotBase, found.sliceBytes,
+                  builder.getInt1(reach.meetsGuard)});
+  if (reach.meetsGuard)
+    support.call(builder, "mark_hardware_stack", builder.getVoidTy());
+  if (reach.usesFiles)
+    builder.CreateStore(
+        builder.getInt32(0),
+        builder.CreatePtrAdd(
+            builder.CreateIntToPtr(found.slice, support.stackPointerType()),
+            builder.getInt64(sizeof(abi::SliceOrigin) + abi::SliceErrnoOffset),
+            "errno"));
+  Stack stack = support.stackInSlice(builder, found.slice, found.sliceBytes);
+  if (reach.looksUpStack)
+    support.publish(builder, stack);
+
+  for (BasicBlock &block : kernel)
+    if (canClaim && isa<ReturnInst>(block.getTerminator())) {
+      IRBuilder<> exit(block.getTerminator());
+      support.call(exit, "leave_block", exit.getVoidTy(), {launch, slot});
+    }
+  return stack;
+}
+
+void giveStacksToConstructors(
+    Module &module, function_ref<const Reach *(const Function &)> reachOf,
+    EntrySupport &support) {
+  for (const char *name : {"llvm.global_ctors", "llvm.global_dtors"}) {
+    GlobalVariable *list = module.getNamedGlobal(name);
+    auto *table = list && list->hasInitializer()
+                      ? dyn_cast<ConstantArray>(list->getInitializer())
+                      : nullptr;
+    if (!table)
+      continue;
+    SmallVector<Constant *> rows;
+    for (Value *operand : table->operands()) {
+      auto *row = cast<Constant>(operand);
+      auto *function = dyn_cast<Function>(row->getAggregateElement(1U));
+      const Reach *reach = function ? reachOf(*function) : nullptr;
+      if (reach && reach->usesStack)
+        row = ConstantStruct::get(cast<StructType>(row->getType()),
+                                  row->getAggregateElement(0U),
+                                  wrapConstructor(*function, *reach, support),
+                                  row->getAggregateElement(2U));
+      rows.push_back(row);
+    }
+    list->setInitializer(ConstantArray::get(table->getType(), rows));
+  }
+}
+
+} // namespace warpstack

@@ -1,0 +1,36 @@
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
+// The code that a kernel runs before and after its body.
+#pragma once
+
+#include "passes/entries/EntrySupport.h"
+#include "passes/frames/StackNeeds.h"
+
+namespace warpstack {
+
+/// Whether the kernel takes the appended arguments.
+inline bool needsEntry(const Reach &reach) {
+  return reach.usesStack || reach.meetsGuard || reach.usesFiles;
+}
+
+/// Whether anything that it calls looks for its stack or the launch block.
+inline bool needsBlockContext(const Reach &reach) {
+  return reach.looksUpStack || reach.meetsGuard || reach.usesFiles;
+}
+
+/// Replaces the kernel with one of the same name that takes the appended
+/// arguments, or reports why it cannot and returns null.
+llvm::Function *appendEntryArguments(llvm::Function &kernel);
+
+/// Emits the entry at the builder, in the prologue, and the exit before each
+/// return. Returns the thread's empty stack.
+Stack emitEntry(llvm::IRBuilderBase &builder, const Reach &reach,
+                const Target &target, EntrySupport &support);
+
+/// Constructors and destructors run from a kernel that the back end writes
+/// later. Each that needs a stack gets a static one, for its single thread.
+void giveStacksToConstructors(
+    llvm::Module &module,
+    llvm::function_ref<const Reach *(const llvm::Function &)> reachOf,
+    EntrySupport &support);
+
+} // namespace warpstack

@@ -1,0 +1,112 @@
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
+#include "passes/frames/Prepare.h"
+
+#include "passes/clang/AlignmentAnnotation.h"
+#include "passes/clang/RuntimeKeeper.h"
+#include "passes/frames/ScopedAllocation.h"
+#include "passes/support/SizeArithmetic.h"
+#include "passes/support/Trace.h"
+
+#include "llvm/Analysis/ValueTracking.h"
+#include "llvm/IR/InstIterator.h"
+#include "llvm/IR/IntrinsicInst.h"
+#include "llvm/IR/Module.h"
+#include "llvm/Support/CommandLine.h"
+
+using namespace llvm;
+
+#define DEBUG_TYPE "warpstack-prepare"
+STATISTIC(NumPrepared, "Functions prepared for a soft stack");
+
+namespace warpstack {
+namespace {
+
+cl::opt<uint64_t> thresholdOption(
+    "warpstack-frame-threshold", cl::init(1024), cl::value_desc("bytes"),
+    cl::desc("Move a function's locals to the soft stack above this size"));
+
+// Attributes carry these to the device link, which may take no options.
+constexpr char ThresholdAttribute[] = "warpstack-frame-threshold";
+constexpr char CallbackAttribute[] = "warpstack-openmp-callback";
+
+bool isOnlyGivenToOpenMp(const Function &function) {
+  return function.hasLocalLinkage() && function.hasAddressTaken() &&
+         all_of(function.uses(), [](const Use &use) {
+           auto *call = dyn_cast<CallBase>(use.getUser());
+           return call &&
+                  (call->isCallee(&use) ||
+                   call->getCalledOperand()->getName().starts_with("__kmpc_"));
+         });
+}
+
+/// Moves an alignment from the front-end plugin's annotation to the allocation.
+void applyAlignment(IntrinsicInst &annotation) {
+  StringRef text;
+  uint64_t alignment = 0;
+  if (!getConstantStringInfo(annotation.getArgOperand(1), text) ||
+      !text.consume_front(AlignmentAnnotation) ||
+      text.getAsInteger(10, alignment) || !isPowerOf2_64(alignment))
+    return;
+  if (CallInst *allocation =
+          asScopedAllocation(annotation.getArgOperand(0)->stripPointerCasts()))
+    allocation->addRetAttr(
+        Attribute::getWithAlignment(annotation.getContext(), Align(alignment)));
+  annotation.eraseFromParent();
+}
+
+void prepareFunction(Function &function) {
+  WARPSTACK_TRACE(NumPrepared, function.getName());
+  if (thresholdOption.getNumOccurrences() &&
+      !function.hasFnAttribute(ThresholdAttribute))
+    function.addFnAttr(ThresholdAttribute, std::to_string(thresholdOption));
+  if (isOnlyGivenToOpenMp(function))
+    function.addFnAttr(CallbackAttribute);
+
+  for (Instruction &instruction :
+       make_early_inc_range(instructions(function))) {
+    if (auto *local = dyn_cast<AllocaInst>(&instruction)) {
+      IRBuilder<> builder(local);
+      // The optimizer cuts the count to the width of an address.
+      unsigned bits =
+          function.getParent()->getDataLayout().getIndexTypeSizeInBits(
+              local->getType());
+      local->setOperand(
+          0,
+          clampToBits(builder,
+                      rebuildSaturating(builder, local->getArraySize()), bits));
+    } else if (auto *call = dyn_cast<IntrinsicInst>(&instruction);
+               call && call->getIntrinsicID() == Intrinsic::var_annotation) {
+      applyAlignment(*call);
+    }
+  }
+}
+
+} // namespace
+
+void prepareModule(Module &module) {
+  if (Function *keeper = module.getFunction(RuntimeKeeperName))
+    keeper->eraseFromParent();
+  for (Function &function : module)
+    if (!function.isDeclaration())
+      prepareFunction(function);
+  protectScopedAllocations(module);
+}
+
+uint64_t frameThreshold(const Function &function) {
+  return function.getFnAttributeAsParsedInteger(ThresholdAttribute,
+                                                thresholdOption);
+}
+
+bool isOpenMpCallback(const Function &function) {
+  return function.hasFnAttribute(CallbackAttribute);
+}
+
+bool isOpenMpRuntime(const Function &function) {
+  StringRef name = function.getName();
+  return name.starts_with("__kmpc_") || name.starts_with("__llvm_omp_") ||
+         name.starts_with("_ZN4ompx") ||
+         ((name.starts_with("omp_") || name.starts_with("_ZN4impl")) &&
+          function.isDeclaration());
+}
+
+} // namespace warpstack

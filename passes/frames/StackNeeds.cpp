@@ -1,0 +1,134 @@
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
+#include "passes/frames/StackNeeds.h"
+
+using namespace llvm;
+
+namespace warpstack {
+namespace {
+
+/// The bytes that each function and its direct callees need, if bounded.
+using Bounds = std::vector<std::optional<uint64_t>>;
+
+void findDirectBound(const CallNode &node, std::vector<StackNeed> &needs,
+                     Bounds &bounds) {
+  StackNeed &need = needs[node.index];
+  if (!need.frame.pushes.empty())
+    return;
+  uint64_t deepest = 0;
+  const StackNeed *largest = &need;
+  for (auto [kind, callee] : node.edges) {
+    if (kind != EdgeKind::Direct)
+      continue;
+    std::optional<uint64_t> bound = bounds[callee->index];
+    if (!bound)
+      return;
+    if (*bound > deepest) {
+      deepest = *bound;
+      largest = needs[callee->index].largest;
+    }
+  }
+  bounds[node.index] = need.frame.bytes + deepest;
+  if (largest->frame.bytes > need.frame.bytes)
+    need.largest = largest;
+}
+
+/// Follows Direct edges, along which the stack pointer is an argument.
+Bounds propagateDirect(const CallGraph &graph, std::vector<StackNeed> &needs) {
+  Bounds bounds(needs.size());
+  for (const Component &component : graph.components(EdgeKind::Direct)) {
+    bool takesStack = false;
+    for (const CallNode *node : component.nodes) {
+      const StackNeed &need = needs[node->index];
+      takesStack |= need.isLoop || !need.frame.isEmpty();
+      for (auto [kind, callee] : node->edges)
+        takesStack |=
+            kind == EdgeKind::Direct && needs[callee->index].takesStack;
+    }
+    for (const CallNode *node : component.nodes) {
+      StackNeed &need = needs[node->index];
+      need.takesStack = takesStack;
+      need.largest = &need;
+      if (!takesStack)
+        bounds[node->index] = 0;
+      else if (!component.isCycle)
+        findDirectBound(*node, needs, bounds);
+      if (component.isCycle)
+        need.reach.recurses = true;
+    }
+  }
+  return bounds;
+}
+
+/// A bounded function's check covers all of its direct callees.
+void placeChecks(const CallGraph &graph, std::vector<StackNeed> &needs,
+                 const Bounds &bounds) {
+  std::vector<bool> hasUncheckedCaller(needs.size());
+  for (const CallNode &node : graph.nodes())
+    for (auto [kind, callee] : node.edges)
+      if (kind == EdgeKind::Direct && !bounds[node.index])
+        hasUncheckedCaller[callee->index] = true;
+
+  for (const CallNode &node : graph.nodes()) {
+    StackNeed &need = needs[node.index];
+    if (node.isKernel || node.hasUnknownCallers ||
+        hasUncheckedCaller[node.index])
+      need.checkedBytes = bounds[node.index].value_or(need.frame.bytes);
+  }
+}
+
+void include(Reach &whole, const Reach &part) {
+  whole.knownBytes = std::max(whole.knownBytes, part.knownBytes);
+  whole.usesStack |= part.usesStack;
+  whole.isUnbounded |= part.isUnbounded;
+  whole.looksUpStack |= part.looksUpStack;
+  whole.recurses |= part.recurses;
+  whole.meetsGuard |= part.meetsGuard;
+  whole.endsThread |= part.endsThread;
+  whole.usesFiles |= part.usesFiles;
+}
+
+Reach reachOf(const Component &component, const std::vector<StackNeed> &needs) {
+  Reach reach;
+  uint64_t ownBytes = 0;
+  bool hasLookupEdge = false;
+  for (const CallNode *node : component.nodes) {
+    const StackNeed &need = needs[node->index];
+    ownBytes += need.frame.bytes;
+    bool isOpaque = node->callsUnknown || node->isLowered;
+    bool isUnbounded = isOpaque || need.isLoop || !need.frame.pushes.empty() ||
+                       (component.isCycle && !need.frame.isEmpty());
+    include(reach, {.usesStack = need.takesStack || isOpaque,
+                    .isUnbounded = isUnbounded,
+                    .looksUpStack = isOpaque,
+                    .recurses = need.reach.recurses ||
+                                (need.guardBytes && component.isCycle),
+                    .meetsGuard = need.guardBytes || isOpaque,
+                    .endsThread = node->endsThread,
+                    .usesFiles = node->usesFiles});
+    for (auto [kind, callee] : node->edges) {
+      const Reach &calleeReach = needs[callee->index].reach;
+      include(reach, calleeReach);
+      if (kind != EdgeKind::Direct) {
+        hasLookupEdge = true;
+        reach.looksUpStack |= calleeReach.usesStack;
+      }
+    }
+  }
+  // Within the component, the callees' results were not ready above.
+  reach.looksUpStack |= component.isCycle && hasLookupEdge && reach.usesStack;
+  reach.knownBytes += ownBytes;
+  return reach;
+}
+
+} // namespace
+
+void propagateNeeds(const CallGraph &graph, std::vector<StackNeed> &needs) {
+  placeChecks(graph, needs, propagateDirect(graph, needs));
+  for (const Component &component : graph.components(EdgeKind::AnyPointer)) {
+    Reach reach = reachOf(component, needs);
+    for (const CallNode *node : component.nodes)
+      needs[node->index].reach = reach;
+  }
+}
+
+} // namespace warpstack

@@ -1,0 +1,51 @@
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
+// How much stack each function needs, and where that is checked.
+#pragma once
+
+#include "passes/frames/FrameLayout.h"
+#include "passes/recursion/RecursionPlan.h"
+#include "passes/support/CallGraph.h"
+
+#include <string>
+
+namespace warpstack {
+
+/// What holds for a function together with all that it may call.
+struct Reach {
+  /// Along the deepest path, with each cycle counted once.
+  uint64_t knownBytes = 0;
+  bool usesStack = false;
+  bool isUnbounded = false;
+  /// Something reads the stack pointer from the slice's header, so the header
+  /// must be kept up to date.
+  bool looksUpStack = false;
+  bool recurses = false;
+  bool meetsGuard = false;
+  bool endsThread = false;
+  bool usesFiles = false;
+};
+
+struct StackNeed {
+  FrameLayout frame;
+  /// For overflow reports.
+  std::string site;
+  /// Its recursion becomes a loop, which also checks its fixed frame.
+  bool isLoop = false;
+  /// If it has a guard: the largest hardware frame of its cycle.
+  std::optional<uint64_t> guardBytes;
+
+  /// It has a frame, or passes the stack pointer on to a function that does.
+  bool takesStack = false;
+  /// What it checks on entry: its own frame, or the bound of its direct
+  /// callees too, or nothing if every caller has checked already.
+  uint64_t checkedBytes = 0;
+  /// The function to blame if that check fails: the largest on the worst path.
+  const StackNeed *largest = nullptr;
+
+  Reach reach;
+};
+
+/// `needs` is by node index, and has the fields above `takesStack` filled in.
+void propagateNeeds(const CallGraph &graph, std::vector<StackNeed> &needs);
+
+} // namespace warpstack

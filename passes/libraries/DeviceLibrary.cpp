@@ -1,0 +1,79 @@
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
+#include "passes/libraries/DeviceLibrary.h"
+
+#include "passes/support/Signatures.h"
+
+#include "llvm/Bitcode/BitcodeReader.h"
+#include "llvm/IR/Module.h"
+#include "llvm/Linker/Linker.h"
+#include "llvm/Transforms/Utils/ModuleUtils.h"
+
+using namespace llvm;
+
+namespace warpstack {
+namespace {
+
+/// Tells the library's functions from the module's during the link.
+constexpr char NewAttribute[] = "warpstack-just-linked";
+
+/// Removes whatever could disagree with the user's options.
+void adapt(Module &library, const Module &module) {
+  library.setTargetTriple(module.getTargetTriple());
+  library.setDataLayout(module.getDataLayout());
+  for (NamedMDNode &metadata : make_early_inc_range(library.named_metadata()))
+    library.eraseNamedMetadata(&metadata);
+  auto model = find_if(module, [](const Function &function) {
+    return !function.isDeclaration() && function.hasFnAttribute("target-cpu");
+  });
+  for (GlobalObject &symbol : library.global_objects())
+    symbol.setComdat(nullptr);
+  for (Function &function : library) {
+    if (function.isIntrinsic())
+      continue;
+    copyProcessor(model == module.end() ? *module.begin() : *model, function);
+    if (function.isDeclaration())
+      continue;
+    function.addFnAttr(NewAttribute);
+    // Without this, AMD's back end finds no bound for the hardware stack.
+    function.setDoesNotRecurse();
+  }
+}
+
+} // namespace
+
+std::vector<Function *> linkDeviceLibrary(Module &module, StringRef bitcode) {
+  LLVMContext &context = module.getContext();
+  Expected<std::unique_ptr<Module>> library =
+      parseBitcodeFile(MemoryBufferRef(bitcode, "warpstack"), context);
+  if (!library) {
+    context.emitError("warpstack: cannot read the plugin's device code: " +
+                      toString(library.takeError()));
+    return {};
+  }
+  adapt(**library, module);
+  // The linker has reported why, if it fails.
+  if (Linker::linkModules(module, std::move(*library), Linker::LinkOnlyNeeded))
+    return {};
+
+  std::vector<Function *> added;
+  for (Function &function : module) {
+    if (!function.hasFnAttribute(NewAttribute))
+      continue;
+    function.removeFnAttr(NewAttribute);
+    function.setLinkage(GlobalValue::InternalLinkage);
+    added.push_back(&function);
+  }
+  return added;
+}
+
+void keepHeap(Module &module) {
+  LLVMContext &context = module.getContext();
+  Type *pointer = PointerType::getUnqual(context);
+  for (FunctionCallee function :
+       {module.getOrInsertFunction("malloc", pointer,
+                                   Type::getInt64Ty(context)),
+        module.getOrInsertFunction("free", Type::getVoidTy(context), pointer)})
+    appendToUsed(module, cast<GlobalValue>(function.getCallee()));
+}
+
+} // namespace warpstack

@@ -1,0 +1,31 @@
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
+// How the supported releases of LLVM differ, other than in their faults.
+#pragma once
+
+#include "llvm/Config/llvm-config.h"
+#include "llvm/IR/Module.h"
+#include "llvm/Pass.h"
+
+#if LLVM_VERSION_MAJOR >= 22
+#include "llvm/Plugins/PassPlugin.h"
+#else
+#include "llvm/Passes/PassPlugin.h"
+#endif
+
+namespace warpstack {
+
+/// Whether a pipeline that has reached its last extension point is preparing
+/// the module for a link-time one. Overloaded on what that point is told.
+inline bool preparesForLink(const llvm::Module &,
+                            llvm::ThinOrFullLTOPhase phase) {
+  return phase == llvm::ThinOrFullLTOPhase::FullLTOPreLink;
+}
+
+/// LLVM 19 does not say, but Clang has set this flag by then. OpenMP's device
+/// runtime brings the flag too, and is in the unit only if no link follows.
+inline bool preparesForLink(const llvm::Module &module) {
+  return module.getModuleFlag("EnableSplitLTOUnit") &&
+         !module.getNamedGlobal("__omp_rtl_device_environment");
+}
+
+} // namespace warpstack

@@ -1,0 +1,40 @@
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
+// The passes that work around faults of Clang, LLVM and OpenMP's runtime. Each
+// file says what its fault is, and Pipeline.cpp when it runs.
+#pragma once
+
+#include "passes/targets/Target.h"
+
+#include "llvm/IR/PassManager.h"
+
+namespace warpstack {
+
+// For the host.
+
+/// Gives a `nowait` region's task its own copy of its firstprivate data.
+void copyDataForDeferredRegions(llvm::Module &module);
+/// Puts a call of abi::FirstPrivateSymbol on each side of a launch that has
+/// firstprivate data.
+void markFirstPrivateLaunches(llvm::Module &module);
+
+// For OpenMP's device runtime.
+
+void replaceDynamicSchedules(llvm::Module &module, const Target &target);
+void allowSmallTeams(llvm::Module &module);
+
+// For what the optimizer leaves.
+
+void removeImpossibleCalls(llvm::Module &module);
+void correctGroupNulls(llvm::Module &module);
+void defineByValueOperands(llvm::Module &module);
+
+// For AMD's back end. Run them after the last other change to the module.
+
+void dropUnplacedVariables(llvm::Module &module);
+void outlineTraps(llvm::Module &module);
+void hideWidthsFromDivisions(llvm::Module &module);
+void shapeLoops(llvm::Module &module, llvm::FunctionAnalysisManager &analyses);
+void steerRegisterAllocation(llvm::Module &module);
+void removeDeadCalls(llvm::Module &module);
+
+} // namespace warpstack

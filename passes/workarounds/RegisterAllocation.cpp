@@ -1,0 +1,93 @@
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
+// Keeps the calls and spills that the plugin adds from provoking faults of
+// AMD's register allocation.
+#include "passes/support/Changed.h"
+#include "passes/support/Trace.h"
+#include "passes/workarounds/Passes.h"
+#include "passes/workarounds/Switch.h"
+
+#include "llvm/Support/CommandLine.h"
+
+#include <mutex>
+
+using namespace llvm;
+
+#define DEBUG_TYPE "warpstack-register-allocation"
+STATISTIC(NumSteered, "Functions whose registers are allocated with care");
+
+namespace warpstack {
+namespace {
+
+/// Lasts through links and splits, to whichever process runs the back end.
+constexpr char NeedsOptions[] = "warpstack-needs-register-options";
+
+struct Setting {
+  workarounds::OfLlvm workaround;
+  StringLiteral name, value;
+};
+
+/// For each changed function. The back end has an option for each of these, by
+/// which it shows that it still knows the attribute.
+constexpr Setting Attributes[] = {
+    // The coalescer may mark a live part of a wide register as undefined. The
+    // pass that forms clauses works out liveness anew, and believes that.
+    {"memory-clauses", "amdgpu-max-memory-clause", "1"},
+    // The vector registers that hold spilled scalar ones may be moved into
+    // registers that calls overwrite.
+    {"scalar-spills", "amdgpu-prealloc-sgpr-spill-vgprs", ""}};
+
+/// For what only an option of the process can do.
+constexpr Setting Options[] = {
+    // The allocator of -O0 gives each value of a recursion's loop its own stack
+    // slot, far more than a guard allows for, and loses some where lanes
+    // diverge.
+    {"fast-allocator", "optimize-regalloc", "true"},
+    // Allocation across calls may leave no register that they preserve.
+    {"allocation-across-calls", "enable-ipra", "false"},
+    // A split leaves a scalar copy at the start of a block. Vector copies then
+    // go before it, and so before the instruction that brings the block's lanes
+    // back.
+    {"scalar-splitting", "sgpr-regalloc", "basic"}};
+
+/// Null if the workaround is off, or after an error.
+cl::Option *findOption(Module &module, const Setting &setting) {
+  if (!isOn(setting.workaround, module))
+    return nullptr;
+  cl::Option *option = cl::getRegisteredOptions().lookup(setting.name);
+  if (!option)
+    reportMismatch(module, setting.workaround->name,
+                   "it has no option -" + setting.name);
+  return option;
+}
+
+/// The user's own value stands.
+void setOption(Module &module, const Setting &setting) {
+  static std::mutex mutex;
+  std::lock_guard lock(mutex);
+  cl::Option *option = findOption(module, setting);
+  if (option && option->getNumOccurrences() == 0 &&
+      option->addOccurrence(0, setting.name, setting.value))
+    reportMismatch(module, setting.workaround->name,
+                   "-" + setting.name + " cannot be " + setting.value);
+}
+
+} // namespace
+
+void steerRegisterAllocation(Module &module) {
+  if (!Triple(module.getTargetTriple()).isAMDGCN())
+    return;
+  for (Function &function : make_filter_range(module, isChanged)) {
+    WARPSTACK_TRACE(NumSteered, function.getName());
+    function.addFnAttr(NeedsOptions);
+    for (const Setting &setting : Attributes)
+      if (findOption(module, setting))
+        function.addFnAttr(setting.name, setting.value);
+  }
+  if (any_of(module, [](const Function &function) {
+        return function.hasFnAttribute(NeedsOptions);
+      }))
+    for (const Setting &setting : Options)
+      setOption(module, setting);
+}
+
+} // namespace warpstack

@@ -1,0 +1,65 @@
+"""The lit format of test/upstream, where a test is named after a workaround.
+
+Its RUN lines must pass. If the table names this suite's release and target,
+they must also fail with the workaround off, with an output that matches the
+test's `FAULT:` line. So a workaround that is no longer needed shows, as does a
+fault in a release that the table leaves out.
+"""
+import os
+import re
+import subprocess
+
+import lit.formats
+import lit.Test
+
+SWITCH = "WARPSTACK_NO_WORKAROUND"
+
+
+def read_table(warpstack):
+    """Gives each workaround's family, range of releases, and targets."""
+    table = {}
+    for line in subprocess.check_output([warpstack, "workarounds"],
+                                        text=True).splitlines():
+        name, releases, targets = line.split()[:3]
+        # No program is known to fail under those in parentheses.
+        releases = releases.split("(")[0]
+        numbers = [int(each) for each in re.findall(r"\d+", releases)]
+        table[name] = (releases.split("-")[0],
+                       range(numbers[0], numbers[-1] + 1), targets.split(","))
+    return table
+
+
+class TwoWayTest(lit.formats.ShTest):
+    def __init__(self, table, family, release, target):
+        super().__init__(execute_external=True)
+        self.applying = {
+            name for name, (its_family, releases, targets) in table.items()
+            if its_family == family and release in releases
+            and target in targets}
+
+    def execute(self, test, lit_config):
+        name = os.path.splitext(test.path_in_suite[-1])[0]
+        cured = super().execute(test, lit_config)
+        if name not in self.applying or cured.code.isFailure:
+            return cured
+        if cured.code is not lit.Test.PASS:
+            return cured if test.config.unsupported else lit.Test.Result(
+                lit.Test.FAIL, "The table names a toolchain that this skips.")
+
+        with open(test.getSourcePath()) as source:
+            fault = re.search(r"FAULT: (.*)", source.read())[1]
+        test.config.environment[SWITCH] = name
+        try:
+            uncured = super().execute(test, lit_config)
+        finally:
+            del test.config.environment[SWITCH]
+        # What lit echoes of the commands is no evidence.
+        output = re.sub(r"(?m)^(RUN: at line|\+ ).*", "", uncured.output)
+        if uncured.code is lit.Test.PASS:
+            return lit.Test.Result(
+                lit.Test.FAIL, "It passes with the workaround off.")
+        if not re.search(fault, output):
+            return lit.Test.Result(
+                lit.Test.FAIL, f"With the workaround off it fails, but not "
+                f"with '{fault}':\n{uncured.output}")
+        return cured
