@@ -45,6 +45,7 @@ set(pass_sources
   workarounds/NarrowDivisions.cpp
   workarounds/NowaitCopies.cpp
   workarounds/OrphanedFunctions.cpp
+  workarounds/RegionNames.cpp
   workarounds/RegisterAllocation.cpp
   workarounds/SmallTeams.cpp
   workarounds/StaleAnnotations.cpp
@@ -59,7 +60,8 @@ set(device_flags_amdgcn --target=amdgcn-amd-amdhsa -mcpu=gfx900
   -fvisibility=protected -Xclang -mcode-object-version=none)
 set(device_folder ${PROJECT_SOURCE_DIR}/runtime-stubs/device)
 set(file_sources_amdgcn ${device_folder}/files/platform/ClangAmdgcn.cpp)
-set(libc_sources Characters.cpp Heap.cpp Strings.cpp Utilities.cpp Words.cpp)
+set(libc_sources Characters.cpp Exit.cpp Heap.cpp Strings.cpp Utilities.cpp
+  Words.cpp)
 list(TRANSFORM libc_sources PREPEND ${device_folder}/libc/)
 
 # Compiles device code with the Clang of the release that will read it.

@@ -88,6 +88,7 @@ void finish(Module &module) {
 
 constexpr PassRow Passes[] = {
     PASS("check-input", Prepare, Any, checkInput),
+    WORKAROUND("region-names", Prepare, Any, nameRegionsAfterUnit),
     PASS("host-guard", Prepare, Host, addHostGuard),
     WORKAROUND("nowait-copies", Prepare, Host, copyDataForDeferredRegions),
     PASS("mark-firstprivate", Prepare, Host, markFirstPrivateLaunches),

@@ -14,6 +14,7 @@ inline constexpr Workaround LlvmTable[] = {
     {"shared-alignments", Llvm19, Both},
 
     // In passes/workarounds.
+    {"region-names", Llvm19, Both},
     {"nowait-copies", Llvm19, Both},
     {"dynamic-schedules", Llvm19, Both},
     {"small-teams", Llvm19, Both},

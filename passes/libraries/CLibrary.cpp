@@ -3,6 +3,7 @@
 
 #include "entry-abi/ThrowSymbols.h"
 #include "passes/libraries/DeviceLibrary.h"
+#include "passes/support/CallGraph.h"
 #include "passes/support/Trace.h"
 
 #include "llvm/IR/IRBuilder.h"
@@ -68,6 +69,7 @@ constexpr LibraryFunction Functions[] = {{"memchr", "ppis"},
                                          {"labs", "ss"},
                                          {"llabs", "ss"},
                                          {"abort", "v"},
+                                         {"exit", "vi"},
                                          {"__cxa_pure_virtual", "v"},
                                          {"qsort", "vpssp"},
                                          {"bsearch", "pppssp"},
@@ -179,6 +181,9 @@ void linkCLibrary(Module &module, const Target &target) {
   // They share the file library's bitcode, but need nothing of it.
   if (isNeeded)
     linkDeviceLibrary(module, target.fileLibrary());
+  // It finds the launch block as the file library does.
+  if (Function *exit = module.getFunction("__warpstack_exit"))
+    exit->addFnAttr(FilesAttribute);
 }
 
 } // namespace warpstack

@@ -9,6 +9,10 @@
 
 namespace warpstack {
 
+// For both sides of a unit.
+
+void nameRegionsAfterUnit(llvm::Module &module);
+
 // For the host.
 
 /// Gives a `nowait` region's task its own copy of its firstprivate data.

@@ -2,6 +2,7 @@
 #include "runtime-stubs/adapters/Registry.h"
 
 #include "runtime-stubs/host/FaultMessage.h"
+#include "runtime-stubs/host/Statistics.h"
 
 #include <algorithm>
 
@@ -159,6 +160,21 @@ void Registry::forgetStream(StreamHandle stream) {
   std::shared_lock lock(mutex);
   for (auto &[context, launcher] : launchers)
     launcher->pool().forgetStream(stream);
+}
+
+void Registry::exitIfAsked() {
+  std::shared_lock lock(mutex);
+  std::optional<ExitRequest> request;
+  for (auto &[context, launcher] : launchers)
+    if (std::optional<Failure> fault = launcher->fault(); fault && fault->exit)
+      request = fault->exit;
+  if (!request)
+    return;
+  for (auto &[context, launcher] : launchers)
+    launcher->finishFiles();
+  lock.unlock();
+  Statistics::get().write();
+  exitAsAsked(*request);
 }
 
 void Registry::printFaults() {

@@ -61,6 +61,8 @@ public:
   void forgetStream(StreamHandle stream);
   /// Prints what any kernel reported before it trapped.
   void printFaults();
+  /// If a kernel has trapped in order to exit, saves the files and does that.
+  void exitIfAsked();
 
 private:
   struct Module {

@@ -4,6 +4,7 @@
 #include "runtime-stubs/host/Settings.h"
 #include "runtime-stubs/host/Statistics.h"
 
+#include <atomic>
 #include <bit>
 #include <cstdio>
 #include <cstdlib>
@@ -11,6 +12,7 @@
 #include <cxxabi.h>
 #include <memory>
 #include <mutex>
+#include <unistd.h>
 
 namespace warpstack {
 
@@ -29,6 +31,9 @@ std::string describeSite(const std::string &site) {
 }
 
 namespace {
+
+constexpr int64_t NotAsked = INT64_MIN;
+std::atomic<int64_t> askedStatus = NotAsked;
 
 std::string coordinates(const uint32_t (&index)[3]) {
   return "(" + std::to_string(index[0]) + ", " + std::to_string(index[1]) +
@@ -125,10 +130,33 @@ void printError(const Failure &error) {
   Statistics::get().write();
 }
 
+void exitAsAsked(const ExitRequest &request) {
+  static thread_local bool isExiting = false;
+  if (isExiting)
+    abortWith({FailureKind::Driver, "an exit handler cannot run a region on a "
+                                    "device that has ended the program"});
+  // The regions of other threads end with the same request.
+  if (int64_t none = NotAsked;
+      !askedStatus.compare_exchange_strong(none, request.status))
+    for (;;)
+      pause();
+  isExiting = true;
+  std::fflush(stdout);
+  std::fputs(request.words.c_str(), stderr);
+  std::exit(request.status);
+}
+
+std::optional<int> askedExitStatus() {
+  int64_t status = askedStatus;
+  return status == NotAsked ? std::nullopt : std::optional<int>(status);
+}
+
 int toDriverStatus(const Status &status, int fallback) {
   if (status)
     return 0;
-  printError(status.error());
+  // A request to exit is met when the caller asks about the status.
+  if (!status.error().exit)
+    printError(status.error());
   return status.error().driverCode ? status.error().driverCode : fallback;
 }
 

@@ -22,6 +22,12 @@ Failure describeFault(const abi::FaultRecord &record,
 /// saves the statistics, since the caller's caller may abort.
 void printError(const Failure &error);
 
+/// Ends the program as device code has asked, with its exit handlers. Any other
+/// thread that comes here waits for that.
+[[noreturn]] void exitAsAsked(const ExitRequest &request);
+/// The status, once that has begun.
+std::optional<int> askedExitStatus();
+
 /// For a caller that shows only a driver's status. The cause is printed here.
 int toDriverStatus(const Status &status, int fallback);
 

@@ -43,6 +43,7 @@ ProxyQueue::create(Launcher &launcher, const QueueRequest &request) {
   const Driver &hsa = proxy->hsa;
   QueueErrorCallback onError = [](Code code, Queue *, void *data) {
     auto &self = *static_cast<ProxyQueue *>(data);
+    Registry::get().exitIfAsked();
     self.fail(self.hsa.check(code, "a kernel").error());
   };
   WARPSTACK_TRY(

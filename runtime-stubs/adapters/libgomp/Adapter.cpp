@@ -10,8 +10,6 @@
 #include "runtime-stubs/host/FaultMessage.h"
 
 #include <atomic>
-#include <cstdio>
-#include <unistd.h>
 
 using namespace warpstack;
 using namespace warpstack::gomp;
@@ -33,21 +31,6 @@ Status checkImageVersion(unsigned version) {
 /// The device whose code has asked the program to end, or -1. It did so by a
 /// trap, after which the stock plugin could only fail.
 std::atomic<int> exitingDevice = -1;
-/// Whether this is the thread that heard of it first.
-thread_local bool isAskedToExit = false;
-
-[[noreturn]] void exitAsAsked(int ordinal, const ExitRequest &request) {
-  // The regions of other threads end with the same request.
-  if (int none = -1; !exitingDevice.compare_exchange_strong(none, ordinal))
-    while (!isAskedToExit)
-      pause();
-  if (std::exchange(isAskedToExit, true))
-    fail({FailureKind::Driver, "an exit handler cannot run a region on a "
-                               "device that has ended the program"});
-  std::fflush(stdout);
-  std::fputs(request.words.c_str(), stderr);
-  std::exit(request.status);
-}
 
 } // namespace
 
@@ -127,8 +110,10 @@ void *GOMP_OFFLOAD_alloc(int ordinal, size_t bytes) {
 void GOMP_OFFLOAD_run(int ordinal, const StockKernel *kernel, void *arguments,
                       void **requests) {
   Status ran = OffloadDevice::at(ordinal).run(kernel, arguments, requests);
-  if (!ran && ran.error().exit)
-    exitAsAsked(ordinal, *ran.error().exit);
+  if (!ran && ran.error().exit) {
+    exitingDevice = ordinal;
+    exitAsAsked(*ran.error().exit);
+  }
   if (!ran)
     fail(ran.error());
 }

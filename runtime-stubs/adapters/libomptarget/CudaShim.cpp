@@ -124,6 +124,7 @@ CUresult cuDevicePrimaryCtxRelease_v2(CUdevice device) {
 // A trap fails whichever call comes next, and libomptarget asks for the text
 // of every failure before it aborts.
 CUresult cuGetErrorString(CUresult code, const char **text) {
+  Registry::get().exitIfAsked();
   Registry::get().printFaults();
   Statistics::get().write();
   return cu().getErrorString(code, text);

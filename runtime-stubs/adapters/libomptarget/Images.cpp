@@ -1,9 +1,11 @@
 // SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
 // Sees each program or library register its images with libomptarget, which
 // passes over a GPU that none of them fits.
+#include "runtime-stubs/host/FaultMessage.h"
 #include "runtime-stubs/host/startup/UnfitImages.h"
 
 #include <cstdint>
+#include <cstdio>
 #include <cstdlib>
 #include <dlfcn.h>
 #include <span>
@@ -56,4 +58,16 @@ __tgt_register_lib(const Images *images) {
       reinterpret_cast<decltype(&__tgt_register_lib)>(findStock(__func__));
   stock(images);
   checkFit(*images);
+}
+
+// It runs after the program's exit handlers. A device that has asked for the
+// exit did so by a trap, after which libomptarget could only fail.
+extern "C" [[gnu::visibility("default")]] void
+__tgt_unregister_lib(const Images *images) {
+  if (std::optional<int> status = askedExitStatus()) {
+    std::fflush(nullptr);
+    std::_Exit(*status);
+  }
+  reinterpret_cast<decltype(&__tgt_unregister_lib)>(findStock(__func__))(
+      images);
 }

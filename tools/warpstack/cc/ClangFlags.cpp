@@ -10,8 +10,10 @@
 #include "tools/warpstack/cc/PtxasFlags.h"
 
 #include "llvm/ADT/STLExtras.h"
+#include "llvm/ADT/StringExtras.h"
 #include "llvm/Support/FileSystem.h"
 #include "llvm/Support/Path.h"
+#include "llvm/Support/xxhash.h"
 
 using namespace llvm;
 
@@ -110,6 +112,13 @@ Error addOpenMpToolchain(const Invocation &invocation, ClangTargets targets,
   return Error::success();
 }
 
+std::string hashMacros(const Invocation &invocation) {
+  std::string all;
+  for (StringRef prefix : {"-D", "-U", "-I", "-include", "-imacros"})
+    all += join(invocation.options(prefix), " ");
+  return utohexstr(xxh3_64bits(all));
+}
+
 Error addPlugins(const Invocation &invocation, ClangTargets targets,
                  unsigned version, const LauncherOptions &options,
                  AddedFlags &flags) {
@@ -135,6 +144,8 @@ Error addPlugins(const Invocation &invocation, ClangTargets targets,
                           std::to_string(*options.frameThreshold));
   if (language == Language::Cuda && !invocation.has("-fgpu-rdc"))
     passOptions.emplace_back("-warpstack-whole-program");
+  if (language == Language::OpenMp)
+    passOptions.push_back("-warpstack-unit=" + hashMacros(invocation));
   // Clang reads -mllvm options before it loads pass plugins.
   if (!passOptions.empty())
     flags.compile.push_back("-fplugin=" + *passes);

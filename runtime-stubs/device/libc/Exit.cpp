@@ -1,0 +1,16 @@
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
+// Only a trap ends all of a kernel's threads, so the status goes to the host in
+// the fault record.
+#include "runtime-stubs/device/Fault.h"
+#include "runtime-stubs/device/clang/Block.h"
+
+using namespace warpstack;
+using namespace warpstack::device;
+
+extern "C" [[noreturn, gnu::noinline]] void __warpstack_exit(int status) {
+  if (!hasEntry() || !blockContext().launchBlock)
+    fail("exit was called, in a kernel that has no entry of warpstack's",
+         "exit");
+  reportFault(*at<abi::LaunchBlock>(blockContext().launchBlock),
+              abi::ExitRequested, status, abi::NoWords, "");
+}
