@@ -4,16 +4,15 @@ project(warpstack VERSION 0.1.0 LANGUAGES C CXX
 
 list(APPEND CMAKE_MODULE_PATH ${PROJECT_SOURCE_DIR}/cmake)
 include(CompilerOptions)
-include(FindLlvmReleases)
-include(FindOffloadGcc)
+include(FindToolchains)
 include(Sanitizers)
 find_package(Threads REQUIRED)
 
 option(BUILD_TESTING "Build the tests" ON)
 set(WARPSTACK_CUDA_ROOT "" CACHE PATH
-  "A CUDA 12 folder with bin/ptxas, for Clang 19's OpenMP")
+  "A CUDA 12 toolkit, for the releases of Clang that can use no later one")
 set(WARPSTACK_CUDA_13_ROOT "" CACHE PATH
-  "A CUDA 13 toolkit, for CUDA programs")
+  "A CUDA 13 toolkit")
 
 # The build tree has the installed layout: bin/, include/ and lib/.
 set(CMAKE_BUILD_RPATH_USE_ORIGIN ON)

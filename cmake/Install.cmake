@@ -28,9 +28,22 @@ set(CPACK_PACKAGE_DESCRIPTION_SUMMARY "${PROJECT_DESCRIPTION}")
 set(CPACK_RESOURCE_FILE_LICENSE ${PROJECT_SOURCE_DIR}/LICENSE)
 set(CPACK_DEBIAN_FILE_NAME DEB-DEFAULT)
 set(CPACK_DEBIAN_PACKAGE_SECTION devel)
-set(CPACK_DEBIAN_PACKAGE_DEPENDS
-  "libc6 (>= 2.36), libstdc++6 (>= 12), libllvm${WARPSTACK_TOOLS_LLVM}")
-set(CPACK_DEBIAN_PACKAGE_RECOMMENDS "gcc-12-offload-nvptx, \
-gcc-12-offload-amdgcn, clang-19, clang-tools-19, libomp-19-dev, lld-19, \
-rocm-device-libs, clang-22, clang-tools-22")
+# The package suits the release of Debian that it is built on.
+execute_process(COMMAND getconf GNU_LIBC_VERSION OUTPUT_VARIABLE libc)
+string(REGEX MATCH "[0-9.]+" libc "${libc}")
+string(REGEX MATCH "[0-9]+" libstdcxx ${CMAKE_CXX_COMPILER_VERSION})
+set(CPACK_DEBIAN_PACKAGE_DEPENDS "libc6 (>= ${libc}), \
+libstdc++6 (>= ${libstdcxx}), libgomp1, libllvm${WARPSTACK_TOOLS_LLVM}")
+set(recommended)
+foreach(release ${WARPSTACK_GCC_RELEASES})
+  foreach(target ${GCC_${release}_TARGETS})
+    list(APPEND recommended gcc-${release}-offload-${target})
+  endforeach()
+endforeach()
+foreach(release ${WARPSTACK_LLVM_RELEASES})
+  list(APPEND recommended
+    clang-${release} clang-tools-${release} lld-${release} libomp-${WARPSTACK_TOOLS_LLVM}-dev)
+endforeach()
+list(REMOVE_DUPLICATES recommended)
+list(JOIN recommended ", " CPACK_DEBIAN_PACKAGE_RECOMMENDS)
 include(CPack)

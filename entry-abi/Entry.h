@@ -58,4 +58,10 @@ constexpr char HandshakeSymbol[] = "__warpstack_runtime_version";
 /// loop.
 constexpr unsigned ScheduleWords = 6;
 
+/// Kernels of a GCC image for nvptx, if it has any such functions. A runtime
+/// launches each on one warp, after it loads the image and before it unloads
+/// it.
+constexpr char GccConstructorKernel[] = "__warpstack_construct";
+constexpr char GccDestructorKernel[] = "__warpstack_destruct";
+
 } // namespace warpstack::abi

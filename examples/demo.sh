@@ -2,7 +2,7 @@
 # usage: demo.sh BUILD OUTPUT
 # The steps of scripts/demo, with the build in BUILD and new files in OUTPUT.
 set -euo pipefail
-PATH=$(realpath "$1")/bin:$PATH
+PATH=$(realpath "$1")/bin:$(realpath "$1")/compilers:$PATH
 build=$1 out=$2 examples=$(dirname "$0")
 mkdir -p "$out"
 
@@ -15,7 +15,7 @@ show_failure() {
   fi
 }
 
-to_ptx=(clang-19 -O2 -gline-tables-only --target=nvptx64-nvidia-cuda
+to_ptx=(clang -O2 -gline-tables-only --target=nvptx64-nvidia-cuda
   -march=sm_80 -nogpulib -S "$examples/launch-api/median.c"
   -o "$out/median.ptx")
 
@@ -37,7 +37,7 @@ show gcc "$examples/launch-api/main.c" -I "$build/include" -L "$build/lib" \
   -lwarpstack "-Wl,-rpath,$(realpath "$build")/lib" -o "$out/launch"
 show warpstack run --sim -- "$out/launch" "$out/median.ptx" 20
 
-openmp=(clang-19 -O2 -gline-tables-only -fopenmp --offload-arch=sm_80
+openmp=(clang -O2 -gline-tables-only -fopenmp --offload-arch=sm_80
   "$examples/openmp/median.c" -o "$out/median")
 step "So does an OpenMP program, with the stock libomptarget"
 if reason=$(warpstack flags "${openmp[@]}" 2>&1); then

@@ -1,4 +1,4 @@
-if(NOT WARPSTACK_GCC_NVPTX AND NOT WARPSTACK_GCC_AMDGCN)
+if(NOT WARPSTACK_GCC_RELEASES)
   return()
 endif()
 
@@ -13,13 +13,14 @@ add_library(warpstack-gcc-text OBJECT
   workarounds/MoveTypes.cpp)
 target_link_libraries(warpstack-gcc-text PUBLIC warpstack-abi)
 
-add_library(warpstack-gcc-plugin MODULE
+set(plugin_sources
   Pipeline.cpp
   Plugin.cpp
   core/Backend.cpp
   core/Capture.cpp
   core/Options.cpp
   core/StandIns.cpp
+  entries/Constructors.cpp
   entries/Records.cpp
   entries/Teams.cpp
   frames/ArrayLifetimes.cpp
@@ -73,15 +74,19 @@ add_library(warpstack-gcc-plugin MODULE
   workarounds/simd/SimdAlignments.cpp
   workarounds/simd/SimdLoops.cpp
   workarounds/simd/WholeWarp.cpp)
-target_include_directories(warpstack-gcc-plugin SYSTEM PRIVATE
-  ${WARPSTACK_GCC_PLUGIN_HEADERS})
-# GCC has no type information for its classes.
-target_compile_options(warpstack-gcc-plugin PRIVATE -fno-rtti)
 set_source_files_properties(Plugin.cpp PROPERTIES
   COMPILE_DEFINITIONS WARPSTACK_VERSION="${PROJECT_VERSION}")
-target_link_libraries(warpstack-gcc-plugin PRIVATE warpstack-gcc-text)
-# The file's name is the plugin's, as in -fplugin-arg-warpstack-abi=1.
-set_target_properties(warpstack-gcc-plugin PROPERTIES
-  PREFIX ""
-  OUTPUT_NAME warpstack
-  LIBRARY_OUTPUT_DIRECTORY ${WARPSTACK_GCC_OUTPUT_DIR})
+
+foreach(release ${WARPSTACK_GCC_RELEASES})
+  set(plugin warpstack-gcc-plugin-${release})
+  add_library(${plugin} MODULE ${plugin_sources})
+  target_include_directories(${plugin} SYSTEM PRIVATE ${GCC_${release}_HEADERS})
+  # GCC has no type information for its classes.
+  target_compile_options(${plugin} PRIVATE -fno-rtti)
+  target_link_libraries(${plugin} PRIVATE warpstack-gcc-text)
+  # The file's name is the plugin's, as in -fplugin-arg-warpstack-abi=1.
+  set_target_properties(${plugin} PROPERTIES
+    PREFIX ""
+    OUTPUT_NAME warpstack
+    LIBRARY_OUTPUT_DIRECTORY ${GCC_${release}_OUTPUT})
+endforeach()

@@ -4,6 +4,7 @@
 #include "entry-abi/workarounds/Gcc.h"
 #include "gcc-plugin/core/Backend.h"
 #include "gcc-plugin/core/Capture.h"
+#include "gcc-plugin/entries/Constructors.h"
 #include "gcc-plugin/frames/FortranArrays.h"
 #include "gcc-plugin/gcn/Files.h"
 #include "gcc-plugin/gcn/MarkAllocations.h"
@@ -24,7 +25,8 @@
 namespace warpstack::gcc {
 namespace {
 
-constexpr std::string_view Taskloops[] = {"GOMP_taskloop", "GOMP_taskloop_ull"};
+constexpr std::string_view UncheckedTasks[] = {
+    "GOMP_taskloop", "GOMP_taskloop_ull", "GOMP_taskwait_depend_nowait"};
 
 // GCC's callbacks are plain functions.
 const char *plugin = nullptr;
@@ -73,7 +75,7 @@ void prepareSymbols() {
   if (!options->openMp && !options->library)
     respellConsoleCalls();
   if (options->launchBringsStacks()) {
-    redirectFunctions(Taskloops, TaskloopPrefix);
+    redirectFunctions(UncheckedTasks, TaskloopPrefix);
     if (targetIsNvptx())
       redirectFunctions(nvptx::TeamsFunctions, TeamsPrefix);
     else
@@ -86,6 +88,8 @@ void prepareSymbols() {
   mayMisalignArena = hasOrderedLoops();
   if (targetIsNvptx() && options->openMp)
     markWholeWarpFunctions(*options);
+  if (targetIsNvptx() && options->launchBringsStacks() && !options->library)
+    defineConstructorKernels(*options);
 }
 
 void finishSymbols() {
@@ -146,7 +150,7 @@ void addLatePasses() {
   if (isOn("fortran-locations"))
     add("warpstack-locations", correctLocationCalls);
   if (isOn("fortran-declarations")) {
-    useFortranLibraryIn(options->compilerFolder);
+    useFortranLibraryIn(options->libraryFolder);
     add("warpstack-fortran-calls", completeFortranDeclarations);
   }
   if (isOn("nested-regions"))

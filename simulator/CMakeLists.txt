@@ -10,7 +10,7 @@ find_package(Threads REQUIRED)
 # dlclose, and its calls to its own entry points must not reach a library that
 # interposes on them.
 function(gpusim_stand_in target name version map)
-  set(exports ${CMAKE_CURRENT_SOURCE_DIR}/${map})
+  get_filename_component(exports ${map} ABSOLUTE)
   target_link_options(${target} PRIVATE
     LINKER:--version-script=${exports},-z,nodelete,-Bsymbolic)
   set_target_properties(${target} PROPERTIES
@@ -98,40 +98,41 @@ target_link_libraries(gpusim-cuda PRIVATE gpusim-ptx)
 gpusim_stand_in(gpusim-cuda cuda 1 cuda/Exports.map)
 
 # The AMD side decodes with LLVM's disassembler.
-if(TARGET llvm-19::headers)
-  add_library(gpusim-hsa SHARED
-    gcn/Access.cpp
-    gcn/AccessData.cpp
-    gcn/AtomicOperations.cpp
-    gcn/Cache.cpp
-    gcn/CodeObject.cpp
-    gcn/ControlOperations.cpp
-    gcn/Decoder.cpp
-    gcn/Disassembler.cpp
-    gcn/Dispatch.cpp
-    gcn/FloatOperations.cpp
-    gcn/HalfOperations.cpp
-    gcn/Hazards.cpp
-    gcn/IntegerOperations.cpp
-    gcn/LaneOperations.cpp
-    gcn/Lanes.cpp
-    gcn/MemoryOperations.cpp
-    gcn/ScalarOperations.cpp
-    gcn/Syntax.cpp
-    gcn/Wave.cpp
-    gcn/WaveStart.cpp
-    hsa/Callbacks.cpp
-    hsa/Executables.cpp
-    hsa/Memory.cpp
-    hsa/PacketQueue.cpp
-    hsa/Queues.cpp
-    hsa/Runtime.cpp
-    hsa/Signals.cpp
-    hsa/Status.cpp)
-  target_link_libraries(gpusim-hsa PRIVATE
-    gpusim-core llvm-19::headers ${CMAKE_DL_LIBS})
-  file(REAL_PATH ${LLVM_19_LIB}/libLLVM.so llvm_library)
-  set_property(SOURCE gcn/Disassembler.cpp PROPERTY
-    COMPILE_DEFINITIONS GPUSIM_LLVM_LIBRARY="${llvm_library}")
-  gpusim_stand_in(gpusim-hsa hsa-runtime64 1 hsa/Exports.map)
-endif()
+add_library(gpusim-hsa SHARED
+  gcn/Access.cpp
+  gcn/AccessData.cpp
+  gcn/AtomicOperations.cpp
+  gcn/Cache.cpp
+  gcn/CodeObject.cpp
+  gcn/ControlOperations.cpp
+  gcn/Decoder.cpp
+  gcn/Disassembler.cpp
+  gcn/Dispatch.cpp
+  gcn/FloatOperations.cpp
+  gcn/HalfOperations.cpp
+  gcn/Hazards.cpp
+  gcn/IntegerOperations.cpp
+  gcn/LaneOperations.cpp
+  gcn/Lanes.cpp
+  gcn/MemoryOperations.cpp
+  gcn/ScalarOperations.cpp
+  gcn/Syntax.cpp
+  gcn/Wave.cpp
+  gcn/WaveStart.cpp
+  hsa/Callbacks.cpp
+  hsa/Executables.cpp
+  hsa/Memory.cpp
+  hsa/PacketQueue.cpp
+  hsa/Queues.cpp
+  hsa/Runtime.cpp
+  hsa/Signals.cpp
+  hsa/Status.cpp)
+target_link_libraries(gpusim-hsa PRIVATE
+  gpusim-core llvm-${WARPSTACK_TOOLS_LLVM}::headers ${CMAKE_DL_LIBS})
+file(REAL_PATH ${LLVM_${WARPSTACK_TOOLS_LLVM}_LIB}/libLLVM.so llvm_library)
+set_property(SOURCE gcn/Disassembler.cpp PROPERTY
+  COMPILE_DEFINITIONS GPUSIM_LLVM_LIBRARY="${llvm_library}")
+# GCC 16 takes lambdas that call plain functions for failed constexpr ones.
+set_property(SOURCE gcn/FloatOperations.cpp PROPERTY
+  COMPILE_OPTIONS -Wno-invalid-constexpr)
+gpusim_stand_in(gpusim-hsa hsa-runtime64 1 hsa/Exports.map)

@@ -1,10 +1,11 @@
 """Configures every lit suite. test/CMakeLists.txt passes the parameters.
 
-llvm=N picks the release behind %clang, %opt and %llc. pair=COMPILER-TARGET
-picks the toolchain behind %cc, so one set of execution tests serves each pair.
+pair=COMPILER-RELEASE-TARGET picks the toolchain behind %cc, so one set of tests
+serves each pair. clang=N picks the release behind %clang, %opt and %llc. Where
+a suite names no release, %gcc and %clang are the oldest that were built.
 """
 import os
-import shutil
+import subprocess
 
 import lit.formats
 
@@ -45,16 +46,43 @@ def detect(feature, present, what):
 cuda = params["cuda"]
 has_cuda = detect("cuda", cuda, "CUDA 12")
 detect("cuda-13", params["cuda13"], "CUDA 13")
-has_gcc = detect(
-    "gcc-nvptx", shutil.which("x86_64-linux-gnu-accel-nvptx-none-gcc-12"),
-    "GCC 12 for nvptx")
-has_gcn = detect(
-    "gcc-amdgcn", shutil.which("x86_64-linux-gnu-accel-amdgcn-amdhsa-gcc-12"),
-    "GCC 12 for amdgcn")
 detect("hsa-headers", os.path.exists("/usr/include/hsa/hsa.h"),
        "the HSA runtime's headers")
-for major in "19", "22":
-    detect(f"llvm-{major}", params.get(f"llvm{major}"), f"LLVM {major}")
+
+pairs = [each.split("-") for each in params["pairs"].split(",") if each]
+built = {family: sorted({pair[1] for pair in pairs if pair[0] == family})
+         for family in ("gcc", "clang")}
+chosen = {family: params.get(family, "".join(releases[:1]))
+          for family, releases in built.items()}
+family, target = "clang", None
+if "pair" in params:
+    family, release, target = params["pair"].split("-")
+    chosen[family] = release
+# Such as gcc-nvptx, for what %gcc and %clang can build.
+config.available_features.update(
+    f"{pair[0]}-{pair[2]}" for pair in pairs if pair[1] == chosen[pair[0]])
+# Such as gcc-14+, for that release or a later one.
+config.available_features.update(
+    f"{name}-{number}+" for name, release in chosen.items() if release
+    for number in range(int(release) + 1))
+
+
+def read_workarounds():
+    """Gives those that are known to be needed for this suite's toolchain."""
+    for line in subprocess.check_output(
+            [f"{build}/bin/warpstack", "workarounds"], text=True).splitlines():
+        name, releases, targets = line.split()[:3]
+        # No program is known to fail under those in parentheses.
+        whose, numbers = releases.split("(")[0].split("-")
+        numbers = numbers.split("..")
+        if (whose == {"clang": "llvm"}.get(family, family)
+                and numbers[0] <= chosen[family] <= numbers[-1]
+                and (target or "") in targets):
+            yield name
+
+
+config.workarounds = set(read_workarounds())
+config.available_features.update(f"has-{name}" for name in config.workarounds)
 
 helpers = os.path.join(config.test_source_root, "Inputs")
 substitute("build", build)
@@ -68,13 +96,31 @@ substitute("passes-on-device", "bash", f"{helpers}/passes_on_device.sh")
 substitute("assemble",
            f"bash {helpers}/assemble.sh {cuda}" if has_cuda else "true")
 
-llvm = params.get("llvm", "19")
-llvm_bin = params.get(f"llvm{llvm}", "")
-plugins = f"{build}/lib/warpstack/llvm-{llvm}"
-config.unsupported = not llvm_bin
-config.available_features.add(f"testing-llvm-{llvm}")
+gxx = params.get(f"gcc-{chosen['gcc']}", "g++")
+gcc, gfortran = (name.join(gxx.rsplit("g++", 1))
+                 for name in ("gcc", "gfortran"))
+substitute("gcc", gcc)
+substitute("gxx", gxx)
+substitute("gfortran", gfortran)
+config.gcc_files = f"{build}/lib/warpstack/gcc-{chosen['gcc']}"
+substitute("gcc-files", config.gcc_files)
+# The offload compiler's own driver.
+substitute("accel", params.get(f"gcc-{chosen['gcc']}-{target or 'nvptx'}", ""))
+
+clang = params.get(f"clang-{chosen['clang']}", "clang")
+config.llvm_bin = llvm_bin = os.path.dirname(clang)
+plugins = f"{build}/lib/warpstack/llvm-{chosen['clang']}"
+if len(built["clang"]) > 1:
+    config.available_features.add("two-clangs")
+newest = params.get(f"clang-{''.join(built['clang'][-1:])}", "clang")
+substitute("newest-llvm", os.path.dirname(newest))
+substitute("newest-clangxx", f"{newest}++")
+if params.get(f"cuda-of-{''.join(built['clang'][-1:])}") == "13":
+    config.available_features.add("clang-for-cuda-13")
+config.newest_cuda = params.get(f"cuda-of-{chosen['clang']}")
 substitute("passes", f"{plugins}/WarpstackPasses.so")
-substitute("clang", f"{llvm_bin}/clang")
+substitute("clang", clang)
+substitute("clangxx", f"{clang}++")
 substitute("opt", f"{llvm_bin}/opt -load-pass-plugin",
            f"{plugins}/WarpstackPasses.so")
 substitute("llc", f"{llvm_bin}/llc -mcpu=sm_80 -mattr=+ptx78")
@@ -84,22 +130,21 @@ to_ptx = (f"{llvm_bin}/clang --target=nvptx64-nvidia-cuda -march=sm_80 "
 substitute("to-ptx", "warpstack cc", to_ptx)
 substitute("stock-to-ptx", to_ptx)
 
-CLANG = {"cc": "clang-19", "cxx": "clang++-19"}
-GCC = {"cc": "gcc-12", "cxx": "g++-12", "fc": "gfortran-12"}
-PAIRS = {
-    "clang-nvptx": (has_cuda, "sm_80", "--offload-arch=sm_80", CLANG),
-    "clang-amdgcn": (llvm_bin, "gfx90a", "--offload-arch=gfx90a", CLANG),
-    "gcc-nvptx": (has_gcc, "sm_80", "-foffload=nvptx-none", GCC),
-    "gcc-amdgcn": (has_gcn, "gfx906",
-                   "-foffload=amdgcn-amdhsa -foffload-options=-march=gfx906",
-                   GCC),
+COMPILERS = {"clang": {"cc": clang, "cxx": f"{clang}++"},
+             "gcc": {"cc": gcc, "cxx": gxx, "fc": gfortran}}
+TARGETS = {
+    "clang-nvptx": ("sm_80", "--offload-arch=sm_80"),
+    "clang-amdgcn": ("gfx90a", "--offload-arch=gfx90a"),
+    "gcc-nvptx": ("sm_80", "-foffload=nvptx-none"),
+    "gcc-amdgcn": ("gfx906",
+                   "-foffload=amdgcn-amdhsa -foffload-options=-march=gfx906"),
 }
 arch = "sm_80"
-if "pair" in params:
-    usable, arch, target_flags, compilers = PAIRS[params["pair"]]
-    family = params["pair"].split("-")[0]
-    config.unsupported = not usable
-    config.available_features.update(params["pair"].split("-"))
+if target:
+    arch, target_flags = TARGETS[f"{family}-{target}"]
+    compilers = COMPILERS[family]
+    config.unsupported = (family, target) == ("clang", "nvptx") and not has_cuda
+    config.available_features.update([family, target])
     # A folder named after a compiler holds the tests of that compiler alone.
     config.excludes += {"clang", "gcc"} - {family}
     substitute("offload", target_flags)
@@ -107,7 +152,7 @@ if "pair" in params:
         command = f"{compiler} -fopenmp {target_flags} -I {helpers}"
         substitute(name, "warpstack cc", command)
         substitute(f"stock-{name}", "warpstack cc --no-plugin", command)
-if params.get("pair") == "gcc-amdgcn":
+if (family, target) == ("gcc", "amdgcn"):
     # libgomp launches _init_array and _fini_array for each image.
     config.environment["LAUNCHES_FOR_AN_IMAGE"] = "2"
 substitute("arch", arch)

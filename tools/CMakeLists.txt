@@ -6,10 +6,12 @@ add_executable(warpstack
   warpstack/Process.cpp
   warpstack/RunCommand.cpp
   warpstack/RunStatistics.cpp
+  warpstack/Toolchains.cpp
   warpstack/WorkaroundsCommand.cpp
   warpstack/Workspace.cpp
   warpstack/cc/CheckedLink.cpp
   warpstack/cc/ClangFlags.cpp
+  warpstack/cc/ClangOpenMp.cpp
   warpstack/cc/ClangTargets.cpp
   warpstack/cc/CompileCommands.cpp
   warpstack/cc/CudaFlags.cpp
@@ -22,11 +24,18 @@ set_source_files_properties(warpstack/Main.cpp PROPERTIES
 set_source_files_properties(warpstack/CudaToolkit.cpp PROPERTIES
   COMPILE_DEFINITIONS "WARPSTACK_CUDA_ROOT=\"${WARPSTACK_CUDA_ROOT}\";\
 WARPSTACK_CUDA_13_ROOT=\"${WARPSTACK_CUDA_13_ROOT}\"")
+file(CONFIGURE OUTPUT ToolchainRows.inc CONTENT "${WARPSTACK_TOOLCHAIN_ROWS}")
+set_source_files_properties(warpstack/Toolchains.cpp PROPERTIES
+  INCLUDE_DIRECTORIES ${CMAKE_CURRENT_BINARY_DIR})
 set_target_properties(warpstack PROPERTIES
   RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/bin)
 
 configure_file(warpstack/cc/keep-gcc-tables.ld
   ${PROJECT_BINARY_DIR}/lib/warpstack/keep-gcc-tables.ld COPYONLY)
+foreach(tool ptxas nvlink)
+  configure_file(warpstack/cc/keep-ptx.sh
+    ${PROJECT_BINARY_DIR}/libexec/warpstack-keep-ptx/bin/${tool} COPYONLY)
+endforeach()
 foreach(probe probe.c probe.cu)
   configure_file(probes/${probe} ${PROJECT_BINARY_DIR}/share/warpstack/probes/${probe}
     COPYONLY)

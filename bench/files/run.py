@@ -6,6 +6,7 @@ device code compiled for the CPU.
 import argparse
 import contextlib
 import json
+import os
 import subprocess
 import tempfile
 from collections.abc import Iterator
@@ -13,8 +14,8 @@ from pathlib import Path
 
 SIZES = [64, 4096, 65536, 1 << 20, 64 << 20]
 COMPILERS = {
-    "clang": ["clang-19", "--offload-arch=sm_80"],
-    "gcc": ["gcc-12", "-foffload=nvptx-none"],
+    "clang": ["clang", "--offload-arch=sm_80"],
+    "gcc": ["gcc", "-foffload=nvptx-none"],
 }
 
 
@@ -67,6 +68,7 @@ def main() -> None:
     parser.add_argument("--only", choices=["counts", "throughput"])
     arguments = parser.parse_args()
     build = arguments.build.resolve()
+    os.environ["PATH"] = f"{build}/compilers:{os.environ['PATH']}"
 
     with tempfile.TemporaryDirectory() as folder:
         root, socket = Path(folder, "root"), Path(folder, "socket")

@@ -96,7 +96,7 @@ def main() -> None:
     parser.add_argument("--runs", type=int, default=7)
     options = parser.parse_args()
     build = options.build.resolve()
-    os.environ["PATH"] = f"{build}/bin{os.pathsep}{os.environ['PATH']}"
+    os.environ["PATH"] = f"{build}/bin:{build}/compilers:{os.environ['PATH']}"
 
     with tempfile.TemporaryDirectory() as folder:
         os.chdir(folder)

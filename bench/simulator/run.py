@@ -5,6 +5,7 @@ Measures the simulator's own speed, in CPU time, on code from the stock
 compilers. A speed comes from the difference between a short and a long run.
 """
 import json
+import os
 import resource
 import subprocess
 import sys
@@ -25,10 +26,10 @@ class Pair(NamedTuple):
     divisor: int = 1
 
 
-PAIRS = [Pair("clang-19", "sm_80", "--offload-arch=sm_80"),
-         Pair("clang-19", "gfx90a", "--offload-arch=gfx90a"),
-         Pair("gcc-12", "sm_80", "-foffload=nvptx-none", 50),
-         Pair("gcc-12", "gfx906", "-foffload=amdgcn-amdhsa "
+PAIRS = [Pair("clang", "sm_80", "--offload-arch=sm_80"),
+         Pair("clang", "gfx90a", "--offload-arch=gfx90a"),
+         Pair("gcc", "sm_80", "-foffload=nvptx-none", 50),
+         Pair("gcc", "gfx906", "-foffload=amdgcn-amdhsa "
               "-foffload-options=-march=gfx906", 50)]
 
 
@@ -66,7 +67,9 @@ def measure(tool: str, pair: Pair, folder: Path) -> list[float]:
 def main() -> None:
     if len(sys.argv) != 2:
         sys.exit(__doc__)
-    tool = str(Path(sys.argv[1]).resolve() / "bin" / "warpstack")
+    build = Path(sys.argv[1]).resolve()
+    os.environ["PATH"] = f"{build}/compilers:{os.environ['PATH']}"
+    tool = str(build / "bin" / "warpstack")
     print("Million warp instructions a second:\n")
     print("| Code |", " | ".join(REPEATS), "| Start-up, ms |")
     print("|---" * (len(REPEATS) + 2) + "|")

@@ -5,6 +5,7 @@ Measures soft stacks beside their stock peers, on the simulator. A cost is the
 difference between two runs that repeat the work a different number of times.
 """
 import json
+import os
 import re
 import resource
 import shlex
@@ -14,11 +15,11 @@ import tempfile
 from pathlib import Path
 
 HERE = Path(__file__).resolve().parent
-GCC = "gcc-12 -O2 -fopenmp -foffload=nvptx-none"
-CLANG = "clang-19 -O2 -fopenmp --offload-arch=sm_80"
-AMD = "clang-19 -O2 -fopenmp --offload-arch=gfx90a"
-CUDA = "clang++-22 -O2 --offload-arch=sm_80"
-TO_PTX = "clang-19 -O2 --target=nvptx64-nvidia-cuda -march=sm_80 -nogpulib -S"
+GCC = "gcc -O2 -fopenmp -foffload=nvptx-none"
+CLANG = "clang -O2 -fopenmp --offload-arch=sm_80"
+AMD = "clang -O2 -fopenmp --offload-arch=gfx90a"
+CUDA = "newest-clang++ -O2 --offload-arch=sm_80"
+TO_PTX = "clang -O2 --target=nvptx64-nvidia-cuda -march=sm_80 -nogpulib -S"
 REPEATS = 64
 
 Counters = dict[str, float]
@@ -31,6 +32,7 @@ def source_path(name: str) -> str:
 class Bench:
     def __init__(self, build: Path, folder: Path) -> None:
         self.tool = str(build / "bin" / "warpstack")
+        os.environ["PATH"] = f"{build}/compilers:{os.environ['PATH']}"
         self.folder = folder
         self.arch = "sm_80"
 

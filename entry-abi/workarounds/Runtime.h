@@ -9,15 +9,20 @@ namespace warpstack::workarounds {
 
 inline constexpr Workaround RuntimeTable[] = {
     // In runtime-stubs/adapters/workarounds.
-    {"several-images", Gcc12, Amdgcn}, {"failed-copies", Gcc12, Amdgcn},
-    {"locked-exit", Gcc12, Both},      {"missing-gpu", Gcc12, Both},
-    {"host-streams", Gcc12, Both},     {"staged-copies", Llvm19, Amdgcn},
+    {"default-device", inGcc(13, 16), Nvptx},
+    {"unloaded-controls", inGcc(13, 16), Nvptx},
+    {"several-images", inGcc(12, 12), Amdgcn},
+    {"failed-copies", inGcc(12, 12), Amdgcn},
+    {"locked-exit", inGcc(12, 16), Both},
+    {"missing-gpu", butAlsoUpTo(16, inGcc(12, 12)), Both},
+    {"host-streams", inGcc(12, 12), Both},
+    {"staged-copies", inLlvm(19, 19), Amdgcn},
 };
 
 using OfRuntime = Named<RuntimeTable>;
 
-/// The adapters serve one release of each offload runtime, and each piece of
-/// code one target.
+/// An adapter serves whichever release of its offload runtime is loaded, so
+/// each cure itself tells whether it applies.
 inline bool isOnInRuntime(OfRuntime workaround) {
   return !workaround->isSwitchedOff();
 }

@@ -28,11 +28,16 @@ struct Releases {
   /// fault is rare, silent, and not known to be fixed.
   unsigned lastToBeSafe = last;
 };
-constexpr Releases Gcc12 = {Family::Gcc, 12, 12};
-constexpr Releases Llvm19 = {Family::Llvm, 19, 19};
-constexpr Releases Llvm22 = {Family::Llvm, 22, 22};
-constexpr Releases Llvm19To22 = {Family::Llvm, 19, 22};
-constexpr Releases Llvm19AndPerhaps22 = {Family::Llvm, 19, 19, 22};
+constexpr Releases inGcc(unsigned first, unsigned last) {
+  return {Family::Gcc, first, last};
+}
+constexpr Releases inLlvm(unsigned first, unsigned last) {
+  return {Family::Llvm, first, last};
+}
+constexpr Releases butAlsoUpTo(unsigned last, Releases releases) {
+  releases.lastToBeSafe = last;
+  return releases;
+}
 
 inline std::vector<std::string_view> switchedOffNames() {
   std::vector<std::string_view> names;

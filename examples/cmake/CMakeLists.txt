@@ -1,7 +1,7 @@
 # A project of its own that uses an installed warpstack. Choose the compiler:
 #
-#   cmake -B b -DCMAKE_C_COMPILER=gcc-12
-#   cmake -B b -DCMAKE_C_COMPILER=clang-19
+#   cmake -B b -DCMAKE_C_COMPILER=gcc
+#   cmake -B b -DCMAKE_C_COMPILER=clang-22
 #   cmake -B b -DCMAKE_CXX_COMPILER=clang++-22 -DUSE_CUDA=ON
 cmake_minimum_required(VERSION 3.25)
 project(example LANGUAGES C CXX)

@@ -1,6 +1,7 @@
 #!/usr/bin/env bash
 # usage: build.sh FOLDER [OPTIONS FOR PACK...]
-# Builds FOLDER/app, with images for three GPUs. Needs warpstack on PATH. Then:
+# Builds FOLDER/app, with images for three GPUs. Needs warpstack on PATH, and
+# clang there or in CLANG. Then:
 #   warpstack run --sim=sm_90 -- FOLDER/app squares
 set -euo pipefail
 here=$(cd "$(dirname "$0")" && pwd)
@@ -10,7 +11,7 @@ cd "$1"
 shift
 
 for source in series totals; do
-  compile=(clang-19 -O2 -nogpulib -emit-llvm -c "$here/$source.c")
+  compile=("${CLANG:-clang}" -O2 -nogpulib -emit-llvm -c "$here/$source.c")
   "${compile[@]}" --target=nvptx64-nvidia-cuda -march=sm_80 -o "$source.nv.bc"
   "${compile[@]}" --target=amdgcn-amd-amdhsa -mcpu=gfx90a -o "$source.amd.bc"
 done

@@ -19,6 +19,7 @@
 
 // clang-format off: each of these needs the ones before it.
 #include "gcc-plugin.h"
+#include "bversion.h"
 #include "target.h"
 #include "tree.h"
 #include "gimple.h"
@@ -45,6 +46,7 @@
 #include "tree-cfgcleanup.h"
 #include "tree-eh.h"
 #include "tree-into-ssa.h"
+#include "tree-iterator.h"
 // clang-format on
 
 #ifndef WARPSTACK_KNOWS_BACK_END
@@ -151,6 +153,11 @@ inline std::vector<gimple *> statementsOf(function *body) {
     statements.insert(statements.end(), more.begin(), more.end());
   }
   return statements;
+}
+
+/// Null unless the block ends in a test.
+inline gcond *testEnding(basic_block block) {
+  return safe_dyn_cast<gcond *>(gsi_stmt(gsi_last_nondebug_bb(block)));
 }
 
 template <typename... Arguments>

@@ -32,13 +32,28 @@ bool readArgument(const char *plugin, const plugin_argument &argument,
   return false;
 }
 
+/// GCC keeps PREFIX/libexec/gcc/... and PREFIX/lib/gcc/... in step.
+std::string findLibraries(const std::string &compilerFolder) {
+  constexpr std::string_view Programs = "/libexec/";
+  size_t at = compilerFolder.rfind(Programs);
+  if (at != std::string::npos)
+    for (const char *libraries : {"/lib/", "/lib64/"}) {
+      std::string folder =
+          std::string(compilerFolder).replace(at, Programs.size(), libraries);
+      if (access((folder + "/libgcc.a").c_str(), F_OK) == 0)
+        return folder;
+    }
+  return compilerFolder;
+}
+
 /// Goes by the options' text, since their numbers differ between targets.
 void readCommandLine(Options &options) {
   for (unsigned index = 0; index < save_decoded_options_count; ++index) {
     std::string_view text =
         save_decoded_options[index].orig_option_with_args_text;
     if (index == 0)
-      options.compilerFolder = text.substr(0, text.rfind('/'));
+      options.libraryFolder =
+          findLibraries(std::string(text.substr(0, text.rfind('/'))));
     if (text.starts_with("-mptx="))
       options.ptxVersion = text.substr(text.find('=') + 1);
     if (text.starts_with("-march="))

@@ -25,8 +25,8 @@ struct Options {
   std::string ptxVersion;
   /// The value of -march, if it was given.
   std::string processor;
-  /// Holds the offload compiler and its prebuilt libraries.
-  std::string compilerFolder;
+  /// Holds the offload compiler's prebuilt libraries.
+  std::string libraryFolder;
 
   bool tagged() const { return abiVersion != abi::UntaggedVersion; }
   /// Whether kernels take the appended arguments of a tagged entry.

@@ -44,7 +44,7 @@ public:
   OpenMpRewriter(const Unit &unit, std::vector<Function> parsed,
                  Libraries &libraries)
       : unit(unit), functions(std::move(parsed)), sites(unit),
-        libraries(libraries), copies(unit.options.compilerFolder), calls(unit),
+        libraries(libraries), copies(unit.options.libraryFolder), calls(unit),
         siteOf(functions.size()), loopOf(functions.size() + 1),
         guarded(functions.size() + 1), localBytes(functions.size() + 1) {}
 
@@ -284,7 +284,7 @@ private:
     if (!usesSupport)
       return text;
     if (unit.options.tagged() && !unit.options.library)
-      text = writeTeamsFunctions() + text;
+      text = writeTeamsFunctions(unit.options) + text;
     // GCC declares it later, if its own text used it.
     if (!stacksDeclared)
       text += fill(R"(
@@ -319,7 +319,7 @@ std::string rewriteUnit(const Unit &unit) {
   auto functions = parseAll(unit, parseFunction);
   if (!functions)
     return "";
-  Libraries libraries(unit.options.compilerFolder);
+  Libraries libraries(unit.options.libraryFolder);
   checkDeclarations(unit, libraries);
   // Functions go last, so that what they share is declared before them.
   std::string text;

@@ -4,8 +4,10 @@
 //
 //   bool teams4(lower, upper, threadLimit, first) {
 //     if (first) {
-//       count = upper ? clamp(blocks, lower, upper) : blocks;
-//       return GOMP_teams4(lower, upper, threadLimit, true);
+//       if (!upper)
+//         lower = 0, upper = omp_get_max_teams() ?: blocks;
+//       count = clamp(blocks, lower, upper);
+//       return GOMP_teams4(count, count, threadLimit, true);
 //     }
 //     return count - team > blocks && (team += blocks);
 //   }
@@ -19,6 +21,8 @@
 //   }
 //   void leaveControls() { threads[0].task = NULL; }
 #include "gcc-plugin/nvptx/Teams.h"
+
+#include "entry-abi/releases/Gcc.h"
 
 namespace warpstack::gcc::nvptx {
 namespace {
@@ -57,10 +61,19 @@ constexpr char NextTeam[] = R"(
 	ld.param.u32 %lower, [%in_ar0];
 	ld.param.u32 %upper, [%in_ar1];
 	ld.param.u32 %limit, [%in_ar2];
+	setp.ne.u32 %p, %upper, 0;
+	@%p bra $bounded;
+	{
+		.param.u32 %value_in;
+		call (%value_in), omp_get_max_teams;
+		ld.param.u32 %upper, [%value_in];
+	}
+	mov.u32 %lower, 0;
+	setp.gt.s32 %p, %upper, 0;
+	selp.u32 %upper, %upper, %blocks, %p;
+$bounded:
 	max.u32 %count, %blocks, %lower;
 	min.u32 %count, %count, %upper;
-	setp.eq.u32 %p, %upper, 0;
-	selp.u32 %count, %blocks, %count, %p;
 	st.shared.u32 [<count>], %count;
 	{
 		.param.u32 %value_in;
@@ -68,8 +81,8 @@ constexpr char NextTeam[] = R"(
 		.param.u32 %out_upper;
 		.param.u32 %out_limit;
 		.param.u32 %out_first;
-		st.param.u32 [%out_lower], %lower;
-		st.param.u32 [%out_upper], %upper;
+		st.param.u32 [%out_lower], %count;
+		st.param.u32 [%out_upper], %count;
 		st.param.u32 [%out_limit], %limit;
 		st.param.u32 [%out_first], 1;
 		call (%value_in), GOMP_teams4, (%out_lower, %out_upper, %out_limit, %out_first);
@@ -127,15 +140,6 @@ constexpr char LeaveControls[] = R"(
 	st.u64 [%threads+<taskOffset>], %none;
 )";
 
-std::string fillNames(std::string_view pattern) {
-  return fill(pattern, {{"count", CountSymbol},
-                        {"task", TaskSymbol},
-                        {"taskBytes", TaskBytes},
-                        {"taskOffset", ThreadTaskOffset},
-                        {"threadsOffset", TaskThreadsOffset},
-                        {"limitOffset", TaskThreadLimitOffset}});
-}
-
 std::string declare(std::string_view linkage, std::string_view name,
                     std::string_view signature) {
   return fill(R"(
@@ -163,7 +167,7 @@ std::string define(std::string_view name, std::string_view signature,
 )",
               {{"name", name},
                {"signature", fill(signature, {{"name", name}})},
-               {"body", fillNames(body)}});
+               {"body", body}});
 }
 
 std::string defineQuery(std::string_view name, std::string_view word) {
@@ -188,17 +192,28 @@ bool keepsState(const std::string &function, Libraries &libraries) {
 
 } // namespace
 
-std::string writeTeamsFunctions() {
+std::string writeTeamsFunctions(const Options &options) {
+  uint64_t growth = releases::gccTaskGrowth(options.release);
+  auto fillNames = [&](std::string_view pattern) {
+    return fill(pattern, {{"count", CountSymbol},
+                          {"task", TaskSymbol},
+                          {"taskBytes", TaskBytes + growth},
+                          {"taskOffset", ThreadTaskOffset},
+                          {"threadsOffset", TaskThreadsOffset + growth},
+                          {"limitOffset", TaskThreadLimitOffset + growth}});
+  };
   return fillNames(Variables) +
+         declare(".extern", "omp_get_max_teams", QuerySignature) +
          declare(".extern", "GOMP_teams4", TeamsSignature) +
          declare(".extern", "gomp_new_icv", "(.param.u64 %value_out) <name>") +
          declare(".extern", "gomp_init_task",
                  "<name> (.param.u64 %in_ar0, .param.u64 %in_ar1, .param.u64 "
                  "%in_ar2)") +
          define(std::string(TeamsPrefix) + "GOMP_teams4", TeamsSignature,
-                NextTeam) +
-         define(OwnControlsSymbol, "<name> (.param.u32 %in_ar0)", OwnControls) +
-         define(LeaveControlsSymbol, "<name>", LeaveControls) +
+                fillNames(NextTeam)) +
+         define(OwnControlsSymbol, "<name> (.param.u32 %in_ar0)",
+                fillNames(OwnControls)) +
+         define(LeaveControlsSymbol, "<name>", fillNames(LeaveControls)) +
          defineQuery("omp_get_num_teams", CountSymbol) +
          defineQuery("omp_get_team_num", "__gomp_team_num") +
          // Only the host can reach a teams construct outside a target region.
@@ -209,7 +224,7 @@ std::string writeTeamsFunctions() {
 }
 
 std::string startAsOneTeam() {
-  return fillNames("\tst.shared.u32 [<count>], 1;\n");
+  return fill("\tst.shared.u32 [<count>], 1;\n", {{"count", CountSymbol}});
 }
 
 void giveControls(Function &kernel, Controls controls) {

@@ -13,7 +13,7 @@ constexpr std::string_view TeamsFunctions[] = {"GOMP_teams4"};
 
 /// Those routines, and all that libgomp's teams.o defines. So the linker leaves
 /// that member out, and libgomp's own callers get ours too.
-std::string writeTeamsFunctions();
+std::string writeTeamsFunctions(const Options &options);
 
 /// For the entry: makes the block the only team, until a teams construct.
 std::string startAsOneTeam();

@@ -85,8 +85,8 @@ void applyScalarMask(gcall *call, tree mask) {
 
 } // namespace
 
-void useFortranLibraryIn(const std::string &compilerFolder) {
-  libraries.emplace(compilerFolder);
+void useFortranLibraryIn(const std::string &libraryFolder) {
+  libraries.emplace(libraryFolder);
 }
 
 unsigned completeFortranDeclarations(function *body) {

@@ -18,7 +18,7 @@ void skipNamedReturnValues(const char *plugin);
 void redirectEndings();
 
 /// For nvptx: where completeFortranDeclarations finds the library.
-void useFortranLibraryIn(const std::string &compilerFolder);
+void useFortranLibraryIn(const std::string &libraryFolder);
 
 /// Ask it while the symbol table still has every function.
 bool hasOrderedLoops();

@@ -3,6 +3,7 @@
 
 #include "entry-abi/BlockContext.h"
 #include "passes/entries/KernelEntry.h"
+#include "passes/support/Compat.h"
 #include "passes/support/Diagnostics.h"
 #include "passes/support/WholeProgram.h"
 
@@ -22,8 +23,6 @@ constexpr unsigned RegistersOfLargestBlock = 64;
 constexpr unsigned SharedAddressSpace = 3;
 constexpr uint64_t MaxStaticSharedBytes = 48 << 10;
 
-/// Before LLVM 21, metadata says all this.
-constexpr bool BoundsAreAttributes = LLVM_VERSION_MAJOR >= 21;
 constexpr StringLiteral Annotations = "nvvm.annotations";
 
 bool hasOwnBounds(const Function &kernel) {
@@ -115,6 +114,7 @@ void capRegisters(Function &kernel, const Target &target) {
           {ValueAsMetadata::get(&kernel), MDString::get(context, "maxnreg"),
            ValueAsMetadata::get(ConstantInt::get(Type::getInt32Ty(context),
                                                  RegistersOfLargestBlock))}));
+  renewKernel(kernel);
 }
 
 void keepWithinBlockLimits(Function &kernel, const Reach &reach,
@@ -122,8 +122,6 @@ void keepWithinBlockLimits(Function &kernel, const Reach &reach,
   const Module &module = *kernel.getParent();
   if (!Triple(module.getTargetTriple()).isNVPTX() || !needsBlockContext(reach))
     return;
-  if (reach.usesFiles)
-    capRegisters(kernel, target);
 
   constexpr uint64_t Room = MaxStaticSharedBytes - sizeof(abi::BlockContext);
   uint64_t inModule = 0;
@@ -137,6 +135,8 @@ void keepWithinBlockLimits(Function &kernel, const Reach &reach,
                     Twine(Room) +
                     ", since it uses files, or calls through a pointer or into "
                     "another unit; make an array `extern __shared__`");
+  if (reach.usesFiles)
+    capRegisters(kernel, target);
 }
 
 } // namespace warpstack

@@ -69,6 +69,12 @@ Function *replaceKernel(Function &kernel, ArrayRef<Parameter> extra) {
 
 } // namespace
 
+void renewKernel(Function &kernel) {
+  Function *renewed = replaceKernel(kernel, {});
+  while (!renewed->arg_empty() && isHiddenByStaleCache(*renewed))
+    renewed = replaceKernel(*renewed, {});
+}
+
 Function *appendEntryArguments(Function &kernel) {
   if (kernel.isVarArg()) {
     reportError(kernel, "a variadic kernel cannot take a soft stack");

@@ -17,6 +17,9 @@ inline bool needsBlockContext(const Reach &reach) {
   return reach.looksUpStack || reach.meetsGuard || reach.usesFiles;
 }
 
+/// Replaces the kernel with its like, of which the back end has cached nothing.
+void renewKernel(llvm::Function &kernel);
+
 /// Replaces the kernel with one of the same name that takes the appended
 /// arguments, or reports why it cannot and returns null.
 llvm::Function *appendEntryArguments(llvm::Function &kernel);

@@ -133,7 +133,23 @@ bool removeCastsToPrivate(Function &function) {
   return succeeded;
 }
 
-/// LLVM 22 notes on a generic access the address spaces that it cannot be in.
+/// On NVPTX every pointer is generic, but OpenMP's optimizer may cast one to
+/// local memory just for a load or a store.
+void removeCastsToLocal(Function &function) {
+  constexpr unsigned LocalAddressSpace = 5;
+  for (Instruction &instruction : make_early_inc_range(instructions(function)))
+    if (auto *cast = dyn_cast<AddrSpaceCastInst>(&instruction);
+        cast && cast->getSrcAddressSpace() == 0 &&
+        cast->getDestAddressSpace() == LocalAddressSpace &&
+        all_of(cast->uses(), isAddressOfAccess)) {
+      for (Use &use : make_early_inc_range(cast->uses()))
+        use.set(cast->getPointerOperand());
+      cast->eraseFromParent();
+    }
+}
+
+/// The optimizer notes on a generic access the address spaces that it cannot be
+/// in.
 void allowGlobalMemory(Function &function) {
   unsigned kind = function.getContext().getMDKindID("noalias.addrspace");
   for (Instruction &instruction : instructions(function))
@@ -146,9 +162,14 @@ void allowGlobalMemory(Function &function) {
 } // namespace
 
 void makeCalleesGeneric(Module &module, const Target &target, Scope scope) {
-  if (module.getDataLayout().getAllocaAddrSpace() == 0)
-    return;
   Functions exposed = findExposed(CallGraph(module, target, scope));
+  if (module.getDataLayout().getAllocaAddrSpace() == 0) {
+    for (Function *function : exposed) {
+      removeCastsToLocal(*function);
+      allowGlobalMemory(*function);
+    }
+    return;
+  }
   Functions widenable = findWidenable(exposed);
   std::vector<Function *> bodies;
   for (Function *function : exposed)

@@ -10,7 +10,7 @@
 
 namespace warpstack {
 
-/// Run it before the frames are surveyed. It does nothing on NVPTX.
+/// Run it before the frames are surveyed.
 void makeCalleesGeneric(llvm::Module &module, const Target &target,
                         Scope scope);
 

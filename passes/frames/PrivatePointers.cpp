@@ -34,14 +34,6 @@ bool takesAnyPointer(const CallBase &call) {
                       call.getIntrinsicID());
 }
 
-bool isAddressOfAccess(const Use &use) {
-  const User *user = use.getUser();
-  if (isa<StoreInst>(user))
-    return use.getOperandNo() == StoreInst::getPointerOperandIndex();
-  return isa<LoadInst, AtomicRMWInst, AtomicCmpXchgInst, VAArgInst>(user) &&
-         use.getOperandNo() == 0;
-}
-
 bool isOnlyWritten(const Value &address) {
   return all_of(address.uses(), [](const Use &use) {
     const User *user = use.getUser();
@@ -177,6 +169,14 @@ private:
 };
 
 } // namespace
+
+bool isAddressOfAccess(const Use &use) {
+  const User *user = use.getUser();
+  if (isa<StoreInst>(user))
+    return use.getOperandNo() == StoreInst::getPointerOperandIndex();
+  return isa<LoadInst, AtomicRMWInst, AtomicCmpXchgInst, VAArgInst>(user) &&
+         use.getOperandNo() == 0;
+}
 
 bool isPrivatePointer(const Type &type, const Module &module) {
   unsigned space = module.getDataLayout().getAllocaAddrSpace();

@@ -15,6 +15,9 @@
 
 namespace warpstack {
 
+/// Whether the operand is where a load, a store or an atomic operation goes.
+bool isAddressOfAccess(const llvm::Use &use);
+
 /// Never true on NVPTX, where allocas are generic.
 bool isPrivatePointer(const llvm::Type &type, const llvm::Module &module);
 

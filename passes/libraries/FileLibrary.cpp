@@ -217,10 +217,10 @@ void prepareFileCalls(Module &module, const Target &target) {
     if (target.hasDriverPrintf())
       moveInexactPrints(module);
   }
-  if (Function *print = module.getFunction("printf");
-      print && !target.hasDriverPrintf())
+  // OpenMP's runtime may define these to print nothing.
+  if (!target.hasDriverPrintf())
     for (const Redirection &name : findRedirections(module, target))
-      if (name.from == print)
+      if (is_contained({"printf", "vprintf"}, name.from->getName()))
         redirect(module, name);
 }
 

@@ -14,6 +14,15 @@
 
 namespace warpstack {
 
+/// Before, metadata gives a kernel's bounds on its threads and registers.
+constexpr bool BoundsAreAttributes = LLVM_VERSION_MAJOR >= 21;
+
+/// NVPTX's barrier for a given number of threads.
+constexpr llvm::StringLiteral CountedBarrier =
+    LLVM_VERSION_MAJOR >= 21
+        ? llvm::StringLiteral("llvm.nvvm.barrier.cta.sync.count")
+        : llvm::StringLiteral("llvm.nvvm.barrier.sync.cnt");
+
 /// Whether a pipeline that has reached its last extension point is preparing
 /// the module for a link-time one. Overloaded on what that point is told.
 inline bool preparesForLink(const llvm::Module &,

@@ -2,18 +2,20 @@
 // Lets a generic-mode OpenMP kernel have a team of less than one warp.
 //
 // A kernel whose team-shared locals are on the soft stack stays in generic
-// mode, where LLVM 19's runtime turns num_threads(2) to num_threads(31) into
+// mode, where OpenMP's runtime turns num_threads(2) to num_threads(31) into
 // one thread (up to 63 on AMDGCN) and then waits at a barrier whose count is
 // invalid. The same source gets its threads once the optimizer makes the kernel
 // SPMD. The rounding is needless from sm_70 on, where lanes of one warp can
 // wait for each other, and on AMDGCN, where they arrive together.
 #include "passes/frames/Prepare.h"
 #include "passes/frames/ScopedAllocation.h"
+#include "passes/support/Compat.h"
 #include "passes/support/Trace.h"
 #include "passes/workarounds/Passes.h"
 #include "passes/workarounds/Switch.h"
 
 #include "llvm/ADT/SetVector.h"
+#include "llvm/ADT/StringExtras.h"
 #include "llvm/IR/IRBuilder.h"
 #include "llvm/IR/InstIterator.h"
 #include "llvm/IR/IntrinsicsNVPTX.h"
@@ -42,6 +44,15 @@ constexpr char PatchedAttribute[] = "warpstack-allows-small-teams";
 
 bool isDefined(const Function *function) {
   return function && !function->isDeclaration();
+}
+
+/// Its name ends in the version of OpenMP that it was last changed for.
+Function *findParallelRoutine(Module &module) {
+  for (Function &function : module)
+    if (StringRef name = function.getName();
+        name.consume_front("__kmpc_parallel_") && all_of(name, isDigit))
+      return &function;
+  return nullptr;
 }
 
 bool canSynchronizeLanes(const Function &function) {
@@ -73,21 +84,25 @@ Value *firstLanes(IRBuilderBase &builder, Value *count) {
 /// In `threads < lanes ? 1 : threads & -lanes`, the value of `threads`.
 Value *roundedTeamSize(Instruction &instruction) {
   Value *threads = nullptr;
-  const APInt *lanes = nullptr;
-  const APInt *mask = nullptr;
+  Value *lanes = nullptr;
+  Value *mask = nullptr;
+  const APInt *fixed = nullptr;
   bool rounds =
       match(&instruction,
             m_Select(m_SpecificICmp(ICmpInst::ICMP_ULT, m_Value(threads),
-                                    m_APInt(lanes)),
-                     m_One(), m_And(m_Deferred(threads), m_APInt(mask))));
+                                    m_Value(lanes)),
+                     m_One(), m_c_And(m_Deferred(threads), m_Value(mask)))) &&
+      (match(lanes, m_APInt(fixed)) ? match(mask, m_SpecificInt(-*fixed))
+                                    : match(mask, m_Neg(m_Specific(lanes))));
   // A reduction across teams rounds its own helpers, and relies on that.
-  return rounds && *mask == -*lanes &&
+  return rounds &&
                  !instruction.getFunction()->getName().contains("teams_reduce")
              ? threads
              : nullptr;
 }
 
-/// In `(arrive(WaveCounter) & 0xffff) == (threads >> n) - 1`, the shift.
+/// In `(arrive(WaveCounter) & 0xffff) == threads / lanes - 1`, the division,
+/// which may be a shift.
 BinaryOperator *waveCount(Instruction &instruction) {
   Instruction *arrival = nullptr;
   BinaryOperator *waves = nullptr;
@@ -98,23 +113,24 @@ BinaryOperator *waveCount(Instruction &instruction) {
       isa<AtomicRMWInst>(arrival) &&
       arrival->getOperand(0)->getName() == WaveCounter &&
       match(instruction.getOperand(1), m_Add(m_BinOp(waves), m_AllOnes())) &&
-      match(waves, m_LShr(m_Value(), m_ConstantInt()));
+      is_contained({Instruction::LShr, Instruction::UDiv}, waves->getOpcode());
   return counts ? waves : nullptr;
 }
 
-//   waves = (threads + lanes - 1) >> n;
+//   waves = (threads + lanes - 1) / lanes;
 void countPartialWave(BinaryOperator &waves) {
   IRBuilder<> builder(&waves);
-  waves.setOperand(0,
-                   builder.CreateAdd(waves.getOperand(0),
-                                     firstLanes(builder, waves.getOperand(1))));
+  Value *divisor = waves.getOperand(1);
+  Value *spare = waves.getOpcode() == Instruction::LShr
+                     ? firstLanes(builder, divisor)
+                     : builder.CreateSub(divisor, builder.getInt32(1));
+  waves.setOperand(0, builder.CreateAdd(waves.getOperand(0), spare));
   waves.dropPoisonGeneratingFlags();
 }
 
 bool isTeamBarrier(Instruction &instruction) {
   auto *call = dyn_cast<CallInst>(&instruction);
-  return call &&
-         call->getCalledOperand()->getName() == "llvm.nvvm.barrier.sync.cnt" &&
+  return call && call->getCalledOperand()->getName() == CountedBarrier &&
          match(call->getArgOperand(0), m_SpecificInt(TeamBarrier));
 }
 
@@ -167,7 +183,7 @@ void allowPartialWarp(CallInst &barrier) {
 } // namespace
 
 void allowSmallTeams(Module &module) {
-  Function *parallel = module.getFunction("__kmpc_parallel_51");
+  Function *parallel = findParallelRoutine(module);
   if (!isDefined(parallel) || parallel->hasFnAttribute(PatchedAttribute) ||
       !keepsGenericMode(module))
     return;

@@ -14,7 +14,7 @@ namespace warpstack {
 bool isHiddenByStaleCache(const Function &kernel) {
   if (!isOn("stale-annotations", *kernel.getParent()))
     return false;
-#if LLVM_VERSION_MAJOR >= 22
+#if LLVM_VERSION_MAJOR >= 21
   report_fatal_error("warpstack: this LLVM has no cache of annotations to ask");
 #else
   static const TargetMachine *machine = [] {

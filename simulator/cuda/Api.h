@@ -133,6 +133,44 @@ struct CUlaunchConfig {
   unsigned attributeCount;
 };
 
+enum CUmemorytype : int {
+  CU_MEMORYTYPE_HOST = 1,
+  CU_MEMORYTYPE_DEVICE = 2,
+  CU_MEMORYTYPE_UNIFIED = 4,
+};
+
+enum CUpointer_attribute : int {
+  CU_POINTER_ATTRIBUTE_MEMORY_TYPE = 2,
+  CU_POINTER_ATTRIBUTE_DEVICE_POINTER = 3,
+  CU_POINTER_ATTRIBUTE_HOST_POINTER = 4,
+  CU_POINTER_ATTRIBUTE_IS_MANAGED = 8,
+  CU_POINTER_ATTRIBUTE_DEVICE_ORDINAL = 9,
+};
+
+struct CUDA_MEMCPY2D {
+  struct End {
+    size_t xInBytes, y;
+    CUmemorytype type;
+    const void *host;
+    CUdeviceptr device;
+    void *array;
+    size_t pitch;
+  } from, to;
+  size_t widthInBytes, height;
+};
+
+struct CUDA_MEMCPY3D {
+  struct End {
+    size_t xInBytes, y, z, level;
+    CUmemorytype type;
+    const void *host;
+    CUdeviceptr device;
+    void *array, *reserved;
+    size_t pitch, height;
+  } from, to;
+  size_t widthInBytes, height, depth;
+};
+
 enum CUstreamCaptureMode : int {
   CU_STREAM_CAPTURE_MODE_GLOBAL,
   CU_STREAM_CAPTURE_MODE_THREAD_LOCAL,
@@ -195,6 +233,8 @@ CUresult cuMemHostGetDevicePointer_v2(CUdeviceptr *address, void *pointer,
                                       unsigned flags);
 CUresult cuMemGetAddressRange_v2(CUdeviceptr *base, size_t *size,
                                  CUdeviceptr address);
+CUresult cuPointerGetAttribute(void *value, CUpointer_attribute attribute,
+                               CUdeviceptr address);
 CUresult cuMemGetInfo_v2(size_t *free, size_t *total);
 
 // Copies.cpp
@@ -210,6 +250,9 @@ CUresult cuMemcpyDtoHAsync_v2(void *to, CUdeviceptr from, size_t size,
 CUresult cuMemcpyDtoD_v2(CUdeviceptr to, CUdeviceptr from, size_t size);
 CUresult cuMemcpyDtoDAsync_v2(CUdeviceptr to, CUdeviceptr from, size_t size,
                               CUstream stream);
+CUresult cuMemcpy2D_v2(const CUDA_MEMCPY2D *box);
+CUresult cuMemcpy2DUnaligned_v2(const CUDA_MEMCPY2D *box);
+CUresult cuMemcpy3D_v2(const CUDA_MEMCPY3D *box);
 CUresult cuMemcpyPeerAsync(CUdeviceptr to, CUcontext toContext,
                            CUdeviceptr from, CUcontext fromContext, size_t size,
                            CUstream stream);

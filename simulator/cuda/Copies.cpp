@@ -99,6 +99,29 @@ CUresult copy(Place to, Place from, size_t size, Mode mode,
   });
 }
 
+/// Where a row of the box starts. Throws if the end cannot hold the box.
+Place rowOf(const CUDA_MEMCPY3D::End &end, const CUDA_MEMCPY3D &box, size_t y,
+            size_t z) {
+  constexpr size_t maxPitch = INT32_MAX;
+  require(end.pitch <= maxPitch && end.level == 0 && !end.reserved);
+  if (box.height > 1 || box.depth > 1)
+    require(end.xInBytes + box.widthInBytes <= end.pitch);
+  if (box.depth > 1)
+    require(end.y + box.height <= end.height);
+  uint64_t offset =
+      ((end.z + z) * end.height + end.y + y) * end.pitch + end.xInBytes;
+  switch (end.type) {
+  case CU_MEMORYTYPE_HOST:
+    return onHost(static_cast<const char *>(end.host) + offset);
+  case CU_MEMORYTYPE_DEVICE:
+    return onDevice(end.device + offset);
+  case CU_MEMORYTYPE_UNIFIED:
+    return anywhere(end.device + offset);
+  }
+  refuse(CUDA_ERROR_INVALID_VALUE, "a copy's end is of an unknown kind, or is "
+                                   "an array, which is not simulated");
+}
+
 template <typename T>
 CUresult fill(CUdeviceptr to, size_t pitch, T value, size_t width,
               size_t height, Mode mode, CUstream handle = nullptr) {
@@ -160,6 +183,50 @@ CUresult cuMemcpyDtoD_v2(CUdeviceptr to, CUdeviceptr from, size_t size) {
 CUresult cuMemcpyDtoDAsync_v2(CUdeviceptr to, CUdeviceptr from, size_t size,
                               CUstream stream) {
   return copy(onDevice(to), onDevice(from), size, Mode::Async, stream);
+}
+
+CUresult cuMemcpy3D_v2(const CUDA_MEMCPY3D *box) {
+  // Every row is checked before any is copied.
+  std::vector<std::pair<Place, Place>> rows;
+  CUresult result = enter([&](Driver &driver) {
+    driver.context();
+    if (out(box).widthInBytes == 0)
+      return;
+    for (size_t z = 0; z < box->depth; ++z)
+      for (size_t y = 0; y < box->height; ++y) {
+        auto [to, from] = rows.emplace_back(rowOf(box->to, *box, y, z),
+                                            rowOf(box->from, *box, y, z));
+        locate(driver, to, box->widthInBytes);
+        locate(driver, from, box->widthInBytes);
+      }
+  });
+  for (auto [to, from] : rows)
+    if (result == CUDA_SUCCESS)
+      result = copy(to, from, box->widthInBytes, Mode::Blocking);
+  return result;
+}
+
+CUresult cuMemcpy2DUnaligned_v2(const CUDA_MEMCPY2D *box) {
+  if (!box)
+    return cuMemcpy3D_v2(nullptr);
+  auto widen = [](const CUDA_MEMCPY2D::End &end) {
+    return CUDA_MEMCPY3D::End{end.xInBytes, end.y,     0,          0,
+                              end.type,     end.host,  end.device, end.array,
+                              nullptr,      end.pitch, 0};
+  };
+  CUDA_MEMCPY3D flat = {widen(box->from), widen(box->to), box->widthInBytes,
+                        box->height, 1};
+  return cuMemcpy3D_v2(&flat);
+}
+
+CUresult cuMemcpy2D_v2(const CUDA_MEMCPY2D *box) {
+  // Within a device it may refuse pitches that cuMemAllocPitch would not give.
+  constexpr size_t pitchAlignment = 512;
+  if (box && box->from.type == CU_MEMORYTYPE_DEVICE &&
+      box->to.type == CU_MEMORYTYPE_DEVICE &&
+      (box->from.pitch | box->to.pitch) % pitchAlignment != 0)
+    return enter([](Driver &) { require(false); });
+  return cuMemcpy2DUnaligned_v2(box);
 }
 
 CUresult cuMemcpyPeerAsync(CUdeviceptr to, CUcontext, CUdeviceptr from,

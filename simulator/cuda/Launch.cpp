@@ -152,6 +152,8 @@ void submit(Driver &driver, const Request &request) {
   Context &context = *stream.context;
   const Kernel &kernel = driver.kernels[request.kernel];
   require(!driver.captures.contains(&stream), CUDA_ERROR_NOT_SUPPORTED);
+  if (!kernel.function.isKernel)
+    refuse(CUDA_ERROR_INVALID_HANDLE, kernel.name + " is not a kernel");
   if (kernel.module.context.get() != &context)
     refuse(CUDA_ERROR_INVALID_HANDLE,
            concat("cannot launch ", kernel.name,

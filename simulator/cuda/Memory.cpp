@@ -189,6 +189,35 @@ CUresult cuMemGetAddressRange_v2(CUdeviceptr *base, size_t *size,
   });
 }
 
+CUresult cuPointerGetAttribute(void *value, CUpointer_attribute attribute,
+                               CUdeviceptr address) {
+  return enter([&](Driver &driver) {
+    const Allocation *block = driver.memory.find(address);
+    require(value && block);
+    switch (attribute) {
+    case CU_POINTER_ATTRIBUTE_MEMORY_TYPE:
+      *static_cast<CUmemorytype *>(value) =
+          block->isHostMapped() ? CU_MEMORYTYPE_HOST : CU_MEMORYTYPE_DEVICE;
+      return;
+    case CU_POINTER_ATTRIBUTE_HOST_POINTER:
+      require(block->isHostVisible());
+      [[fallthrough]];
+    case CU_POINTER_ATTRIBUTE_DEVICE_POINTER:
+      *static_cast<CUdeviceptr *>(value) = address;
+      return;
+    case CU_POINTER_ATTRIBUTE_IS_MANAGED:
+      *static_cast<unsigned *>(value) = block->kind == MemoryKind::Managed;
+      return;
+    case CU_POINTER_ATTRIBUTE_DEVICE_ORDINAL:
+      *static_cast<unsigned *>(value) = block->owner.device;
+      return;
+    }
+    refuse(
+        CUDA_ERROR_NOT_SUPPORTED,
+        concat("the pointer attribute ", int{attribute}, " is not simulated"));
+  });
+}
+
 CUresult cuMemGetInfo_v2(size_t *free, size_t *total) {
   return enter([&](Driver &driver) {
     uint64_t used = driver.context().device.usedBytes;

@@ -122,7 +122,7 @@ CUresult cuModuleGetFunction(CUfunction *kernel, CUmodule module,
                              const char *name) {
   return enter([&](Driver &driver) {
     const ptx::Function *function =
-        usableModule(driver, module).program->findKernel(&out(name));
+        usableModule(driver, module).program->findFunction(&out(name));
     require(function, CUDA_ERROR_NOT_FOUND);
     if (!module->kernels.contains(function))
       module->kernels[function] = &driver.kernels.create(*module, *function);

@@ -1,4 +1,13 @@
-add_library(gpusim-cudart SHARED
-  Devices.cpp Images.cpp Launches.cpp Memory.cpp Streams.cpp)
-target_link_libraries(gpusim-cudart PRIVATE gpusim-cuda)
-gpusim_stand_in(gpusim-cudart cudart 13 Exports.map)
+foreach(version 12 13)
+  set(library gpusim-cudart-${version})
+  add_library(${library} SHARED
+    Devices.cpp Images.cpp Launches.cpp Memory.cpp Streams.cpp)
+  target_link_libraries(${library} PRIVATE gpusim-cuda)
+  set_property(TARGET ${library} PROPERTY DEFINE_SYMBOL "")
+  configure_file(Exports.map.in Exports-${version}.map @ONLY)
+  gpusim_stand_in(${library} cudart ${version}
+    ${CMAKE_CURRENT_BINARY_DIR}/Exports-${version}.map)
+  # Only one could have the name with no version.
+  set_target_properties(${library} PROPERTIES SUFFIX .so.${version})
+  set_property(TARGET ${library} PROPERTY SOVERSION)
+endforeach()

@@ -177,6 +177,20 @@ GPUSIM_EXPORT CUresult cudaGetDeviceProperties(void *properties, int device) {
       [&] { return describe(*static_cast<Properties *>(properties), device); });
 }
 
+/// CUDA 12's. Its structure is longer, and has a flag before the count.
+GPUSIM_EXPORT CUresult cudaGetDeviceProperties_v2(void *properties,
+                                                  int device) {
+  constexpr size_t FullSize = 1032;
+  std::memset(properties, 0, FullSize);
+  CUresult result = cudaGetDeviceProperties(properties, device);
+  auto *flag =
+      static_cast<char *>(properties) + offsetof(Properties, multiprocessors);
+  const int fields[] = {true,
+                        static_cast<Properties *>(properties)->multiprocessors};
+  std::memcpy(flag, fields, sizeof fields);
+  return result;
+}
+
 GPUSIM_EXPORT CUresult cudaDeviceGetLimit(size_t *value, CUlimit limit) {
   return inContext([&] { return cuCtxGetLimit(value, limit); });
 }

@@ -175,7 +175,7 @@ void Instruction::summarize() {
   }
 }
 
-const Decoder &Decoder::of(const std::string &processor) {
+const Decoder &Decoder::of(const char *processor) {
   // Never destroyed, since kernels may run while the process exits.
   static auto *decoders = new std::map<std::string, Decoder>;
   if (!decoders->contains(processor))

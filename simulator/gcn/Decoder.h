@@ -11,7 +11,7 @@ namespace gpusim::gcn {
 class Decoder {
 public:
   /// Throws std::runtime_error.
-  static const Decoder &of(const std::string &processor);
+  static const Decoder &of(const char *processor);
 
   /// An instruction that is not understood gets a handler that says so.
   Instruction decode(std::span<uint8_t> bytes) const;

@@ -117,6 +117,12 @@ void describe(const Agent &agent, int attribute, void *result) {
     return answer<uint16_t>(result, 1);
   case 0xa009:
     return answerName(result, "Simulated " + name);
+  case 0xa011: { // The UUID, which only a GPU has.
+    std::array<char, 21> text = {"CPU-XX"};
+    if (gpu)
+      std::snprintf(text.data(), text.size(), "GPU-%016x", agent.ordinal + 1);
+    return answer(result, text);
+  }
   case 0xa015:
     require(gpu.has_value());
     return answer(result,

@@ -10,6 +10,11 @@
 namespace gpusim::ptx {
 namespace {
 
+bool isArchitecture(std::string_view text, size_t end) {
+  return text.starts_with("sm_") &&
+         text.find_first_not_of("0123456789", 3) == end;
+}
+
 bool isDigit(char c) { return c >= '0' && c <= '9'; }
 
 bool isNamePart(char c) {
@@ -40,7 +45,9 @@ std::pair<Token::Kind, size_t> scan(std::string_view text) {
       return (at(end) == '+' || at(end) == '-') &&
              (at(end - 1) | 0x20) == 'e' && !prefixOf(text);
     };
-    while (isNamePart(at(end)) || at(end) == '.' || isExponentSign())
+    // A second point starts a directive, as in `.version 6.0.target sm_50`.
+    while (isNamePart(at(end)) || isExponentSign() ||
+           (at(end) == '.' && text.find('.') == end))
       ++end;
     return {Token::Number, end};
   }
@@ -51,7 +58,8 @@ std::pair<Token::Kind, size_t> scan(std::string_view text) {
   }
   if (isNamePart(text[0]) || (text[0] == '%' && isNamePart(at(1)))) {
     while (true) {
-      if (isNamePart(at(end)) || at(end) == '.')
+      // An architecture has no modifiers, so a directive may follow at once.
+      if (isNamePart(at(end)) || (at(end) == '.' && !isArchitecture(text, end)))
         ++end;
       else if (at(end) == ':' && at(end + 1) == ':')
         end += 2;
@@ -165,7 +173,16 @@ std::vector<Token> tokenize(std::string_view text) {
     } else {
       auto [kind, size] = scan(text);
       std::string_view spelling = text.substr(0, size);
-      if (spelling == ".loc" || spelling == ".file") {
+      if (spelling == ".file") {
+        // Unless a time and a size follow, it ends with the name.
+        skipTo(text.find('"'));
+        skipTo(text.empty() ? 0 : scan(text).second);
+        if (text.substr(std::min(text.find_first_not_of(" \t"), text.size()))
+                .starts_with(','))
+          skipTo(text.find('\n'));
+        continue;
+      }
+      if (spelling == ".loc") {
         skipTo(text.find('\n'));
         continue;
       }

@@ -252,12 +252,12 @@ const Symbol *Program::findDefinition(std::string_view name) const {
   return nullptr;
 }
 
-const Function *Program::findKernel(std::string_view name) const {
+const Function *Program::findFunction(std::string_view name) const {
   const Symbol *symbol = findDefinition(name);
   if (!symbol || !symbol->isFunction)
     return nullptr;
   const auto *function = static_cast<const Function *>(symbol);
-  return function->isKernel ? function : nullptr;
+  return function->isKernel || exported.contains(name) ? function : nullptr;
 }
 
 const Variable *Program::findVariable(std::string_view name) const {

@@ -19,7 +19,8 @@ public:
   void unload(AddressSpace &memory);
 
   const std::deque<Unit> &allUnits() const { return units; }
-  const Function *findKernel(std::string_view name) const;
+  /// A kernel, or a visible function. libgomp asks the driver for both.
+  const Function *findFunction(std::string_view name) const;
   /// Finds a variable in global or constant memory.
   const Variable *findVariable(std::string_view name) const;
   const Function *functionAt(uint64_t address) const;

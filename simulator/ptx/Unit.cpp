@@ -57,8 +57,9 @@ void Parser::parseHeader() {
   } while (tokens.accept(","));
   if (unit.target == 0)
     tokens.fail("an architecture");
-  tokens.expect(".address_size");
-  tokens.expect("64");
+  // ptxas takes a unit without it for one of 64 bits too, with a warning.
+  if (tokens.accept(".address_size"))
+    tokens.expect("64");
 }
 
 void Parser::parseItem() {

@@ -15,7 +15,7 @@
 // RUN: %run -- env GPUSIM_DEVICES=sm_90 %t 2>&1 | grep warpstack: > out
 // RUN: count 1 < out && grep -e 'no image .* --offload-arch=sm_90$' out
 //
-// RUN: warpstack run --sim=sm_90 -- warpstack cc clang++-22 -O2 \
+// RUN: warpstack run --sim=sm_90 -- warpstack cc %clangxx -O2 \
 // RUN:   --offload-arch=native %s -o %t
 // RUN: env SIMULATED_ARCH=sm_90 %passes-on-device %t
 

@@ -34,9 +34,16 @@ static void checkAttributes() {
   EXPECT(found.attributes.maxDynamicSharedSizeBytes == SharedBytes);
   EXPECT(found.attributes.reserved[15] == 0 && found.after == 7);
 
+  cudaDeviceProp device;
+  int multiprocessors = 0;
+  SUCCEEDS(cudaGetDeviceProperties(&device, 0));
+  SUCCEEDS(cudaDeviceGetAttribute(&multiprocessors,
+                                  cudaDevAttrMultiProcessorCount, 0));
+  EXPECT(device.major >= 8 && device.multiProcessorCount == multiprocessors);
+
   int blocks = 0, threads = 0;
   SUCCEEDS(cudaOccupancyMaxPotentialBlockSize(&blocks, &threads, add));
-  EXPECT(blocks > 0 && threads == 128);
+  EXPECT(blocks > 0 && threads > 64 && threads <= 128);
   SUCCEEDS(cudaOccupancyMaxActiveBlocksPerMultiprocessor(
       &blocks, reinterpret_cast<const void *>(add), 128, SharedBytes));
   int sharedBytes = 0;

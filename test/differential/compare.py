@@ -1,7 +1,7 @@
 """Runs random programs on the simulator, and compares them with the host.
 
     compare.py --folder DIR --sim sm_80 -- \\
-        warpstack cc gcc-12 -O2 -fopenmp -foffload=nvptx-none
+        warpstack cc gcc -O2 -fopenmp -foffload=nvptx-none
 
 A program that fails is left in DIR as a file of its own. If it fails in the
 same way with --no-plugin, the fault is the stock compiler's or the

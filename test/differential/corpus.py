@@ -41,7 +41,7 @@ def write_unit(path, programs):
 def keep_suitable(candidates, folder):
     source, executable = folder / "host.c", folder / "host"
     write_unit(source, candidates)
-    subprocess.run(["gcc-12", "-w", "-fsanitize-coverage=trace-pc",
+    subprocess.run(["gcc", "-w", "-fsanitize-coverage=trace-pc",
                     f"-DCOUNT_STEPS={STEPS.stop}", source, "-o", executable],
                    check=True)
     lines = subprocess.check_output([executable], text=True).splitlines()

@@ -2,7 +2,7 @@
 
 That reaches a Clang whose OpenMP the product does not support:
 
-    kernels.py --folder DIR --prefix build --sim gfx90a -- clang-22 -O2
+    kernels.py --folder DIR --prefix build --sim gfx90a -- clang -O2
 """
 import os
 import pathlib
@@ -30,7 +30,7 @@ def run_batch(programs, options):
         [tool, "cc", "--frame-threshold=0", *options.compiler, "-w",
          *TARGET_FLAGS[options.sim].split(), "-nogpulib", "-ffreestanding",
          source, "-o", image],
-        ["gcc-12", "-w", f"-I{options.prefix}/include", source, "-o", host,
+        ["gcc", "-w", f"-I{options.prefix}/include", source, "-o", host,
          f"-L{libraries}", "-lwarpstack", f"-Wl,-rpath,{libraries}"],
         [tool, "run", f"--sim={options.sim}", "--", host, image],
     ):

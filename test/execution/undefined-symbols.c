@@ -1,7 +1,7 @@
 // SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
 // What nothing defines for the device fails the link, and not the load.
 //
-// RUN: gcc-12 -fPIC -c -DHOST %s -o %t.o
+// RUN: %gcc -fPIC -c -DHOST %s -o %t.o
 // RUN: for use in 'missing(1)' absent '(long)&missing'; do \
 // RUN:   for kind in -O0 '-O2 -shared -fPIC'; do rm -f %t; \
 // RUN:     not %cc $kind -DUSE=$use %s %t.o -o %t > %t.log 2>&1 && \

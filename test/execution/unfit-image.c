@@ -39,7 +39,7 @@
 // REDEFINE: %{gpus} = gfx906
 // REDEFINE: %{remedy} = -foffload-options=amdgcn-amdhsa=-march=gfx906
 // RUN: %if gcc && amdgcn %{ \
-// RUN:   warpstack cc gcc-12 -fopenmp -foffload=amdgcn-amdhsa %s -o %t && \
+// RUN:   warpstack cc %gcc -fopenmp -foffload=amdgcn-amdhsa %s -o %t && \
 // RUN:   %{warns} %}
 // REDEFINE: %{gpus} = sm_75
 // REDEFINE: %{remedy} = -foffload-options=nvptx-none=-march-map=sm_75

@@ -17,6 +17,4 @@ endfunction()
 add_interposer(gpusim-cuda cuda)
 add_interposer(gpusim-hsa hsa-runtime64)
 
-foreach(pair clang-nvptx clang-amdgcn gcc-nvptx gcc-amdgcn)
-  add_lit_suite(faults-${pair} faults PARAMS pair=${pair})
-endforeach()
+add_pair_suites(faults faults .)

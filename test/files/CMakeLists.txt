@@ -17,7 +17,3 @@ target_compile_definitions(files-unit PRIVATE
 # The formats are made at run time, and compiling costs more than running.
 target_compile_options(files-unit PRIVATE -O0 -Wno-format -fno-builtin)
 add_dependencies(files-unit gpu_fs_server)
-
-foreach(major 19 22)
-  add_lit_suite(files-${major} files/lit PARAMS llvm=${major})
-endforeach()

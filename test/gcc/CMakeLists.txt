@@ -1,18 +1,19 @@
-add_lit_suite(gcc gcc PARAMS pair=gcc-nvptx)
-add_lit_suite(gcc-amdgcn gcc/amdgcn PARAMS pair=gcc-amdgcn)
-foreach(pair gcc-nvptx gcc-amdgcn)
-  add_lit_suite(execution-${pair} execution PARAMS pair=${pair})
-endforeach()
+add_pair_suites(plugin gcc "^gcc-.*-nvptx")
+add_pair_suites(plugin gcc/amdgcn "^gcc-.*-amdgcn")
 
-if(TARGET warpstack-gcc-device-nvptx)
-  execute_process(
-    COMMAND ${WARPSTACK_GCC_NVPTX_DRIVER} -print-prog-name=lto1
-    OUTPUT_VARIABLE compiler OUTPUT_STRIP_TRAILING_WHITESPACE)
-  get_filename_component(compiler_folder ${compiler} DIRECTORY)
-  add_unit_test(gcc-plugin-units
-    units/CallGraphTest.cpp units/LibrariesTest.cpp units/MoveTypesTest.cpp
-    units/PtxTest.cpp)
-  target_compile_definitions(gcc-plugin-units PRIVATE
-    COMPILER_FOLDER="${compiler_folder}")
-  target_link_libraries(gcc-plugin-units PRIVATE warpstack-gcc-text)
+if(NOT WARPSTACK_PAIRS MATCHES "gcc-[0-9]+-nvptx")
+  return()
 endif()
+add_executable(gcc-plugin-units units/CallGraphTest.cpp units/LibrariesTest.cpp
+  units/MoveTypesTest.cpp units/PtxTest.cpp)
+target_link_libraries(gcc-plugin-units PRIVATE
+  warpstack-gcc-text GTest::gtest_main GTest::gmock)
+foreach(release ${WARPSTACK_GCC_RELEASES})
+  if(nvptx IN_LIST GCC_${release}_TARGETS)
+    ask(libgcc ${GCC_${release}_nvptx} -print-libgcc-file-name)
+    get_filename_component(folder ${libgcc} DIRECTORY)
+    add_test(NAME units-gcc-${release} COMMAND gcc-plugin-units)
+    set_tests_properties(units-gcc-${release} PROPERTIES
+      ENVIRONMENT "LIBRARY_FOLDER=${folder};RELEASE=${release}")
+  endif()
+endforeach()

@@ -2,23 +2,23 @@
 // What `warpstack cc` adds for GCC.
 //
 // Nothing for a program with no device code.
-// RUN: warpstack flags gcc-12 -O2 | not grep .
-// RUN: warpstack flags gcc-12 -fopenmp -foffload=disable | not grep .
-// RUN: warpstack flags gcc-12 -fopenmp -foffload=nvptx-none -foffload=disable \
+// RUN: warpstack flags %gcc -O2 | not grep .
+// RUN: warpstack flags %gcc -fopenmp -foffload=disable | not grep .
+// RUN: warpstack flags %gcc -fopenmp -foffload=nvptx-none -foffload=disable \
 // RUN:   | not grep .
 //
 // nvptx is a target by default, and a link may name libgomp alone.
-// RUN: warpstack flags gcc-12 -fopenmp | grep -F -- -fplugin=%plugin
-// RUN: warpstack flags gcc-12 -lgomp | grep -F -- -fplugin=%plugin
+// RUN: warpstack flags %gcc -fopenmp | grep -F -- -fplugin=%plugin
+// RUN: warpstack flags %gcc -lgomp | grep -F -- -fplugin=%plugin
 //
 // Another GCC, with no offload compilers of its own, is left to its host code.
 // RUN: warpstack flags %S/Inputs/gcc-99 -fopenmp > %t.flags && not grep . %t.flags
 // RUN: not warpstack flags %S/Inputs/gcc-99 -fopenmp -foffload=nvptx-none 2>&1 \
-// RUN:   | grep 'supported with GCC 12, and this is GCC 99'
+// RUN:   | grep 'supported with GCC 12, .*, and this is GCC 99'
 //
 // An object does not record where the plugin is.
-// RUN: warpstack flags gcc-12 -fopenmp -c | not grep -e -fplugin
-// RUN: warpstack flags --no-plugin gcc-12 -fopenmp \
+// RUN: warpstack flags %gcc -fopenmp -c | not grep -e -fplugin
+// RUN: warpstack flags --no-plugin %gcc -fopenmp \
 // RUN:   | not grep -e -fplugin -e -lwarpstack
 //
 // With or without the plugin, a recursive program links as a PIE with no word

@@ -1,7 +1,7 @@
 // SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
 // OpenACC code is left as it is, and its kernels are listed.
 //
-// DEFINE: %{acc} = gcc-12 -O2 -fopenacc -foffload=nvptx-none %s
+// DEFINE: %{acc} = %gcc -O2 -fopenacc -foffload=nvptx-none %s
 // RUN: %ptx %t warpstack cc %{acc} > %t.ptx
 // RUN: %ptx %t.stock warpstack cc --no-plugin %{acc} \
 // RUN:   -foffload-options=-mptx=7.0 > %t.stock.ptx

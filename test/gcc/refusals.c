@@ -11,29 +11,37 @@
 // RUN:   | FileCheck %s --check-prefix=ABI
 // ABI: error: {{.*}}-fplugin-arg-warpstack-abi{{.*}} must be 1 or 2
 //
-// RUN: not gcc-12 -fplugin=%plugin -c %s -o %t.o 2>&1 \
+// RUN: not %gcc -fplugin=%plugin -c %s -o %t.o 2>&1 \
 // RUN:   | FileCheck %s --check-prefix=HOST
 // HOST: error: warpstack: this plugin runs in the offload compiler for nvptx
 //
 // RUN: mkdir -p %t.d
-// RUN: g++-12 -shared -fPIC %S/Inputs/OtherVersion.cpp -o %t.d/other.so
+// RUN: %gxx -shared -fPIC %S/Inputs/OtherVersion.cpp -o %t.d/other.so
 // RUN: not %stock-cc %s -o %t -foffload-options=-fplugin=%t.d/other.so \
 // RUN:   -foffload-options=-fplugin-arg-other-start=%plugin 2>&1 \
 // RUN:   | FileCheck %s --check-prefix=VERSION
-// VERSION: error: warpstack: this plugin was built for GCC 12.{{.*}} and cannot run in GCC 13.1.0
+// VERSION: error: warpstack: this plugin was built for GCC {{.*}} and cannot run in GCC 99.1.0
 //
-// RUN: not %cc -DRECURSES %s -o %t 2>&1 | FileCheck %s --check-prefix=LIBRARY
-// LIBRARY: error: warpstack: cannot protect the stack of {{.*}}: it calls _reclaim_reent, and cleanup_glue recurses with no check
+// RUN: not %cc -DRECURSES=%if gcc-13+ %{twalk%} %else %{_reclaim_reent%} %s -o %t 2>&1 | FileCheck %s --check-prefix=LIBRARY
+// LIBRARY: error: warpstack: cannot protect the stack of {{.*}}: it calls {{.*}}, and {{.*}} recurses with no check
+
+#if __GNUC__ >= 13
+#define ARGUMENTS(each) each, each
+#else
+#define ARGUMENTS(each) each
+#endif
 
 #pragma omp declare target
-__attribute__((weak)) void _reclaim_reent(void *);
+#ifdef RECURSES
+__attribute__((weak)) void RECURSES(ARGUMENTS(void *));
+#endif
 #pragma omp end declare target
 
 int main(void) {
 #pragma omp target
   {
 #ifdef RECURSES
-    _reclaim_reent(0);
+    RECURSES(ARGUMENTS(0));
 #endif
   }
 }

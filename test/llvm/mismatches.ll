@@ -5,11 +5,11 @@
 ; RUN: not %lower %t/launch.ll 2>&1 | FileCheck %s --check-prefix=LAUNCH
 ; LAUNCH: the workaround 'staged-copies' does not fit LLVM {{.*}}: no launch was found
 ;
-; RUN: %if testing-llvm-19 %{ not %lower %t/teams.ll 2>&1 \
+; RUN: %if has-small-teams %{ not %lower %t/teams.ll 2>&1 \
 ; RUN:   | FileCheck %s --check-prefix=TEAMS %}
 ; TEAMS: 'small-teams' does not fit {{.*}}: the rounding of a team's size was not found
 ;
-; RUN: %if testing-llvm-19 %{ not %lower %t/schedule.ll 2>&1 \
+; RUN: %if has-dynamic-schedules %{ not %lower %t/schedule.ll 2>&1 \
 ; RUN:   | FileCheck %s --check-prefix=SCHEDULE %}
 ; SCHEDULE: 'dynamic-schedules' does not fit {{.*}}: __kmpc_dispatch_steal is unknown
 

@@ -2,7 +2,7 @@
 // The loader under many threads, with files, damage and libraries.
 //
 // RUN: %enter
-// RUN: clang-19 %for-nvidia %example/series.c -o series.bc
+// RUN: %clang %for-nvidia %example/series.c -o series.bc
 // RUN: warpstack split series.bc
 // RUN: warpstack pack series.table -o series.pkg
 // RUN: c++ %s %with-runtime -pthread -o app

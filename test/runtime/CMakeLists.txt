@@ -1,9 +1,14 @@
+if(NOT WARPSTACK_LLVM_RELEASES)
+  return()
+endif()
+
 # The kernels go through the plugin, as a user's would.
 function(compile_kernels output)
   add_custom_command(OUTPUT ${output}
-    COMMAND warpstack cc ${LLVM_19_BIN}/clang -O2 ${ARGN} -nogpulib
+    COMMAND warpstack cc ${tools_bin}/clang -O2 ${ARGN} -nogpulib
       ${CMAKE_CURRENT_SOURCE_DIR}/kernels.c -o ${output}
-    DEPENDS kernels.c warpstack warpstack-passes-19 warpstack-clang-19)
+    DEPENDS kernels.c warpstack warpstack-passes-${WARPSTACK_TOOLS_LLVM}
+      warpstack-clang-${WARPSTACK_TOOLS_LLVM})
 endfunction()
 compile_kernels(kernels.ptx --target=nvptx64-nvidia-cuda -march=sm_80 -S)
 compile_kernels(kernels.hsaco --target=amdgcn-amd-amdhsa -mcpu=gfx90a)

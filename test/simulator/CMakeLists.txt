@@ -20,7 +20,7 @@ target_compile_definitions(gpusim-tests PRIVATE
 # The time goes into the simulator, so optimizing these only slows the build.
 target_compile_options(gpusim-tests PRIVATE -O0)
 target_link_libraries(gpusim-tests PRIVATE gpusim-cuda GTest::gtest_main)
-if(TARGET gpusim-hsa AND EXISTS ${LLVM_19_BIN}/ld.lld)
+if(EXISTS ${tools_bin}/ld.lld)
   target_sources(gpusim-tests PRIVATE
     GcnHarness.cpp
     GcnInstructionTest.cpp
@@ -28,10 +28,10 @@ if(TARGET gpusim-hsa AND EXISTS ${LLVM_19_BIN}/ld.lld)
     GcnWeakMemoryTest.cpp
     HsaTest.cpp)
   set_property(SOURCE GcnHarness.cpp PROPERTY
-    COMPILE_DEFINITIONS LLVM_BIN="${LLVM_19_BIN}")
+    COMPILE_DEFINITIONS LLVM_BIN="${tools_bin}")
   target_link_libraries(gpusim-tests PRIVATE gpusim-hsa)
 else()
-  message(STATUS "Left out: the GCN simulator's tests (they need lld-19)")
+  message(STATUS "Left out: the GCN simulator's tests (they need lld)")
 endif()
 # An RPATH, unlike a RUNPATH, wins over a real driver on LD_LIBRARY_PATH.
 target_link_options(gpusim-tests PRIVATE LINKER:--disable-new-dtags)

@@ -2,6 +2,8 @@
 // Contexts, memory, and the properties of kernels.
 #include "Harness.h"
 
+#include <numeric>
+
 namespace gpusim::test {
 namespace {
 
@@ -60,6 +62,61 @@ TEST_F(Driver, CopiesAndFills) {
   size_t size = 0;
   EXPECT_OK(cuMemGetAddressRange_v2(&base, &size, buffer + 100));
   EXPECT_EQ(std::pair(base, size), std::pair(buffer, 4 * bufferWords));
+}
+
+TEST_F(Driver, CopiesRectanglesAndBoxes) {
+  Words host(24);
+  std::iota(host.begin(), host.end(), 0);
+  // Two columns of two rows of four, into rows of three.
+  CUDA_MEMCPY2D flat = {
+      {4, 1, CU_MEMORYTYPE_HOST, host.data(), 0, nullptr, 16},
+      {0, 0, CU_MEMORYTYPE_DEVICE, nullptr, buffer, nullptr, 12},
+      8,
+      2};
+  EXPECT_OK(cuMemcpy2D_v2(&flat));
+  EXPECT_EQ(read(6), (Words{5, 6, 0, 9, 10, 0}));
+
+  flat.from = flat.to;
+  flat.to.y = 2;
+  EXPECT_EQ(cuMemcpy2D_v2(&flat), CUDA_ERROR_INVALID_VALUE);
+  EXPECT_OK(cuMemcpy2DUnaligned_v2(&flat));
+  EXPECT_EQ(read(11), (Words{5, 6, 0, 9, 10, 0, 5, 6, 0, 9, 10}));
+  flat.to.xInBytes = 8;
+  EXPECT_EQ(cuMemcpy2DUnaligned_v2(&flat), CUDA_ERROR_INVALID_VALUE);
+
+  // The last column of the last two rows, from each of two layers of three.
+  CUDA_MEMCPY3D box = {{12, 1, 0, 0, CU_MEMORYTYPE_HOST, host.data(), 0,
+                        nullptr, nullptr, 16, 3},
+                       {0, 0, 0, 0, CU_MEMORYTYPE_DEVICE, nullptr, buffer,
+                        nullptr, nullptr, 4, 2},
+                       4,
+                       2,
+                       2};
+  EXPECT_OK(cuMemcpy3D_v2(&box));
+  EXPECT_EQ(read(4), (Words{7, 11, 19, 23}));
+  box.from.xInBytes = 0;
+  box.to.height = bufferWords;
+  expectFailure(CUDA_ERROR_INVALID_VALUE, {"4096-byte allocation"},
+                [&] { return cuMemcpy3D_v2(&box); });
+  EXPECT_EQ(read(2), (Words{7, 11}));
+}
+
+TEST_F(Driver, TellsWhatAPointerIs) {
+  auto typeOf = [](CUdeviceptr address) {
+    int type = 0;
+    return cuPointerGetAttribute(&type, CU_POINTER_ATTRIBUTE_MEMORY_TYPE,
+                                 address) == CUDA_SUCCESS
+               ? type
+               : -1;
+  };
+  void *pinned = nullptr;
+  EXPECT_OK(cuMemAllocHost_v2(&pinned, 8));
+  EXPECT_EQ(typeOf(buffer + 40), CU_MEMORYTYPE_DEVICE);
+  EXPECT_EQ(typeOf(reinterpret_cast<CUdeviceptr>(pinned)), CU_MEMORYTYPE_HOST);
+  EXPECT_EQ(typeOf(reinterpret_cast<CUdeviceptr>(&pinned)), -1);
+  EXPECT_EQ(cuPointerGetAttribute(static_cast<void *>(&pinned),
+                                  CU_POINTER_ATTRIBUTE_HOST_POINTER, buffer),
+            CUDA_ERROR_INVALID_VALUE);
 }
 
 TEST_F(Driver, ManagedMemoryTakesAtomics) {

@@ -272,6 +272,9 @@ TEST_F(Hsa, SmallDeviceReportsWhatItHas) {
   constexpr int wavesPerUnit = 0xa00a;
   constexpr int availableMemory = 0xa015;
   EXPECT_EQ(query(computeUnits), 3U);
+  char uuid[21] = "";
+  EXPECT_EQ(hsa_agent_get_info(gpu, 0xa011, uuid), 0);
+  EXPECT_TRUE(std::string(uuid).starts_with("GPU-") && std::strlen(uuid) == 20);
   EXPECT_EQ(query(wavesPerUnit), 40U);
   EXPECT_EQ(query(availableMemory), (1 << 20) - 4 * bufferWords);
   void *block = nullptr;

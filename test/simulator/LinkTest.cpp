@@ -133,6 +133,22 @@ TEST_F(Linking, HostFindsVariablesAndKernels) {
   EXPECT_EQ(cuModuleUnload(module), CUDA_ERROR_INVALID_HANDLE);
 }
 
+TEST_F(Linking, FindsAVisibleFunctionButDoesNotLaunchIt) {
+  load(kernel("", returning(".visible", "f", 0)));
+  CUfunction function = nullptr;
+  EXPECT_OK(cuModuleGetFunction(&function, module, "f"));
+  expectFailure(CUDA_ERROR_INVALID_HANDLE, {"f is not a kernel"},
+                [&] { return launch(function); });
+}
+
+// As GCC's mkoffload writes its tables.
+TEST_F(Linking, TakesDirectivesWithNoSpaceBetween) {
+  load(".version 6.0.target sm_50.file 1 \"<none>\".visible .global .u32 v = 7;"
+       ".entry test() { ret; }");
+  EXPECT_OK(cuModuleGetGlobal_v2(&buffer, nullptr, module, "v"));
+  EXPECT_EQ(read(1), Words{7});
+}
+
 TEST_F(Linking, RefusesTextThatItCannotRun) {
   expectLoadError(CUDA_ERROR_INVALID_PTX, "expected '.version'", "not PTX");
   expectLoadError(CUDA_ERROR_INVALID_PTX, "line 4", unit(".global .u32 = 1;"));

@@ -5,6 +5,7 @@
 #include "tools/warpstack/CudaToolkit.h"
 #include "tools/warpstack/Installation.h"
 #include "tools/warpstack/Process.h"
+#include "tools/warpstack/Toolchains.h"
 #include "tools/warpstack/Workspace.h"
 
 #include "llvm/ADT/StringExtras.h"
@@ -22,39 +23,81 @@ namespace {
 constexpr unsigned ProbeSeconds = 300;
 
 struct Pair {
-  StringRef name, compiler;
+  std::string name, compiler;
   /// An architecture is appended if they end in "=".
   StringRef flags;
   StringRef simulated, probe;
-  /// The offload runtime, as the compiler's -print-file-name finds it.
-  StringRef runtime;
-  StringRef packages;
+  /// The offload runtime's file, or a name for the compiler's -print-file-name.
+  std::string runtime;
+  /// Debian's.
+  std::string packages;
 };
 
-constexpr Pair Pairs[] = {
-    {"GCC for NVIDIA", "gcc-12", "-fopenmp -foffload=nvptx-none", "sm_80",
-     "probe.c", "libgomp-plugin-nvptx.so.1", "gcc-12 gcc-12-offload-nvptx"},
-    {"Clang for NVIDIA", "clang-19", "-fopenmp --offload-arch=", "sm_80",
-     "probe.c", "../../libomptarget.so",
-     "clang-19 clang-tools-19 libomp-19-dev"},
-    {"Clang CUDA", "clang++-22", "--offload-arch=", "sm_80", "probe.cu", "",
-     "clang-22 clang-tools-22"},
-    {"GCC for AMD", "gcc-12",
-     "-fopenmp -foffload=amdgcn-amdhsa -foffload-options=-march=", "gfx906",
-     "probe.c", "libgomp-plugin-gcn.so.1", "gcc-12 gcc-12-offload-amdgcn"},
-    {"Clang for AMD", "clang-19", "-fopenmp --offload-arch=", "gfx90a",
-     "probe.c", "../../libomptarget.so",
-     "clang-19 clang-tools-19 libomp-19-dev lld-19 rocm-device-libs"},
-};
+/// With the release's number, unless only the plain name is of that release.
+std::string commandOf(const Toolchain &toolchain, StringRef program) {
+  std::string numbered = (program + "-" + Twine(toolchain.release)).str();
+  if (sys::findProgramByName(numbered) || !sys::findProgramByName(program))
+    return numbered;
+  std::string version =
+      expectedToOptional(captureOutput({program.str(), "-dumpversion"}))
+          .value_or("");
+  return std::atoi(version.c_str()) == int(toolchain.release) ? program.str()
+                                                              : numbered;
+}
+
+void addGccPairs(const Toolchain &toolchain, std::vector<Pair> &pairs) {
+  std::string gcc = commandOf(toolchain, "gcc");
+  std::string packages =
+      toolchain.command() + " " + toolchain.command() + "-offload-";
+  if (toolchain.targets & workarounds::Nvptx)
+    pairs.push_back({toolchain.name() + " for NVIDIA", gcc,
+                     "-fopenmp -foffload=nvptx-none", "sm_80", "probe.c",
+                     "libgomp-plugin-nvptx.so.1", packages + "nvptx"});
+  if (toolchain.targets & workarounds::Amdgcn)
+    pairs.push_back(
+        {toolchain.name() + " for AMD", gcc,
+         "-fopenmp -foffload=amdgcn-amdhsa -foffload-options=-march=", "gfx906",
+         "probe.c", "libgomp-plugin-gcn.so.1", packages + "amdgcn"});
+}
+
+void addClangPairs(const Toolchain &toolchain, std::vector<Pair> &pairs) {
+  std::string clang = commandOf(toolchain, "clang");
+  std::string release = std::to_string(toolchain.release);
+  std::string packages = "clang-" + release + " clang-tools-" + release;
+  std::string withOpenMp = packages;
+  std::string runtime =
+      installedPath(toolchain.folder() + "openmp/lib/libomptarget.so");
+  if (!sys::fs::exists(runtime)) {
+    runtime = "../../libomptarget.so";
+    withOpenMp += " libomp-" + release + "-dev";
+  }
+  pairs.push_back({toolchain.name() + " for NVIDIA", clang,
+                   "-fopenmp --offload-arch=", "sm_80", "probe.c", runtime,
+                   withOpenMp});
+  pairs.push_back({toolchain.name() + " for AMD", clang,
+                   "-fopenmp --offload-arch=", "gfx90a", "probe.c", runtime,
+                   withOpenMp + " lld-" + release + " 'rocm-device-libs*'"});
+  pairs.push_back({toolchain.name() + " CUDA", commandOf(toolchain, "clang++"),
+                   "--offload-arch=", "sm_80", "probe.cu", "", packages});
+}
+
+/// Of the compilers that this installation has a plugin for.
+std::vector<Pair> listPairs() {
+  std::vector<Pair> pairs;
+  for (const Toolchain &toolchain : supportedToolchains())
+    if (sys::fs::exists(installedPath(toolchain.folder())))
+      (toolchain.family == CompilerFamily::Gcc ? addGccPairs : addClangPairs)(
+          toolchain, pairs);
+  return pairs;
+}
 
 void printRow(StringRef name, const Twine &text) {
-  outs() << "  " << left_justify(name, 18) << text << '\n';
+  outs() << "  " << left_justify(name, 21) << text << '\n';
   outs().flush();
 }
 
 std::string askCompiler(const Pair &pair, const Twine &question) {
-  Expected<std::string> answer =
-      captureOutput({pair.compiler.str(), question.str()});
+  Expected<std::string> answer = captureOutput({pair.compiler, question.str()});
   if (!answer)
     return toString(answer.takeError());
   return StringRef(*answer).split('\n').first.str();
@@ -64,21 +107,28 @@ bool isInstalled(const Pair &pair) {
   return bool(sys::findProgramByName(pair.compiler));
 }
 
-void listTools() {
+void listTools(ArrayRef<Pair> pairs) {
   outs() << "Compilers\n";
   StringSet<> listed;
-  for (const Pair &pair : Pairs)
+  for (const Pair &pair : pairs)
     if (listed.insert(pair.compiler).second)
       printRow(pair.compiler, isInstalled(pair) ? askCompiler(pair, "--version")
                                                 : "not found");
+  for (const Toolchain &toolchain : supportedToolchains())
+    if (!listed.contains(toolchain.command()) &&
+        sys::findProgramByName(toolchain.command()))
+      printRow(toolchain.command(), "warpstack was built without its plugin");
 
   outs() << "Offload runtimes\n";
-  for (const Pair &pair : Pairs) {
+  for (const Pair &pair : pairs) {
     if (pair.runtime.empty() || !isInstalled(pair))
       continue;
     SmallString<128> path;
     bool isMissing = bool(sys::fs::real_path(
-        askCompiler(pair, "-print-file-name=" + pair.runtime), path));
+        pair.runtime.starts_with("/")
+            ? pair.runtime
+            : askCompiler(pair, "-print-file-name=" + pair.runtime),
+        path));
     printRow(pair.name, isMissing ? "not found" : path.str());
   }
 
@@ -138,7 +188,7 @@ bool probe(const Pair &pair, ArrayRef<std::string> processors,
     printRow(pair.name, what + "\n      " + remedy);
     return false;
   };
-  std::string install = ("On Debian: apt install " + pair.packages).str();
+  std::string install = "On Debian: apt install " + pair.packages;
   if (!isInstalled(pair))
     return fail("no " + pair.compiler, install);
 
@@ -183,11 +233,12 @@ Expected<int> doctor(ArrayRef<const char *>) {
   Expected<std::string> folder = workspace.path();
   if (!folder)
     return folder.takeError();
-  listTools();
+  std::vector<Pair> pairs = listPairs();
+  listTools(pairs);
   std::vector<std::string> processors = listDevices();
   outs() << "Probes\n";
   bool anyWorks = false;
-  for (const Pair &pair : Pairs)
+  for (const Pair &pair : pairs)
     anyWorks |= probe(pair, processors, *folder);
   return anyWorks ? 0 : 1;
 }

@@ -15,8 +15,8 @@ namespace warpstack::gcc::nvptx {
 
 class LaneCopies {
 public:
-  explicit LaneCopies(const std::string &compilerFolder)
-      : archives(compilerFolder) {}
+  explicit LaneCopies(const std::string &libraryFolder)
+      : archives(libraryFolder) {}
 
   /// Copies the function and all that it needs. Gives the copy's name, or "" if
   /// there is nothing to copy from.

@@ -13,6 +13,8 @@ std::optional<uint64_t> deepestRecursion(std::string_view function) {
   constexpr std::pair<std::string_view, uint64_t> Known[] = {
       // It recurses after halving the array nine times.
       {"qsort", 8},
+      {"qsort_r", 8},
+      {"__bsd_qsort_r", 8},
       // It halves a double's exponent.
       {"__exp10", 11},
       // An unbuffered stream is printed through a buffered one.
@@ -23,11 +25,15 @@ std::optional<uint64_t> deepestRecursion(std::string_view function) {
       // %c and the like stand for formats, which in the C locale are plain.
       {"__strftime", 2},
       {"strptime_l", 2},
+      // Only for an empty task of libgomp's own; see the archive's
+      // Taskwait.cpp.
+      {"gomp_task_run_post_handle_dependers", 1},
       // A device has one task priority, so these trees stay empty.
       {"gomp_clear_parent_in_tree", 1},
       {"priority_tree_find", 1},
       {"priority_tree_next_task_1", 1},
-      {"splay_tree_foreach_internal", 1}};
+      {"splay_tree_foreach_internal", 1},
+      {"splay_tree_foreach_internal_lazy", 1}};
   for (const auto &[name, depth] : Known)
     if (name == function.substr(0, function.find('$')))
       return depth;
@@ -43,7 +49,7 @@ std::optional<int64_t> numberAfter(std::string_view text,
   return toInteger(text.substr(0, text.find(';')));
 }
 
-/// Nothing if the prologue is not one that GCC 12 prints.
+/// Nothing if the prologue is not one that GCC is known to print.
 std::optional<uint64_t> frameBytesOf(const Definition &function) {
   if (!function.mentions("__nvptx_stacks"))
     return 0;

@@ -29,8 +29,8 @@ Signature readSignature(std::string_view text, std::string_view function);
 
 class Libraries {
 public:
-  explicit Libraries(const std::string &compilerFolder)
-      : archives(compilerFolder + "/mgomp") {}
+  explicit Libraries(const std::string &libraryFolder)
+      : archives(libraryFolder + "/mgomp") {}
 
   /// Nothing if the libraries are known to lack the function.
   std::optional<LibraryStack> measure(std::string_view function);

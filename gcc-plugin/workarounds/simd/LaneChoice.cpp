@@ -18,7 +18,7 @@ gimple *findChoice(const SimdLoop &loop) {
   basic_block block = gimple_bb(loop.enter);
   while ((block = get_immediate_dominator(CDI_DOMINATORS, block)) &&
          block->index != ENTRY_BLOCK) {
-    auto *test = safe_dyn_cast<gcond *>(last_stmt(block));
+    gcond *test = testEnding(block);
     tree value = test ? gimple_cond_lhs(test) : NULL_TREE;
     if (value && TREE_CODE(value) == SSA_NAME &&
         isChoice(SSA_NAME_DEF_STMT(value)))

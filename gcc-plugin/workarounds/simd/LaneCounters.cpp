@@ -72,7 +72,7 @@ private:
 
   /// Finds the direction, and the first value that is not a trip's.
   bool readTest() {
-    auto *test = safe_dyn_cast<gcond *>(last_stmt(header));
+    gcond *test = testEnding(header);
     if (!test)
       return false;
     tree left = gimple_cond_lhs(test), right = gimple_cond_rhs(test);

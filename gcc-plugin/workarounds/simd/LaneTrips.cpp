@@ -54,7 +54,7 @@ bool mayWrap(gphi *counter) {
     return true;
   if (!TYPE_UNSIGNED(type))
     return false;
-  auto *test = safe_dyn_cast<gcond *>(last_stmt(gimple_bb(counter)));
+  gcond *test = testEnding(gimple_bb(counter));
   if (!test)
     return true;
   tree_code code = gimple_cond_code(test);

@@ -3,7 +3,7 @@
 
 #include "gcc-plugin/nvptx/libraries/Libraries.h"
 
-#include "gcc-plugin/core/Gcc.h"
+#include "gcc-plugin/core/Compat.h"
 
 namespace warpstack::gcc {
 namespace {
@@ -30,7 +30,7 @@ bool isOutlined(tree function) {
 bool isMarked(cgraph_node *function) {
   // `declare variant` has yet to choose among those that it refers to.
   ipa_ref *variant = nullptr;
-  for (unsigned index = 0; function->declare_variant_alt &&
+  for (unsigned index = 0; standsForVariants(*function) &&
                            function->iterate_reference(index, variant);
        ++index)
     if (hasAttribute(variant->referred->decl, Attribute))
@@ -41,7 +41,7 @@ bool isMarked(cgraph_node *function) {
 } // namespace
 
 void markWholeWarpFunctions(const Options &options) {
-  libraries.emplace(options.compilerFolder);
+  libraries.emplace(options.libraryFolder);
   cgraph_node *node = nullptr;
   // A pointer leads to the library's function, and never to a copy.
   FOR_EACH_FUNCTION(node) {

@@ -4,6 +4,7 @@
 // what stands in for that plugin, which dlopen then gives to libgomp.
 #include "entry-abi/workarounds/Runtime.h"
 #include "runtime-stubs/adapters/OwnFolder.h"
+#include "runtime-stubs/adapters/libgomp/Libgomp.h"
 
 #include <cstdlib>
 
@@ -21,7 +22,8 @@ constexpr char RuntimeVariable[] = "HSA_RUNTIME_LIB";
       nameShim, WARPSTACK_HSA_SHIM, "libhsa-runtime64.so.1");
   if (!shim)
     return;
-  if (warpstack::workarounds::isOnInRuntime("several-images"))
+  if (warpstack::workarounds::isOnInRuntime("several-images") &&
+      warpstack::gomp::libgompVersion() == 1)
     warpstack::loadShimBeside(nameShim, WARPSTACK_ADAPTER, "libgomp.so.1");
   setenv(RuntimeVariable, shim->c_str(), /*overwrite=*/1);
   reinterpret_cast<void (*)()>(

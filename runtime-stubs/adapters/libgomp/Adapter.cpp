@@ -17,15 +17,14 @@ using namespace warpstack::gomp;
 namespace {
 
 Status checkImageVersion(unsigned version) {
-  if (version == ImageVersion)
+  if (interfaceOf(version) <= NewestVersion && formatOf(version) == PtxFormat)
     return {};
-  auto spell = [](unsigned both) {
-    return std::to_string(both >> 16) + "." + std::to_string(both & 0xffff);
-  };
-  return Failure{FailureKind::Incompatible,
-                 "the image has libgomp interface version " + spell(version) +
-                     ", and this adapter knows version " + spell(ImageVersion) +
-                     "; build the program with GCC 12"};
+  return Failure{
+      FailureKind::Incompatible,
+      "the image has libgomp interface version " +
+          std::to_string(interfaceOf(version)) + "." +
+          std::to_string(formatOf(version)) +
+          ", which this adapter does not know; use a later warpstack"};
 }
 
 /// The device whose code has asked the program to end, or -1. It did so by a
@@ -40,34 +39,40 @@ extern "C" {
 bool GOMP_OFFLOAD_init_device(int ordinal) {
   if (!WARPSTACK_STOCK(init_device)(ordinal))
     return false;
-  Status opened = OffloadDevice::at(ordinal).open();
+  Status opened = OffloadDevice::at(ordinal).open(ordinal);
   if (!opened)
     printError(opened.error());
   return static_cast<bool>(opened);
 }
 
 bool GOMP_OFFLOAD_fini_device(int ordinal) {
+  if (isServingRequest())
+    return true;
   OffloadDevice::at(ordinal).close();
   return ordinal == exitingDevice || WARPSTACK_STOCK(fini_device)(ordinal);
 }
 
 int GOMP_OFFLOAD_load_image(int ordinal, unsigned version,
                             const ImageDescriptor *original,
-                            AddressRange **ranges) {
+                            AddressRange **ranges, uint64_t **reverseRegions,
+                            uint64_t *indirectFunctions) {
   if (Status known = checkImageVersion(version); !known) {
     printError(known.error());
     return -1;
   }
   OffloadDevice &device = OffloadDevice::at(ordinal);
+  if (isControlsImage(original))
+    return device.controls.load(*ranges);
   Image &image = device.imageOf(original);
   // It calls exit after some errors.
   expectFatalExit();
   int count =
-      WARPSTACK_STOCK(load_image)(ordinal, version, image.descriptor(), ranges);
+      WARPSTACK_STOCK(load_image)(ordinal, version, image.descriptor(), ranges,
+                                  reverseRegions, indirectFunctions);
   expectNoFatalExit();
   if (count < 0)
     return count;
-  Status added = device.addKernels(image, *ranges);
+  Status added = device.addImage(image, version, std::span(*ranges, count));
   if (added)
     return count;
   printError(added.error());
@@ -76,10 +81,14 @@ int GOMP_OFFLOAD_load_image(int ordinal, unsigned version,
 
 bool GOMP_OFFLOAD_unload_image(int ordinal, unsigned version,
                                const ImageDescriptor *original) {
-  if (!checkImageVersion(version))
+  if (!checkImageVersion(version) || isControlsImage(original) ||
+      isServingRequest())
     return true;
   OffloadDevice &device = OffloadDevice::at(ordinal);
-  const Image &image = device.imageOf(original);
+  Image &image = device.imageOf(original);
+  Status destructed = device.runDestructors(image);
+  if (!destructed)
+    printError(destructed.error());
   // A trap fails the calls of every thread, and any of them may end the
   // process.
   Registry::get().printFaults();
@@ -88,7 +97,19 @@ bool GOMP_OFFLOAD_unload_image(int ordinal, unsigned version,
       ordinal == exitingDevice ||
       WARPSTACK_STOCK(unload_image)(ordinal, version, image.descriptor());
   device.forgetImage(original);
-  return unloaded;
+  return destructed && unloaded;
+}
+
+bool GOMP_OFFLOAD_host2dev(int ordinal, void *to, const void *from,
+                           size_t bytes) {
+  return OffloadDevice::at(ordinal).controls.copy(to, from, bytes) ||
+         WARPSTACK_STOCK(host2dev)(ordinal, to, from, bytes);
+}
+
+bool GOMP_OFFLOAD_dev2host(int ordinal, void *to, const void *from,
+                           size_t bytes) {
+  return OffloadDevice::at(ordinal).controls.copy(to, from, bytes) ||
+         WARPSTACK_STOCK(dev2host)(ordinal, to, from, bytes);
 }
 
 // The stock plugin prints an error as soon as it fails, so it is asked only

@@ -1,16 +1,14 @@
-if(NOT WARPSTACK_GCC_NVPTX AND NOT WARPSTACK_GCC_AMDGCN)
-  return()
-endif()
-
 add_library(warpstack-gomp-adapter SHARED
   Adapter.cpp
   Discovery.cpp
   Forward.cpp
   NvptxForward.cpp
   OffloadDevice.cpp
+  ReverseOffload.cpp
   StockPlugin.cpp
   Teams.cpp
-  ../workarounds/Ending.cpp)
+  ../workarounds/Ending.cpp
+  ../workarounds/UnloadedControls.cpp)
 target_link_libraries(warpstack-gomp-adapter PRIVATE
   warpstack-registry warpstack-runtime gomp Threads::Threads ${CMAKE_DL_LIBS})
 set_target_properties(warpstack-gomp-adapter PROPERTIES
@@ -18,7 +16,8 @@ set_target_properties(warpstack-gomp-adapter PROPERTIES
   SOVERSION 1
   LIBRARY_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/lib/${adapter_directory})
 
-add_library(warpstack-gomp SHARED Loader.cpp ../workarounds/GompStreams.cpp)
+add_library(warpstack-gomp SHARED Loader.cpp
+  ../workarounds/DefaultDevice.cpp ../workarounds/GompStreams.cpp)
 target_compile_definitions(warpstack-gomp PRIVATE
   WARPSTACK_ADAPTER="${adapter_directory}/libgomp-plugin-nvptx.so.1")
 target_link_libraries(warpstack-gomp PRIVATE warpstack-abi ${CMAKE_DL_LIBS})

@@ -14,9 +14,6 @@ using namespace warpstack::gomp;
 
 namespace {
 
-// From GCC's gomp-constants.h.
-constexpr int NvidiaVendor = 5;
-constexpr int AmdVendor = 8;
 /// From libgomp-plugin.h: OpenMP 4 and OpenACC 2.
 constexpr unsigned Capabilities = 0xc;
 
@@ -59,13 +56,15 @@ std::optional<ImageTarget> targetOf(int vendor, const void *image) {
 
 std::string gccRemedy(const std::string &gpu) {
   if (gpu.starts_with("sm_")) {
-    // GCC 12 knows none after sm_80, and the driver takes PTX for older ones.
+    // Not every GCC knows those after sm_80, and the driver takes PTX for older
+    // ones.
     bool isKnown = std::stoi(gpu.substr(3)) < 80;
     return "compile and link with -foffload=nvptx-none" +
            (isKnown ? " -foffload-options=nvptx-none=-march-map=" + gpu : "");
   }
   if (gpu != "gfx803" && gpu != "gfx900" && gpu != "gfx906")
-    return "GCC 12 cannot offload to it, so use Clang, and " + clangRemedy(gpu);
+    return "warpstack supports no GCC that offloads to it, so use Clang, and " +
+           clangRemedy(gpu);
   return "compile and link with -foffload=amdgcn-amdhsa "
          "-foffload-options=amdgcn-amdhsa=-march=" +
          (gpu == "gfx803" ? "fiji" : gpu);
@@ -78,15 +77,17 @@ extern "C" {
 
 void warpstackNoteImage(unsigned version, const void *hostTable, int vendor,
                         const void *image) {
-  if (version >> 16 != InterfaceVersion)
+  if (interfaceOf(version) > NewestVersion)
     return;
+  if (interfaceOf(version) >= VersionWithControls)
+    image = static_cast<const uintptr_t *>(image) + 1;
   std::lock_guard lock(Programs::get().mutex);
   if (std::optional<ImageTarget> target = targetOf(vendor, image))
     Programs::get().images[hostTable].push_back(*target);
 }
 
 unsigned GOMP_OFFLOAD_version() {
-  return doesWithoutStockPlugin() ? InterfaceVersion
+  return doesWithoutStockPlugin() ? libgompVersion()
                                   : WARPSTACK_STOCK(version)();
 }
 
@@ -94,8 +95,10 @@ const char *GOMP_OFFLOAD_get_name() { return "nvptx"; }
 unsigned GOMP_OFFLOAD_get_caps() { return Capabilities; }
 int GOMP_OFFLOAD_get_type() { return NvidiaVendor; }
 
-int GOMP_OFFLOAD_get_num_devices() {
-  int count = doesWithoutStockPlugin() ? 0 : WARPSTACK_STOCK(get_num_devices)();
+int GOMP_OFFLOAD_get_num_devices(unsigned requirements) {
+  int count = doesWithoutStockPlugin()
+                  ? 0
+                  : WARPSTACK_STOCK(get_num_devices)(requirements);
   std::unique_lock lock(Programs::get().mutex);
   auto programs = std::exchange(Programs::get().images, {});
   lock.unlock();

@@ -11,12 +11,6 @@ union Property {
 };
 
 WARPSTACK_FORWARD(bool, free, (int device, void *memory), (device, memory))
-WARPSTACK_FORWARD(bool, host2dev,
-                  (int device, void *to, const void *from, size_t bytes),
-                  (device, to, from, bytes))
-WARPSTACK_FORWARD(bool, dev2host,
-                  (int device, void *to, const void *from, size_t bytes),
-                  (device, to, from, bytes))
 WARPSTACK_FORWARD(bool, dev2dev,
                   (int device, void *to, const void *from, size_t bytes),
                   (device, to, from, bytes))

@@ -2,7 +2,8 @@
 // For a library that stands in for one of libgomp's plugins.
 #pragma once
 
-#include <dlfcn.h>
+#include "runtime-stubs/adapters/libgomp/Libgomp.h"
+
 #include <string>
 
 // libgomp's services to its plugins.

@@ -1,5 +1,5 @@
 // SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
-// The interface between libgomp 12 and a device plugin, as far as the adapter
+// The interface between libgomp and a device plugin, as far as the adapter
 // looks into it. GCC installs no header for it.
 #pragma once
 
@@ -7,10 +7,28 @@
 
 namespace warpstack::gomp {
 
-/// GOMP_VERSION. Later releases change the signatures and structures below.
-constexpr unsigned InterfaceVersion = 1;
-/// What mkoffload registers an image with: the above, and the image's format.
-constexpr unsigned ImageVersion = InterfaceVersion << 16 | 1;
+/// The newest GOMP_VERSION that the adapter knows. Each adds arguments to a few
+/// calls, which an older plugin ignores.
+constexpr unsigned NewestVersion = 3;
+/// From this version on, an image is registered behind its `requires` clauses,
+/// and has a record of control variables.
+constexpr unsigned VersionWithControls = 2;
+/// From this version on, a launch gives libgomp's device code a pool in shared
+/// memory, and reverse offload copies through a queue.
+constexpr unsigned VersionWithPool = 3;
+
+/// mkoffload registers an image with the interface's version above its format.
+constexpr unsigned interfaceOf(unsigned imageVersion) {
+  return imageVersion >> 16;
+}
+constexpr unsigned formatOf(unsigned imageVersion) {
+  return imageVersion & 0xffff;
+}
+constexpr unsigned PtxFormat = 1;
+
+// From GCC's gomp-constants.h.
+constexpr int NvidiaVendor = 5;
+constexpr int AmdVendor = 8;
 
 struct PtxObject {
   const char *text;
@@ -31,9 +49,12 @@ struct ImageDescriptor {
   unsigned variableCount;
   const KernelName *kernels;
   unsigned kernelCount;
+  /// Padding, in an image of an earlier version.
+  unsigned indirectFunctionCount;
 };
 
-/// load_image yields one for each kernel, and then one for each variable.
+/// load_image yields one for each kernel, then one for each variable, and
+/// then one for the control variables.
 struct AddressRange {
   uintptr_t start;
   uintptr_t end;

@@ -6,6 +6,7 @@
 // Linking the adapter itself would let LD_LIBRARY_PATH choose the stock plugin,
 // and would put the adapter's functions in front of the other plugins' own.
 #include "runtime-stubs/adapters/OwnFolder.h"
+#include "runtime-stubs/adapters/libgomp/Libgomp.h"
 
 #include <cstdio>
 #include <dlfcn.h>
@@ -45,7 +46,10 @@ GOMP_offload_register_ver(unsigned version, const void *hostTable, int vendor,
   using Register = decltype(&GOMP_offload_register_ver);
   if (void *note = adapter() ? dlsym(adapter(), "warpstackNoteImage") : nullptr)
     reinterpret_cast<Register>(note)(version, hostTable, vendor, image);
-  static auto *stock = reinterpret_cast<Register>(
-      dlsym(dlopen("libgomp.so.1", RTLD_LAZY), __func__));
+  Register stock = WARPSTACK_LIBGOMP(GOMP_offload_register_ver);
   stock(version, hostTable, vendor, image);
+  if (void *keep =
+          adapter() ? dlsym(adapter(), "warpstackKeepControls") : nullptr)
+    reinterpret_cast<void (*)(Register, unsigned, int, const void *)>(keep)(
+        stock, version, vendor, image);
 }

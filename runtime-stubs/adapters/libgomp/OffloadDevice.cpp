@@ -2,9 +2,13 @@
 #include "runtime-stubs/adapters/libgomp/OffloadDevice.h"
 
 #include "runtime-stubs/adapters/Registry.h"
+#include "runtime-stubs/adapters/libgomp/Libgomp.h"
 #include "runtime-stubs/adapters/libgomp/Teams.h"
 #include "runtime-stubs/host/cuda/CudaDevice.h"
 #include "runtime-stubs/host/cuda/CudaDriver.h"
+
+#include <algorithm>
+#include <cstring>
 
 namespace warpstack::gomp {
 namespace {
@@ -23,6 +27,26 @@ constexpr abi::Tag UntaggedEntry = {
     .requirements = abi::WarpOwnsStack | abi::SlotPerBlock,
     .traits = abi::Unbounded,
     .reservedStackBytes = UntaggedReservedBytes};
+
+template <typename Work>
+Status inContext(Device &device, Work work) {
+  WARPSTACK_TRY(device.activate());
+  Status status = work();
+  device.deactivate();
+  return status;
+}
+
+/// A later libgomp does not know where an image of the first version keeps it.
+/// NVIDIA's devices are the first that libgomp numbers.
+Status tellDeviceNumber(Device &device, ModuleHandle module, int number) {
+  if (libgompVersion() < VersionWithControls)
+    return {};
+  auto variable = device.findVariable(module, "__gomp_device_num");
+  WARPSTACK_TRY(variable);
+  return *variable
+             ? device.writeAside((*variable)->address, &number, sizeof number)
+             : Status();
+}
 
 } // namespace
 
@@ -45,15 +69,16 @@ OffloadDevice &OffloadDevice::at(int ordinal) {
   return devices[ordinal];
 }
 
-Status OffloadDevice::open() {
+Status OffloadDevice::open(int number) {
+  ordinal = number;
   Result<const cuda::Driver *> driver = cuda::loadDriver();
   WARPSTACK_TRY(driver);
   const cuda::Driver &cu = **driver;
-  cuda::CUdevice ordinal = 0;
+  cuda::CUdevice device = 0;
   int registers = 0;
-  WARPSTACK_TRY(cu.check(cu.ctxGetDevice(&ordinal), "cuCtxGetDevice"));
+  WARPSTACK_TRY(cu.check(cu.ctxGetDevice(&device), "cuCtxGetDevice"));
   WARPSTACK_TRY(cu.check(
-      cu.deviceGetAttribute(&registers, MaxRegistersPerMultiprocessor, ordinal),
+      cu.deviceGetAttribute(&registers, MaxRegistersPerMultiprocessor, device),
       "cuDeviceGetAttribute"));
   registersPerMultiprocessor = registers;
 
@@ -70,9 +95,48 @@ void OffloadDevice::close() {
   std::lock_guard lock(running);
   Registry::get().removeContext(context);
   launcher = nullptr;
+  mailbox = nullptr;
 }
 
-Status OffloadDevice::addKernels(Image &image, const AddressRange *ranges) {
+Image &OffloadDevice::imageOf(const ImageDescriptor *original) {
+  std::lock_guard lock(imagesMutex);
+  return images.try_emplace(original, *original).first->second;
+}
+
+void OffloadDevice::forgetImage(const ImageDescriptor *original) {
+  std::lock_guard lock(imagesMutex);
+  images.erase(original);
+}
+
+Status OffloadDevice::addKernel(Image &image, FunctionHandle function,
+                                const std::string &name,
+                                const ImageFacts &facts) {
+  Result<Kernel> kernel =
+      launcher->describe(image.module, function, name, facts.of(name));
+  WARPSTACK_TRY(kernel);
+  // That misdescribes an untagged OpenACC kernel, but none comes to `run`.
+  if (kernel->tag.abiVersion == abi::UntaggedVersion)
+    kernel->tag = UntaggedEntry;
+  Registry::get().addKernel({launcher, image.module, *kernel});
+  return {};
+}
+
+Result<FunctionHandle> OffloadDevice::addOwnKernel(Image &image,
+                                                   const std::string &name,
+                                                   const ImageFacts &facts) {
+  const PtxObject &program = *image.descriptor()->objects;
+  if (std::string_view(program.text, program.size)
+          .find(".entry " + name + " ") == std::string_view::npos)
+    return nullptr;
+  Result<FunctionHandle> function =
+      launcher->device().findFunction(image.module, name);
+  WARPSTACK_TRY(function);
+  WARPSTACK_TRY(addKernel(image, *function, name, facts));
+  return function;
+}
+
+Status OffloadDevice::addImage(Image &image, unsigned version,
+                               std::span<AddressRange> ranges) {
   const cuda::Driver &cu = **cuda::loadDriver();
   const ImageDescriptor &descriptor = *image.descriptor();
   // The stock plugin keeps the cubin that it linked to itself, so this links
@@ -89,20 +153,73 @@ Status OffloadDevice::addKernels(Image &image, const AddressRange *ranges) {
     if (stock->name != &descriptor.kernels[index])
       return Failure{FailureKind::Incompatible,
                      "libgomp's nvptx plugin does not describe its kernels as "
-                     "GCC 12's does"};
+                     "the adapter expects"};
     // The stock plugin keeps its modules to itself.
-    WARPSTACK_TRY(
-        cu.callOptional("cuFuncGetModule", &image.module, stock->function));
-    Result<Kernel> kernel =
-        launcher->describe(image.module, stock->function, stock->name->name,
-                           facts->of(stock->name->name));
-    WARPSTACK_TRY(kernel);
-    // That misdescribes an untagged OpenACC kernel, but none comes to `run`.
-    if (kernel->tag.abiVersion == abi::UntaggedVersion)
-      kernel->tag = UntaggedEntry;
-    Registry::get().addKernel({launcher, image.module, *kernel});
+    ModuleHandle module = nullptr;
+    WARPSTACK_TRY(cu.callOptional("cuFuncGetModule", &module, stock->function));
+    std::unique_lock lock(imagesMutex);
+    image.module = module;
+    lock.unlock();
+    // This only stands for a region that runs on the host.
+    if (std::strstr(stock->name->name, "$nohost"))
+      continue;
+    WARPSTACK_TRY(addKernel(image, stock->function, stock->name->name, *facts));
   }
+
+  image.usesSharedPool = interfaceOf(version) >= VersionWithPool;
+  if (interfaceOf(version) >= VersionWithControls)
+    image.controls = controls.adopt(ranges.back(), text);
+  if (!image.module)
+    return {};
+  if (interfaceOf(version) < VersionWithControls)
+    WARPSTACK_TRY(tellDeviceNumber(launcher->device(), image.module, ordinal));
+  Result<bool> connected =
+      connectMailbox(launcher->device(), image.module, mailbox);
+  WARPSTACK_TRY(connected);
+  image.mayOffloadToHost = *connected;
+
+  auto constructor = addOwnKernel(image, abi::GccConstructorKernel, *facts);
+  WARPSTACK_TRY(constructor);
+  auto destructor = addOwnKernel(image, abi::GccDestructorKernel, *facts);
+  WARPSTACK_TRY(destructor);
+  WARPSTACK_TRY(runOnOneWarp(image, *constructor));
+  image.destructor = *destructor;
   return {};
+}
+
+Status OffloadDevice::runDestructors(Image &image) {
+  if (!launcher || launcher->isInherited() || launcher->fault())
+    return {};
+  return runOnOneWarp(image, std::exchange(image.destructor, nullptr));
+}
+
+Status OffloadDevice::runOnOneWarp(Image &image, FunctionHandle function) {
+  if (!function)
+    return {};
+  uint32_t lanes = launcher->device().properties().warpSize;
+  return launch(image, Registry::get().findKernel(function)->kernel,
+                {{1, 1, 1}, {lanes, 1, 1}}, nullptr);
+}
+
+Status OffloadDevice::launch(Image &image, const Kernel &kernel,
+                             Geometry geometry, void *arguments) {
+  if (image.usesSharedPool)
+    geometry.sharedBytes = sharedPoolBytes();
+  Device &device = launcher->device();
+  auto launchAndWait = [&]() -> Status {
+    WARPSTACK_TRY(controls.beforeLaunch(device, image.controls));
+    WARPSTACK_TRY(launcher->launchTeamsAndWait(
+        kernel, geometry, std::as_bytes(std::span(&arguments, 1))));
+    return controls.afterLaunch(device, image.controls);
+  };
+  if (image.mayOffloadToHost)
+    return inContext(device, [&] {
+      return serveRequests(device, ordinal, *mailbox,
+                           [&] { return inContext(device, launchAndWait); });
+    });
+  // If there are arguments, the stock plugin has just copied them on this
+  // thread, and has left the context current.
+  return arguments ? launchAndWait() : inContext(device, launchAndWait);
 }
 
 Status OffloadDevice::run(const StockKernel *stock, void *arguments,
@@ -112,28 +229,24 @@ Status OffloadDevice::run(const StockKernel *stock, void *arguments,
   if (!bound)
     return Failure{FailureKind::NotFound,
                    "libgomp asked for a kernel that is not loaded"};
+  std::unique_lock finding(imagesMutex);
+  Image &image = std::ranges::find_if(images, [&](const auto &entry) {
+                   return entry.second.module == bound->module;
+                 })->second;
+  finding.unlock();
+
   std::shared_lock together(libraryState, std::defer_lock);
   std::unique_lock alone(libraryState, std::defer_lock);
-  if (bound->kernel.tag.traits & abi::MayOverlap)
+  // The device has one mailbox.
+  if (bound->kernel.tag.traits & abi::MayOverlap && !image.mayOffloadToHost)
     together.lock();
   else
     alone.lock();
-
-  Device &device = launcher->device();
-  Geometry geometry = chooseGeometry(requests, *stock, device.properties(),
-                                     registersPerMultiprocessor);
-  auto launch = [&] {
-    return launcher->launchTeamsAndWait(
-        bound->kernel, geometry, std::as_bytes(std::span(&arguments, 1)));
-  };
-  // If there are arguments, the stock plugin has just copied them on this
-  // thread, and has left the context current.
-  if (arguments)
-    return launch();
-  WARPSTACK_TRY(device.activate());
-  Status ran = launch();
-  device.deactivate();
-  return ran;
+  return launch(image, bound->kernel,
+                chooseGeometry(requests, *stock,
+                               launcher->device().properties(),
+                               registersPerMultiprocessor),
+                arguments);
 }
 
 } // namespace warpstack::gomp

@@ -3,6 +3,8 @@
 #pragma once
 
 #include "runtime-stubs/adapters/libgomp/Interface.h"
+#include "runtime-stubs/adapters/libgomp/ReverseOffload.h"
+#include "runtime-stubs/adapters/workarounds/UnloadedControls.h"
 #include "runtime-stubs/host/Launcher.h"
 
 #include <shared_mutex>
@@ -18,8 +20,13 @@ public:
 
   const ImageDescriptor *descriptor() const { return &extended; }
 
-  /// Known once its kernels have been added.
+  // Known once it has been added.
   ModuleHandle module = nullptr;
+  ImageControls controls;
+  bool usesSharedPool = false;
+  bool mayOffloadToHost = false;
+  /// Null unless it has destructors.
+  FunctionHandle destructor = nullptr;
 
 private:
   std::string handshake;
@@ -36,17 +43,17 @@ public:
   static OffloadDevice &at(int ordinal);
 
   /// Works in the calling thread's context.
-  Status open();
+  Status open(int number);
   /// Waits for the threads that are in `run`.
   void close();
 
   /// The same object each time, since the stock plugin goes by its address.
-  Image &imageOf(const ImageDescriptor *original) {
-    return images.try_emplace(original, *original).first->second;
-  }
-  void forgetImage(const ImageDescriptor *original) { images.erase(original); }
-  /// `ranges` are what the stock plugin returned for the image.
-  Status addKernels(Image &image, const AddressRange *ranges);
+  Image &imageOf(const ImageDescriptor *original);
+  void forgetImage(const ImageDescriptor *original);
+  /// `ranges` are what the stock plugin returned. Runs the constructors.
+  Status addImage(Image &image, unsigned version,
+                  std::span<AddressRange> ranges);
+  Status runDestructors(Image &image);
 
   Status run(const StockKernel *kernel, void *arguments, void **requests);
 
@@ -55,12 +62,27 @@ public:
     return launcher->allocate(bytes);
   }
 
+  DeviceControls controls;
+
 private:
+  Status addKernel(Image &image, FunctionHandle function,
+                   const std::string &name, const ImageFacts &facts);
+  /// Null if the image does not have it.
+  Result<FunctionHandle> addOwnKernel(Image &image, const std::string &name,
+                                      const ImageFacts &facts);
+  Status launch(Image &image, const Kernel &kernel, Geometry geometry,
+                void *arguments);
+  Status runOnOneWarp(Image &image, FunctionHandle function);
+
+  int ordinal = 0;
   const void *context = nullptr;
   /// The registry's.
   Launcher *launcher = nullptr;
   uint32_t registersPerMultiprocessor = 0;
+  /// `run` looks into them without libgomp's lock.
+  std::mutex imagesMutex;
   std::map<const ImageDescriptor *, Image> images;
+  Mailbox *mailbox = nullptr;
   std::shared_mutex running;
   /// Stands for the device variables of GCC's libraries. A kernel that depends
   /// on them runs alone, as every kernel does under the stock plugin.

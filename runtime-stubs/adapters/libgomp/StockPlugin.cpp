@@ -46,12 +46,12 @@ void *openStockPlugin() {
               PathVariable});
 
   unsigned version = reinterpret_cast<unsigned (*)()>(askVersion)();
-  if (version != InterfaceVersion)
+  if (version > NewestVersion)
     fail({FailureKind::Incompatible,
           path + " has libgomp plugin interface version " +
-              std::to_string(version) + ", and this adapter knows version " +
-              std::to_string(InterfaceVersion) +
-              ", that of GCC 12; run the program with that libgomp"});
+              std::to_string(version) +
+              ", and this adapter knows those up to " +
+              std::to_string(NewestVersion) + "; use a later warpstack"});
   return plugin;
 }
 

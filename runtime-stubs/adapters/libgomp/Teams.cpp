@@ -2,6 +2,7 @@
 #include "runtime-stubs/adapters/libgomp/Teams.h"
 
 #include <algorithm>
+#include <cstdlib>
 
 namespace warpstack::gomp {
 namespace {
@@ -14,6 +15,7 @@ constexpr intptr_t NumTeams = 0x100;
 constexpr intptr_t ThreadLimit = 0x200;
 constexpr int ValueShift = 16;
 
+constexpr uint32_t DefaultPoolBytes = 8 * 1024;
 constexpr int64_t DefaultWarps = 8;
 /// The length of libgcc's __nvptx_stacks.
 constexpr int64_t MostWarps = 32;
@@ -52,6 +54,17 @@ Geometry chooseGeometry(void **requests, const StockKernel &kernel,
   teams = teams > 0 ? std::min(teams, resident) : resident;
   return {{static_cast<uint32_t>(teams), 1, 1},
           {device.warpSize, static_cast<uint32_t>(warps), 1}};
+}
+
+uint32_t sharedPoolBytes() {
+  static const uint32_t bytes = [] {
+    const char *text = secure_getenv("GOMP_NVPTX_LOWLAT_POOL");
+    char *end = nullptr;
+    uint64_t given = text ? std::strtoull(text, &end, 10) : UINT64_MAX;
+    // The stock plugin has complained of any other value.
+    return given <= UINT32_MAX && *end == 0 ? given : DefaultPoolBytes;
+  }();
+  return bytes;
 }
 
 } // namespace warpstack::gomp

@@ -11,4 +11,7 @@ Geometry chooseGeometry(void **requests, const StockKernel &kernel,
                         const DeviceProperties &device,
                         uint32_t registersPerMultiprocessor);
 
+/// The shared memory that a team gets for its low-latency allocations.
+uint32_t sharedPoolBytes();
+
 } // namespace warpstack::gomp

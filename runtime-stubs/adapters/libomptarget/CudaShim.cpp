@@ -82,6 +82,19 @@ CUresult cuModuleGetFunction(FunctionHandle *function, ModuleHandle module,
              : toDriverStatus(added, ErrorInvalidImage);
 }
 
+// libomptarget adds these up, to check the arguments that it will pass.
+CUresult cuFuncGetParamInfo(FunctionHandle function, size_t index,
+                            size_t *offset, size_t *bytes) {
+  const Registry::BoundKernel *bound = Registry::get().findKernel(function);
+  if (bound && (!bound->readiness || index >= bound->kernel.tag.ownArguments))
+    return ErrorInvalidValue;
+  Status asked =
+      cu().callOptional("cuFuncGetParamInfo", function, index, offset, bytes);
+  if (asked)
+    return Success;
+  return asked.error().driverCode ? asked.error().driverCode : ErrorNotFound;
+}
+
 CUresult cuLaunchKernel(FunctionHandle function, unsigned gridX, unsigned gridY,
                         unsigned gridZ, unsigned blockX, unsigned blockY,
                         unsigned blockZ, unsigned sharedBytes,

@@ -7,7 +7,9 @@
 #include <cstdint>
 #include <cstdio>
 #include <cstdlib>
+#include <cstring>
 #include <dlfcn.h>
+#include <link.h>
 #include <span>
 #include <strings.h>
 
@@ -47,7 +49,14 @@ void *findStock(const char *name) {
   if (void *next = dlsym(RTLD_NEXT, name))
     return next;
   // It came with a library that was opened with RTLD_LOCAL.
-  return dlsym(dlopen("libomptarget.so.19.1", RTLD_LAZY), name);
+  const char *path = nullptr;
+  dl_iterate_phdr(
+      [](dl_phdr_info *library, size_t, void *found) -> int {
+        *static_cast<const char **>(found) = library->dlpi_name;
+        return std::strstr(library->dlpi_name, "libomptarget.so") != nullptr;
+      },
+      static_cast<void *>(&path));
+  return dlsym(dlopen(path, RTLD_LAZY), name);
 }
 
 } // namespace

@@ -3,14 +3,15 @@
 // that is in one of the host's variables.
 //
 // A region's pointers are looked up among the mapped arrays. libomptarget keeps
-// one that it does not find, as OpenMP 5.1 asks, but libgomp 12 makes it null.
+// one that it does not find, as OpenMP 5.1 asks, but libgomp may make it null.
 // So this stands in front of libgomp, and passes streams by value.
 #include "entry-abi/FileService.h"
 #include "entry-abi/workarounds/Runtime.h"
+#include "runtime-stubs/adapters/libgomp/Libgomp.h"
+#include "runtime-stubs/adapters/workarounds/DefaultDevice.h"
 #include "runtime-stubs/host/files/OpenStreams.h"
 
 #include <cstdio>
-#include <dlfcn.h>
 #include <vector>
 
 namespace {
@@ -40,8 +41,7 @@ extern "C" [[gnu::visibility("default")]] void
 GOMP_target_ext(int device, void (*region)(void *), size_t count,
                 void **addresses, size_t *sizes, unsigned short *kinds,
                 unsigned flags, void **dependences, void **arguments) {
-  static auto *stock = reinterpret_cast<decltype(&GOMP_target_ext)>(
-      dlsym(dlopen("libgomp.so.1", RTLD_LAZY), "GOMP_target_ext"));
+  warpstack::settleDefaultDevice(device);
 
   static const bool isOn =
       warpstack::workarounds::isOnInRuntime("host-streams");
@@ -55,7 +55,7 @@ GOMP_target_ext(int device, void (*region)(void *), size_t count,
       changed.assign(kinds, kinds + count);
     changed[index] = PassedByValue;
   }
-  stock(device, region, count, addresses, sizes,
-        changed.empty() ? kinds : changed.data(), flags, dependences,
-        arguments);
+  WARPSTACK_LIBGOMP(GOMP_target_ext)(device, region, count, addresses, sizes,
+                                     changed.empty() ? kinds : changed.data(),
+                                     flags, dependences, arguments);
 }

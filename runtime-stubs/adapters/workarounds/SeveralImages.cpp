@@ -242,3 +242,9 @@ void GOMP_OFFLOAD_openacc_async_exec(void *kernel, size_t count, void **host,
 #pragma GCC visibility pop
 
 WARPSTACK_FORWARD(void *, alloc, (int device, size_t bytes), (device, bytes))
+WARPSTACK_FORWARD(bool, host2dev,
+                  (int device, void *to, const void *from, size_t bytes),
+                  (device, to, from, bytes))
+WARPSTACK_FORWARD(bool, dev2host,
+                  (int device, void *to, const void *from, size_t bytes),
+                  (device, to, from, bytes))

@@ -4,22 +4,21 @@
 # An offload compiler has no front end. So the host's compiles what is under
 # `#pragma omp declare target`, and whatever that calls, to GIMPLE, and the
 # offload compiler turns that into device code, with the plugin's checks.
-add_custom_target(warpstack-gcc-device ALL)
-
 set(common_sources CharacterTables.cpp NewAndDelete.cpp Report.cpp Taskloop.cpp
-  workarounds/Barriers.cpp ${WARPSTACK_DEVICE_FILE_SOURCES_FOR_GCC})
+  Taskwait.cpp workarounds/Barriers.cpp ${WARPSTACK_DEVICE_FILE_SOURCES_FOR_GCC})
 
 # Sets `gimple` to the objects that the host's compiler makes for a target.
 function(compile_to_gimple triple)
   cmake_parse_arguments(PARSE_ARGV 1 arg "" "" "SOURCES;FLAGS")
-  file(MAKE_DIRECTORY ${CMAKE_CURRENT_BINARY_DIR}/${triple})
+  file(MAKE_DIRECTORY ${CMAKE_CURRENT_BINARY_DIR}/${release}/${triple})
   set(objects)
   foreach(source ${arg_SOURCES})
     get_filename_component(source ${source} ABSOLUTE)
     get_filename_component(name ${source} NAME_WE)
-    set(object ${triple}/${name}.gimple.o)
+    set(object ${release}/${triple}/${name}.gimple.o)
     add_custom_command(OUTPUT ${object}
-      COMMAND ${WARPSTACK_GXX} -std=c++20 -O2 -Wall -Wextra
+      COMMAND ${GCC_${release}_CXX} -std=c++20 -O2 -Wall -Wextra
+        -Wno-deprecated-openmp
         $<$<BOOL:${WARPSTACK_WERROR}>:-Werror>
         -fopenmp -foffload=${triple} -flto -fno-exceptions -fno-rtti ${arg_FLAGS}
         -I${PROJECT_SOURCE_DIR} -MD -MF ${object}.d -MT ${object}
@@ -35,20 +34,24 @@ endfunction()
 # Makes the archive in `folder` from `gimple`. Sets `archive` to its path.
 function(build_archive folder library)
   cmake_parse_arguments(PARSE_ARGV 1 arg "" "" "COMPILE;ARCHIVE")
-  file(MAKE_DIRECTORY ${CMAKE_CURRENT_BINARY_DIR}/${folder})
+  file(MAKE_DIRECTORY ${CMAKE_CURRENT_BINARY_DIR}/${release}/${folder})
   set(members)
   foreach(object ${gimple})
     get_filename_component(name ${object} NAME_WE)
-    add_custom_command(OUTPUT ${folder}/${name}.o
-      COMMAND ${arg_COMPILE} -O2 -m64 -mgomp -fopenmp -foffload-abi=lp64
-        -fplugin=$<TARGET_FILE:warpstack-gcc-plugin>
+    set(member ${release}/${folder}/${name}.o)
+    # The link usually names a file for the `requires` clauses that it meets.
+    add_custom_command(OUTPUT ${member}
+      COMMAND ${CMAKE_COMMAND} -E env
+        GCC_OFFLOAD_OMP_REQUIRES_FILE=${member}.requires
+        ${arg_COMPILE} -O2 -m64 -mgomp -fopenmp -foffload-abi=lp64
+        -fplugin=$<TARGET_FILE:warpstack-gcc-plugin-${release}>
         -fplugin-arg-warpstack-library
-        -c -x lto ${object} -o ${folder}/${name}.o
-      DEPENDS ${object} warpstack-gcc-plugin
+        -c -x lto ${object} -o ${member}
+      DEPENDS ${object} warpstack-gcc-plugin-${release}
       VERBATIM)
-    list(APPEND members ${folder}/${name}.o)
+    list(APPEND members ${member})
   endforeach()
-  set(path ${WARPSTACK_GCC_OUTPUT_DIR}/${folder}/libwarpstack-${library}.a)
+  set(path ${GCC_${release}_OUTPUT}/${folder}/libwarpstack-${library}.a)
   add_custom_command(OUTPUT ${path}
     COMMAND ${CMAKE_COMMAND} -E rm -f ${path}
     COMMAND ${arg_ARCHIVE} ${path} ${members}
@@ -57,7 +60,7 @@ function(build_archive folder library)
   set(archive ${path} PARENT_SCOPE)
 endfunction()
 
-if(WARPSTACK_GCC_NVPTX)
+function(add_nvptx_archives)
   # Otherwise GCC would turn the loop in strlen into a call of strlen.
   set(keep_loops -fno-tree-loop-distribute-patterns)
   set(device_sources ${common_sources} NvptxStrndup.cpp
@@ -71,38 +74,42 @@ if(WARPSTACK_GCC_NVPTX)
       FLAGS -fno-pic -Wno-builtin-declaration-mismatch ${keep_loops})
     # PTX has no symbols for an index; nvptx-none-ld reads every member.
     build_archive(nvptx-none ${library}
-      COMPILE ${WARPSTACK_GCC_NVPTX_DRIVER} -fno-pic -Wa,--no-verify ${keep_loops}
+      COMPILE ${GCC_${release}_nvptx} -fno-pic -Wa,--no-verify ${keep_loops}
       ARCHIVE ${CMAKE_AR} rcSD)
     list(APPEND archives ${archive})
   endforeach()
-  add_custom_target(warpstack-gcc-device-nvptx DEPENDS ${archives})
-  add_dependencies(warpstack-gcc-device warpstack-gcc-device-nvptx)
-endif()
+  add_custom_target(warpstack-gcc-${release}-nvptx ALL DEPENDS ${archives})
+endfunction()
 
-if(WARPSTACK_GCC_AMDGCN)
+function(add_amdgcn_archives)
   # Vector registers would make every frame a few KiB larger.
   compile_to_gimple(amdgcn-amdhsa SOURCES ${common_sources} AmdgcnTrees.cpp
     amdgcn/Console.cpp amdgcn/Fortran.cpp amdgcn/SystemCalls.cpp
     FLAGS -DWARPSTACK_GCC_AMDGCN -fPIC -fno-tree-vectorize)
-  execute_process(COMMAND ${WARPSTACK_GCC_AMDGCN_DRIVER} -print-prog-name=ar
+  execute_process(COMMAND ${GCC_${release}_amdgcn} -print-prog-name=ar
     OUTPUT_VARIABLE archiver OUTPUT_STRIP_TRAILING_WHITESPACE)
 
   # An object suits one processor. Take each for which GCC has its libraries.
   set(archives)
   foreach(processor fiji gfx900 gfx906 gfx908)
     execute_process(
-      COMMAND ${WARPSTACK_GCC_AMDGCN_DRIVER} -march=${processor}
+      COMMAND ${GCC_${release}_amdgcn} -march=${processor}
         -print-file-name=crt0.o
       OUTPUT_VARIABLE start OUTPUT_STRIP_TRAILING_WHITESPACE)
     get_filename_component(libraries ${start} DIRECTORY)
     if(EXISTS ${libraries}/libgomp.a)
       build_archive(amdgcn-amdhsa/${processor} device
-        COMPILE ${WARPSTACK_GCC_AMDGCN_DRIVER} -march=${processor} -fPIC
+        COMPILE ${GCC_${release}_amdgcn} -march=${processor} -fPIC
           -fno-tree-vectorize
         ARCHIVE ${archiver} rcsD)
       list(APPEND archives ${archive})
     endif()
   endforeach()
-  add_custom_target(warpstack-gcc-device-amdgcn DEPENDS ${archives})
-  add_dependencies(warpstack-gcc-device warpstack-gcc-device-amdgcn)
-endif()
+  add_custom_target(warpstack-gcc-${release}-amdgcn ALL DEPENDS ${archives})
+endfunction()
+
+foreach(release ${WARPSTACK_GCC_RELEASES})
+  foreach(target ${GCC_${release}_TARGETS})
+    cmake_language(CALL add_${target}_archives)
+  endforeach()
+endforeach()

@@ -149,6 +149,8 @@ template <typename Combine>
 void reduce(Warp &warp, const Instruction &instruction, LaneMask lanes) {
   const Grid &grid = warp.grid;
   LaneMask members = grid.exchangeMembers;
+  if (members == 0)
+    return;
   auto total = static_cast<int64_t>(grid.exchange[firstLane(members)]);
   forEachLane(members & (members - 1), [&](unsigned lane) {
     total = Combine()(total, static_cast<int64_t>(grid.exchange[lane]));

@@ -2,15 +2,15 @@
 // refuses to run, though the driver does not notice the missing arguments.
 //
 // RUN: %cc -O2 -c %s -o %t.o
-// DEFINE: %{link} = %stock-cc -O2 %t.o -o %t \
-// DEFINE:   -Xlinker --offload-opt=-load-pass-plugin=%passes
+// DEFINE: %{link} = %clang -O2 -fopenmp %offload %t.o -o %t $(warpstack flags \
+// DEFINE:   %clang -O2 -fopenmp %offload | sed 's/ -lwarpstack-omptarget//')
 // RUN: not %{link} 2>&1 | FileCheck %s --check-prefix=LINK
 // LINK: undefined reference to {{.}}__warpstack_omptarget_adapter_v2
 //
 // RUN: %{link} -Wl,--defsym=__warpstack_omptarget_adapter_v2=0
 // RUN: env GPUSIM_CHECK_ARGUMENTS=0 %fails %run -- %t 2>&1 | FileCheck %s
-// On AMD devices libomptarget notices first.
-// CHECK: {{this kernel needs the warpstack runtime|Mismatch of kernel arguments}}
+// libomptarget may notice first. On AMD only our runtime could print the words.
+// CHECK: {{this kernel needs the warpstack runtime|ismatch (of|in) kernel arguments|hardware trap}}
 //
 // A device link without the plugin says so too.
 // RUN: not %stock-cc -O2 %t.o -o %t 2>&1 | FileCheck %s --check-prefix=PLUGIN

@@ -3,14 +3,14 @@
 // simd lanes, and keeps its variables out of the host's table.
 //
 // RUN: target=%if nvptx %{nvptx-none%} %else %{amdgcn-amdhsa%}
-// RUN: g++-12 -O2 -fopenmp -foffload=$target -flto -fno-pic -DMEMBER \
+// RUN: %gxx -O2 -fopenmp -foffload=$target -flto -fno-pic -DMEMBER \
 // RUN:   -I %S/../../Inputs -c %s -o %t.gimple.o
-// RUN: x86_64-linux-gnu-accel-$target-gcc-12 -O2 -m64 -mgomp -fopenmp \
+// RUN: env GCC_OFFLOAD_OMP_REQUIRES_FILE=%t.requires %accel -O2 -m64 -mgomp -fopenmp \
 // RUN:   %if nvptx %{ -fno-pic -Wa,--no-verify %} %else %{ -fPIC -march=%arch %} \
-// RUN:   -foffload-abi=lp64 -fplugin=%build/lib/warpstack/gcc-12/warpstack.so \
+// RUN:   -foffload-abi=lp64 -fplugin=%gcc-files/warpstack.so \
 // RUN:   -fplugin-arg-warpstack-library -c -x lto %t.gimple.o -o %t.member.o
 // RUN: rm -rf %t.d && mkdir %t.d && llvm-ar rc %t.d/libmember.a %t.member.o
-// RUN: echo 'int member(int id) { return 0; }' | gcc-12 -xc -c - -o %t.host.o
+// RUN: echo 'int member(int id) { return 0; }' | %gcc -xc -c - -o %t.host.o
 // RUN: %cxx -O2 %s %t.host.o -o %t \
 // RUN:   -foffload-options='%if amdgcn %{-Wl,%}-L%t.d -lmember'
 // RUN: %passes-on-device %t

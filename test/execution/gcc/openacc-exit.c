@@ -2,7 +2,7 @@
 // OpenACC code on nvptx cannot pass a status on, and says so.
 //
 // REQUIRES: nvptx
-// RUN: warpstack cc gcc-12 -O2 -fopenacc -foffload=nvptx-none %s -o %t
+// RUN: warpstack cc %gcc -O2 -fopenacc -foffload=nvptx-none %s -o %t
 // RUN: %fails %run -- %t 2>&1 | FileCheck %s
 
 #include <stdlib.h>

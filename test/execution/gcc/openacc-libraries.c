@@ -1,8 +1,8 @@
 // SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
 // A program and a library each have OpenACC kernels, in one queue.
 //
-// RUN: warpstack cc gcc-12 -O2 -fopenacc %offload -DLIBRARY -shared -fPIC %s -o %t.so
-// RUN: warpstack cc gcc-12 -O2 -fopenacc %offload -I %S/../../Inputs %s %t.so -o %t
+// RUN: warpstack cc %gcc -O2 -fopenacc %offload -DLIBRARY -shared -fPIC %s -o %t.so
+// RUN: warpstack cc %gcc -O2 -fopenacc %offload -I %S/../../Inputs %s %t.so -o %t
 // RUN: %passes-on-device %t
 
 static void step(int *values) {

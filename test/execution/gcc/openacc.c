@@ -2,7 +2,7 @@
 // OpenACC runs through the adapter as it does without it.
 //
 // REQUIRES: nvptx
-// DEFINE: %{acc} = gcc-12 -O2 -fopenacc -foffload=nvptx-none -I %S/../../Inputs
+// DEFINE: %{acc} = %gcc -O2 -fopenacc -foffload=nvptx-none -I %S/../../Inputs
 // RUN: warpstack cc %{acc} %s -o %t && %small-device %passes-on-device %t
 // RUN: warpstack cc --no-plugin %{acc} %s -o %t.stock
 // RUN: %small-device %passes-on-device %t.stock

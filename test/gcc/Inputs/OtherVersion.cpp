@@ -21,6 +21,6 @@ extern "C" int plugin_init(Plugin *plugin, Version *version) {
   void *library = dlopen(plugin->arguments[0].value, RTLD_NOW);
   auto *start = (decltype(&plugin_init))dlsym(library, "plugin_init");
   Version other = *version;
-  other.release = "13.1.0";
+  other.release = "99.1.0";
   return start(plugin, &other);
 }

@@ -2,7 +2,7 @@
 // A frame's check is 3 instructions and an alloca's 4, before any store.
 //
 // RUN: %gcn %t %cc -O2 -g %s | FileCheck %s --check-prefixes=CHECK,OPTIMIZED
-// RUN: %gcn %t.O0 warpstack cc gcc-12 -O0 -g -fopenmp -foffload=amdgcn-amdhsa \
+// RUN: %gcn %t.O0 warpstack cc %gcc -O0 -g -fopenmp -foffload=amdgcn-amdhsa \
 // RUN:   -foffload-options=-march=gfx900 %s | FileCheck %s
 // RUN: grep -a 'variable at .*checks.c:[[:digit:]]' %t.hsaco
 //

@@ -1,7 +1,7 @@
 // SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
 // The entry, tag and table, assembled and linked for each processor of GCC 12.
 //
-// DEFINE: %{for} = warpstack cc gcc-12 -O2 -fopenmp -foffload=amdgcn-amdhsa %s
+// DEFINE: %{for} = warpstack cc %gcc -O2 -fopenmp -foffload=amdgcn-amdhsa %s
 // RUN: %gcn %t %{for} -foffload-options=-march=gfx900 \
 // RUN:   | FileCheck %s -DPROCESSOR=gfx900 -D#RESERVED=36800
 // RUN: %gcn %t %{for} | FileCheck %s -DPROCESSOR=gfx803 -D#RESERVED=53184

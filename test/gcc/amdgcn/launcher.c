@@ -2,7 +2,7 @@
 // What `warpstack cc` adds for amdgcn.
 //
 // The archive is that of the last -march that reaches this target.
-// DEFINE: %{flags} = warpstack flags gcc-12 -fopenmp
+// DEFINE: %{flags} = warpstack flags %gcc -fopenmp
 // RUN: %{flags} | grep amdgcn-amdhsa/fiji/libwarpstack-device.a
 // RUN: %{flags} -foffload=amdgcn-amdhsa=-march=gfx900 | grep /gfx900/lib
 // RUN: %{flags} -foffload-options='-march=gfx900 -O1 -march=gfx906' \
@@ -11,7 +11,7 @@
 // RUN: %{flags} -foffload=amdgcn-amdhsa | not grep -e nvptx -e quiet-gcn
 //
 // With no target named and no GPU, it links and runs without a word.
-// RUN: warpstack cc gcc-12 -O2 -fopenmp %s -o %t 2>&1 | count 0
+// RUN: warpstack cc %gcc -O2 -fopenmp %s -o %t 2>&1 | count 0
 // RUN: %t 2>&1 | count 0
 
 #include <assert.h>

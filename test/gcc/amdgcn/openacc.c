@@ -2,7 +2,7 @@
 // An OpenACC kernel that uses no stack keeps its code. Another keeps its
 // private segment, with room for its frames and the reserved bytes.
 //
-// DEFINE: %{acc} = gcc-12 -O2 -fopenacc -foffload=amdgcn-amdhsa \
+// DEFINE: %{acc} = %gcc -O2 -fopenacc -foffload=amdgcn-amdhsa \
 // DEFINE:   -foffload-options=-march=%arch %s
 // RUN: %gcn %t warpstack cc %{acc} > %t.ours
 // RUN: %gcn %t.stock warpstack cc --no-plugin %{acc} > %t.theirs

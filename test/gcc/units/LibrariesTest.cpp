@@ -1,6 +1,7 @@
 // SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
 // Holds the layout's constants against the libraries that are installed.
 #include "gcc-plugin/nvptx/libraries/Libraries.h"
+#include "entry-abi/releases/Gcc.h"
 #include "gcc-plugin/entries/Teams.h"
 #include "gcc-plugin/nvptx/Layout.h"
 
@@ -12,6 +13,13 @@ using namespace warpstack::gcc;
 using namespace warpstack::gcc::nvptx;
 
 namespace {
+
+std::string setting(const char *name) {
+  const char *value = std::getenv(name);
+  return value ? value : "";
+}
+
+std::string libraryFolder() { return setting("LIBRARY_FOLDER"); }
 
 uint64_t bytesOf(Libraries &libraries, std::string_view function) {
   return libraries.measure(function).value().bytes;
@@ -31,21 +39,22 @@ std::string obstacleIn(const std::string &body) {
 }
 
 TEST(Libraries, EveryFunctionFitsTheRedZone) {
-  Libraries libraries(COMPILER_FOLDER);
+  Libraries libraries(libraryFolder());
   std::vector<std::string_view> functions = libraries.allFunctions();
   EXPECT_GT(functions.size(), 2000U);
   for (std::string_view function : functions) {
     LibraryStack stack = libraries.measure(function).value();
     EXPECT_LE(stack.bytes, RedZoneBytes) << function;
-    bool isInternal = function.starts_with("backtrace_") ||
-                      function == "cleanup_glue" ||
-                      function == "_reclaim_reent";
-    EXPECT_TRUE(isInternal || stack.obstacle.empty()) << stack.obstacle;
+    // Calls of these are refused, as the depth depends on the data.
+    bool isRefused = function.starts_with("backtrace_");
+    for (const char *name : {"cleanup_glue", "collect_", "trecurse"})
+      isRefused |= stack.obstacle.starts_with(name);
+    EXPECT_TRUE(isRefused || stack.obstacle.empty()) << stack.obstacle;
   }
 }
 
 TEST(Libraries, ParallelRegionsFitTheirAllowance) {
-  Libraries libraries(COMPILER_FOLDER);
+  Libraries libraries(libraryFolder());
   for (std::string_view function : libraries.allFunctions()) {
     if (function.starts_with("GOMP_parallel")) {
       EXPECT_LE(bytesOf(libraries, function), CallbackBytes) << function;
@@ -54,7 +63,7 @@ TEST(Libraries, ParallelRegionsFitTheirAllowance) {
 }
 
 TEST(Libraries, CountsCalleesAndRecursion) {
-  Libraries libraries(COMPILER_FOLDER);
+  Libraries libraries(libraryFolder());
   EXPECT_EQ(bytesOf(libraries, "memcpy"), 0U);
   EXPECT_GT(bytesOf(libraries, "sin"), bytesOf(libraries, "__kernel_rem_pio2"));
   EXPECT_GT(bytesOf(libraries, "__kernel_rem_pio2"), 128U);
@@ -74,7 +83,7 @@ TEST(Libraries, SaysWhatItCannotMeasure) {
 
 TEST(Libraries, KnowsWhatLanesCanCall) {
   using enum Libraries::LaneUse;
-  Libraries libraries(COMPILER_FOLDER);
+  Libraries libraries(libraryFolder());
   for (const char *function : {"sqrt", "memcpy", "malloc", "__assert_func"})
     EXPECT_EQ(libraries.laneUseOf(function), Directly) << function;
   EXPECT_EQ(libraries.laneUseOf("sin"), ThroughCopy);
@@ -82,21 +91,24 @@ TEST(Libraries, KnowsWhatLanesCanCall) {
 }
 
 TEST(Libraries, TasksHaveTheKnownLayout) {
-  Archives archives(COMPILER_FOLDER "/mgomp");
+  Archives archives(libraryFolder() + "/mgomp");
   auto has = [&](const char *function, const std::string &text) {
     return archives.find(function)->mentions(text);
   };
+  uint64_t growth =
+      warpstack::releases::gccTaskGrowth(std::stoi(setting("RELEASE")));
   auto at = [](uint64_t offset) { return "+" + std::to_string(offset) + "]"; };
   EXPECT_TRUE(has("gomp_new_icv", at(ThreadTaskOffset)));
-  EXPECT_TRUE(has("gomp_new_icv", "," + std::to_string(TaskBytes) + ";"));
+  EXPECT_TRUE(
+      has("gomp_new_icv", "," + std::to_string(TaskBytes + growth) + ";"));
   EXPECT_TRUE(has("omp_set_num_threads",
-                  "," + std::to_string(TaskThreadsOffset) + ";"));
+                  "," + std::to_string(TaskThreadsOffset + growth) + ";"));
   EXPECT_TRUE(
       has("GOMP_teams4", at(TaskThreadLimitOffset - TaskThreadsOffset)));
 }
 
 TEST(Libraries, FindsHiddenState) {
-  Libraries libraries(COMPILER_FOLDER);
+  Libraries libraries(libraryFolder());
   for (const char *function : {"rand", "strtok", "gmtime", "lgamma"})
     EXPECT_TRUE(libraries.usesNewlibState(function)) << function;
   for (const char *function :
@@ -105,7 +117,7 @@ TEST(Libraries, FindsHiddenState) {
 }
 
 TEST(Libraries, KnowsWhatItLacks) {
-  EXPECT_FALSE(Libraries(COMPILER_FOLDER).measure("no_such_function"));
+  EXPECT_FALSE(Libraries(libraryFolder()).measure("no_such_function"));
 }
 
 } // namespace

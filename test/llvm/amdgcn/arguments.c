@@ -3,8 +3,8 @@
 // of bitcode runs the plugin.
 //
 // The installed linker reads only the bitcode of LLVM 19.
-// RUN: %to-gcn -mcpu=gfx90a -O2 %if testing-llvm-19 %{ -flto %} -c %s -o %t.o
-// RUN: %if testing-llvm-19 %{ %to-gcn -mcpu=gfx90a -flto %} %else %{ %link-gcn %} \
+// RUN: %to-gcn -mcpu=gfx90a -O2 %if !clang-21+ %{ -flto %} -c %s -o %t.o
+// RUN: %if !clang-21+ %{ %to-gcn -mcpu=gfx90a -flto %} %else %{ %link-gcn %} \
 // RUN:   %t.o -o %t
 // RUN: warpstack inspect --check %t
 // RUN: warpstack inspect %t | FileCheck %s

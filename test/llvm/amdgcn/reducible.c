@@ -7,7 +7,7 @@
 // CHECK-LABEL: CycleInfo for function: visit{{$}}
 // CHECK-NEXT: depth=1: entries({{[^ ]+}})
 // CHECK-NOT: entries({{[^ )]+}} {{.*}})
-// RUN: %if testing-llvm-19 %{ grep -q amdgpu-prealloc-sgpr-spill-vgprs %t.ll %}
+// RUN: %if !clang-21+ %{ grep -q amdgpu-prealloc-sgpr-spill-vgprs %t.ll %}
 //
 // RUN: %gcn-llc -mcpu=gfx90a -stop-before=amdgpu-isel %t.ll -o - | FileCheck %s --check-prefix=LATCH
 // LATCH-LABEL: define {{.*}}@visit(

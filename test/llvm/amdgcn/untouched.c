@@ -8,7 +8,7 @@
 // RUN:   | diff - %t.alone
 // RUN: %to-gcn -mcpu=gfx90a -O2 -S %s -o - | %{body} > %t.body
 // RUN: %stock-to-gcn -mcpu=gfx90a -O2 -S %s -o - \
-// RUN:   %if testing-llvm-19 %{ -mllvm -sgpr-regalloc=basic %} \
+// RUN:   %if !clang-21+ %{ -mllvm -sgpr-regalloc=basic %} \
 // RUN:   | %{body} | diff - %t.body
 // RUN: grep -q s_endpgm %t.alone
 // RUN: grep -q s_endpgm %t.body

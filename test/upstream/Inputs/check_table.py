@@ -20,10 +20,7 @@ assert sorted(path.stem for path in tests) == names, (
     {path.stem for path in tests} ^ set(names))
 folders = {path.stem: path.parent.name for path in tests}
 for name, releases, *_ in rows:
-    # Only Clang 19 builds OpenMP programs.
-    allowed = {"gcc-12": ["gcc"], "llvm-19": ["clang", "llvm"]}
-    proved = releases.split("(")[0]
-    assert folders[name] in allowed.get(proved, ["llvm"]), name
+    assert (folders[name] == "gcc") == releases.startswith("gcc"), name
 
 manual = (source / "docs/toolchain-faults.md").read_text()
 listed = re.findall(r"(?m)^\| `([a-z-]+)` \|", manual)

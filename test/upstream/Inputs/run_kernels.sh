@@ -11,7 +11,7 @@ sm_*) target=(--target=nvptx64-nvidia-cuda "-march=$SIMULATED_ARCH" -S) ;;
 esac
 warpstack cc --frame-threshold=0 "${@:4}" -w "${target[@]}" -nogpulib \
   -ffreestanding "$include" "$source" -o "$output.image"
-gcc-12 -w "$include" "-I$build/include" "$source" -o "$output" \
+gcc -w "$include" "-I$build/include" "$source" -o "$output" \
   "-L$build/lib" -lwarpstack "-Wl,-rpath,$build/lib"
 WARPSTACK_HARDWARE_STACK_SIZE=${WARPSTACK_HARDWARE_STACK_SIZE:-32K} \
   timeout 60 warpstack run "--sim=$SIMULATED_ARCH" --stack-size=1M \

@@ -7,7 +7,6 @@ fault in a release that the table leaves out.
 """
 import os
 import re
-import subprocess
 
 import lit.formats
 import lit.Test
@@ -15,27 +14,10 @@ import lit.Test
 SWITCH = "WARPSTACK_NO_WORKAROUND"
 
 
-def read_table(warpstack):
-    """Gives each workaround's family, range of releases, and targets."""
-    table = {}
-    for line in subprocess.check_output([warpstack, "workarounds"],
-                                        text=True).splitlines():
-        name, releases, targets = line.split()[:3]
-        # No program is known to fail under those in parentheses.
-        releases = releases.split("(")[0]
-        numbers = [int(each) for each in re.findall(r"\d+", releases)]
-        table[name] = (releases.split("-")[0],
-                       range(numbers[0], numbers[-1] + 1), targets.split(","))
-    return table
-
-
 class TwoWayTest(lit.formats.ShTest):
-    def __init__(self, table, family, release, target):
+    def __init__(self, applying):
         super().__init__(execute_external=True)
-        self.applying = {
-            name for name, (its_family, releases, targets) in table.items()
-            if its_family == family and release in releases
-            and target in targets}
+        self.applying = applying
 
     def execute(self, test, lit_config):
         name = os.path.splitext(test.path_in_suite[-1])[0]

@@ -1,8 +1,9 @@
 // SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
-// CUDA 12 is on the path.
+// CUDA 13 is on the path.
 //
-// RUN: env PATH=%cuda/bin:$PATH %cc -O2 %s -o %t && %passes-on-device %t
-// FAULT: sm_35|sm_30
+// REQUIRES: cuda-13
+// RUN: env PATH=%cuda-13/bin:$PATH %cc -O2 %s -o %t && %passes-on-device %t
+// FAULT: Value 'sm_[0-9]+' is not defined
 
 #include "check.h"
 

@@ -7,6 +7,8 @@
 
 #include "llvm/ADT/STLExtras.h"
 #include "llvm/ADT/StringExtras.h"
+#include "llvm/BinaryFormat/Magic.h"
+#include "llvm/Support/MemoryBuffer.h"
 
 using namespace llvm;
 
@@ -60,21 +62,31 @@ bool compilesCuda(const Invocation &invocation) {
          invocation.has("-xcu");
 }
 
-Language languageOf(const Invocation &invocation, unsigned version,
-                    ArrayRef<StringRef> targets) {
+/// Whether it compiles a source, or links an object that has target regions.
+bool hasOpenMpDeviceCode(const Invocation &invocation) {
+  return any_of(invocation.linkerWords(), [](StringRef word) {
+    auto file = MemoryBuffer::getFile(word);
+    return file &&
+           (identify_magic((*file)->getBuffer()) == file_magic::unknown ||
+            (*file)->getBuffer().contains("__omp_offloading_"));
+  });
+}
+
+Language languageOf(const Invocation &invocation, ArrayRef<StringRef> targets) {
   if (compilesCuda(invocation))
     return Language::Cuda;
   bool openMp = invocation.has("-fopenmp") || invocation.has("-fopenmp=libomp");
   bool offloads =
       invocation.has("--offload-link") || any_of(targets, [](StringRef target) {
-        return !target.starts_with("x86_64");
+        return isNvidia(target) || isAmd(target) || target == "native";
       });
   // A link of objects shows only by its flags that they came from CUDA. Such a
   // program may use OpenMP on the host.
   if (!invocation.stopsBeforeLinking()) {
     if (offloads && !openMp)
       return Language::Cuda;
-    if (linksCudaRuntime(invocation) && (!offloads || version != OpenMpClang))
+    if (linksCudaRuntime(invocation) &&
+        (!offloads || !hasOpenMpDeviceCode(invocation)))
       return Language::Cuda;
   }
   return openMp && offloads ? Language::OpenMp : Language::HostOnly;
@@ -82,14 +94,32 @@ Language languageOf(const Invocation &invocation, unsigned version,
 
 } // namespace
 
-Expected<ClangTargets> findClangTargets(const Invocation &invocation,
-                                        unsigned version) {
+unsigned ClangTargets::bits() const {
+  return (nvidia ? workarounds::Nvptx : 0U) | (amd ? workarounds::Amdgcn : 0U);
+}
+
+SmallVector<StringRef> ClangTargets::triples() const {
+  SmallVector<StringRef> all;
+  if (nvidia)
+    all.push_back(NvptxTriple);
+  if (amd)
+    all.push_back(AmdgcnTriple);
+  return all;
+}
+
+void addForDeviceLinker(AddedFlags &flags, StringRef triple,
+                        const Twine &option) {
+  flags.link.push_back(("-Xoffload-linker-" + triple).str());
+  flags.link.push_back(option.str());
+}
+
+Expected<ClangTargets> findClangTargets(const Invocation &invocation) {
   StringRef triple = invocation.lastValue("--target=").value_or("");
   if (isNvidia(triple) || isAmd(triple))
     return ClangTargets{Language::DeviceOnly, isNvidia(triple), isAmd(triple)};
 
   std::vector<StringRef> named = offloadTargets(invocation);
-  ClangTargets targets = {languageOf(invocation, version, named),
+  ClangTargets targets = {languageOf(invocation, named),
                           any_of(named, isNvidia), any_of(named, isAmd)};
   bool isNative = is_contained(named, "native");
   if (isNative && compilesCuda(invocation) &&

@@ -6,8 +6,8 @@
 
 namespace warpstack {
 
-/// The Clang whose libomptarget the adapter is made for.
-constexpr unsigned OpenMpClang = 19;
+constexpr char NvptxTriple[] = "nvptx64-nvidia-cuda";
+constexpr char AmdgcnTriple[] = "amdgcn-amd-amdhsa";
 
 enum class Language { HostOnly, DeviceOnly, OpenMp, Cuda };
 
@@ -15,10 +15,16 @@ struct ClangTargets {
   Language language = Language::HostOnly;
   bool nvidia = false;
   bool amd = false;
+
+  /// As in workarounds::Targets.
+  unsigned bits() const;
+  llvm::SmallVector<llvm::StringRef> triples() const;
 };
 
 /// It is an error to ask for "native" where there is no GPU.
-llvm::Expected<ClangTargets> findClangTargets(const Invocation &invocation,
-                                              unsigned version);
+llvm::Expected<ClangTargets> findClangTargets(const Invocation &invocation);
+
+void addForDeviceLinker(AddedFlags &flags, llvm::StringRef triple,
+                        const llvm::Twine &option);
 
 } // namespace warpstack

@@ -63,7 +63,7 @@ Expected<Options> takeOptions(ArrayRef<const char *> &words) {
   if (Error error = switchOffWorkarounds(join(switchedOff, ",")))
     return error;
   if (words.empty())
-    return createStringError("name a compiler, as in: warpstack cc clang-19 "
+    return createStringError("name a compiler, as in: warpstack cc clang "
                              "-fopenmp --offload-arch=sm_80 app.c");
   return options;
 }
@@ -75,8 +75,7 @@ Expected<AddedFlags> flagsFor(const Invocation &invocation,
     return compiler.takeError();
   auto choose =
       compiler->family == CompilerFamily::Clang ? clangFlags : gccFlags;
-  Expected<AddedFlags> flags =
-      choose(invocation, compiler->majorVersion, options);
+  Expected<AddedFlags> flags = choose(invocation, *compiler, options);
   if (flags)
     keepHostTables(invocation, compiler->family, *flags);
   return flags;

@@ -14,8 +14,10 @@ using namespace llvm;
 namespace warpstack {
 namespace {
 
-/// The newest toolkit that has the headers which Clang includes by itself.
-Expected<std::string> chooseToolkit(const Invocation &invocation) {
+/// The newest toolkit that this Clang supports, and that has the headers which
+/// it includes by itself.
+Expected<std::string> chooseToolkit(const Invocation &invocation,
+                                    const Toolchain &toolchain) {
   if (std::optional<StringRef> given = invocation.lastValue("--cuda-path="))
     return given->str();
   Expected<std::vector<CudaToolkit>> toolkits = findCudaToolkits();
@@ -23,15 +25,17 @@ Expected<std::string> chooseToolkit(const Invocation &invocation) {
     return toolkits.takeError();
   std::optional<CudaToolkit> best;
   for (const CudaToolkit &toolkit : *toolkits)
-    if (sys::fs::exists(toolkit.root + "/include/curand_mtgp32_kernel.h") &&
+    if (toolkit.majorVersion <= toolchain.newestCuda &&
+        sys::fs::exists(toolkit.root + "/include/curand_mtgp32_kernel.h") &&
         (!best || toolkit.majorVersion > best->majorVersion))
       best = toolkit;
   if (best)
     return best->root;
-  return createStringError("found no CUDA toolkit with the headers that Clang "
-                           "needs. Install CUDA 13 "
-                           "(scripts/setup does, from conda-forge) and name it "
-                           "with --cuda-path=DIR");
+  return createStringError(
+      "found no CUDA toolkit with the headers that " + toolchain.name() +
+      " needs. Install CUDA " + Twine(toolchain.newestCuda) +
+      " (scripts/setup does, from conda-forge) and name it "
+      "with --cuda-path=DIR");
 }
 
 std::optional<StringRef> namedRuntime(const Invocation &invocation) {
@@ -49,28 +53,24 @@ bool linksCudaRuntime(const Invocation &invocation) {
   return namedRuntime(invocation).has_value();
 }
 
-Error addCudaToolchain(const Invocation &invocation, unsigned version,
+Error addCudaToolchain(const Invocation &invocation, const Toolchain &toolchain,
                        AddedFlags &flags) {
-  Expected<std::string> root = chooseToolkit(invocation);
+  Expected<std::string> root = chooseToolkit(invocation, toolchain);
   if (!root)
     return root.takeError();
   flags.compile.push_back("--cuda-path=" + *root);
   flags.compile.emplace_back("-Wno-unknown-cuda-version");
-  keepPtx(invocation, flags);
+  keepPtx(invocation, toolchain, *root, flags);
   append_range(flags.compile,
                std::array{"-Xcuda-fatbinary", "--compress=false"});
 
   // Without this, a link of objects succeeds with no device image.
   if (invocation.has("-fgpu-rdc")) {
+    flags.compile.emplace_back("--offload-new-driver");
     // A command that also compiles has no use for it.
     append_range(flags.link,
                  std::array{"--start-no-unused-arguments", "--offload-link",
                             "--end-no-unused-arguments"});
-    // The device link is given the flag for ptxas too, and would warn of it.
-    if (version >= 22)
-      append_range(
-          flags.link,
-          std::array{"-Xlinker", "--device-compiler=-Qunused-arguments"});
   }
   SmallString<128> libraries(*root + "/lib64");
   (void)sys::fs::make_absolute(libraries);

@@ -10,8 +10,8 @@ namespace warpstack {
 bool linksCudaRuntime(const Invocation &invocation);
 
 /// What the program needs in order to build, and to run on the simulator.
-llvm::Error addCudaToolchain(const Invocation &invocation, unsigned version,
-                             AddedFlags &flags);
+llvm::Error addCudaToolchain(const Invocation &invocation,
+                             const Toolchain &toolchain, AddedFlags &flags);
 
 /// The link flags that send the program's launches through the adapter. Add
 /// them before the toolchain's.

@@ -129,11 +129,22 @@ Expected<CompilerIdentity> Invocation::identify() const {
       !match[1].getAsInteger(10, identity.majorVersion))
     return identity;
   identity.family = CompilerFamily::Gcc;
+  identity.isFortran = StringRef(*banner).starts_with("GNU Fortran");
   if (StringRef(*banner).contains("Free Software Foundation") &&
       Regex("\\) ([0-9]+)\\.[0-9]").match(*banner, &match) &&
       !match[1].getAsInteger(10, identity.majorVersion))
     return identity;
   return createStringError("'" + compiler() + "' is neither GCC nor Clang");
+}
+
+Expected<std::string> Invocation::ask(const Twine &question) const {
+  std::vector<std::string> command = {compiler(), question.str()};
+  // These change where the compiler looks.
+  append_range(command, options("-B"));
+  Expected<std::string> answer = captureOutput(command);
+  if (!answer)
+    return answer;
+  return StringRef(*answer).rtrim('\n').str();
 }
 
 bool Invocation::has(StringRef flag) const {

@@ -2,6 +2,8 @@
 // A compiler command line, as far as the launcher must understand it.
 #pragma once
 
+#include "tools/warpstack/Toolchains.h"
+
 #include "llvm/ADT/ArrayRef.h"
 #include "llvm/ADT/StringRef.h"
 #include "llvm/Support/Error.h"
@@ -12,11 +14,10 @@
 
 namespace warpstack {
 
-enum class CompilerFamily { Clang, Gcc };
-
 struct CompilerIdentity {
   CompilerFamily family;
   unsigned majorVersion;
+  bool isFortran = false;
 };
 
 class Invocation {
@@ -29,6 +30,9 @@ public:
   std::vector<std::string> with(llvm::ArrayRef<std::string> added) const;
   /// Asks the compiler what it is, since names such as `cc` do not tell.
   llvm::Expected<CompilerIdentity> identify() const;
+
+  /// What the compiler prints for one option such as -print-resource-dir.
+  llvm::Expected<std::string> ask(const llvm::Twine &question) const;
 
   // These look into response files too. The word after an option such as
   // -Xlinker is not an argument of its own, and "-l m" reads as "-lm".

@@ -1,6 +1,11 @@
 // SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
 #include "tools/warpstack/cc/PtxasFlags.h"
 
+#include "entry-abi/releases/Clang.h"
+#include "entry-abi/workarounds/Llvm.h"
+#include "tools/warpstack/Installation.h"
+#include "tools/warpstack/cc/ClangTargets.h"
+
 #include "llvm/ADT/STLExtras.h"
 #include "llvm/Support/Regex.h"
 
@@ -16,10 +21,22 @@ bool debugsDeviceCode(const Invocation &invocation) {
   return debugs && invocation.lastValue("-O").value_or("0") == "0";
 }
 
-void keepPtx(const Invocation &invocation, AddedFlags &flags) {
+void keepPtx(const Invocation &invocation, const Toolchain &toolchain,
+             StringRef cuda, AddedFlags &flags) {
   // Debug information has that effect too, and ptxas warns if given both.
   if (!debugsDeviceCode(invocation))
     append_range(flags.compile, std::array{"-Xcuda-ptxas", "-lineinfo"});
+  if (releases::linkWarnsOfPtxasFlags(toolchain.release))
+    append_range(
+        flags.link,
+        std::array{"-Xlinker", "--device-compiler=-Qunused-arguments"});
+  if (workarounds::OfLlvm("unkept-ptx")
+          ->isOn(toolchain.release, workarounds::Nvptx)) {
+    addForDeviceLinker(flags, NvptxTriple,
+                       "--cuda-path=" +
+                           installedPath("libexec/warpstack-keep-ptx"));
+    addForDeviceLinker(flags, NvptxTriple, "--ptxas-path=" + cuda + "/bin");
+  }
 }
 
 } // namespace warpstack

@@ -11,6 +11,7 @@ namespace warpstack {
 bool debugsDeviceCode(const Invocation &invocation);
 
 /// Makes each cubin keep its PTX, which the simulator runs.
-void keepPtx(const Invocation &invocation, AddedFlags &flags);
+void keepPtx(const Invocation &invocation, const Toolchain &toolchain,
+             llvm::StringRef cuda, AddedFlags &flags);
 
 } // namespace warpstack

@@ -3,7 +3,7 @@
 //
 // REQUIRES: gcc-nvptx
 // RUN: rm -rf %t.d && mkdir %t.d && cd %t.d
-// RUN: warpstack cc gcc-12 -O2 -fopenmp -foffload=nvptx-none,amdgcn-amdhsa \
+// RUN: warpstack cc %gcc -O2 -fopenmp -foffload=nvptx-none,amdgcn-amdhsa \
 // RUN:   -foffload-options=amdgcn-amdhsa=-march=%arch -I %S/../../../Inputs \
 // RUN:   %s -o %t 2>&1 | count 0
 // RUN: timeout 300 warpstack run --sim=sm_80,%arch -- %t && FileCheck %s < log

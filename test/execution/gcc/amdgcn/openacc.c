@@ -1,7 +1,7 @@
 // SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
 // OpenACC kernels keep the private segment, which gets a size and a limit.
 //
-// DEFINE: %{acc} = warpstack cc gcc-12 -O2 -g -fopenacc -foffload=amdgcn-amdhsa \
+// DEFINE: %{acc} = warpstack cc %gcc -O2 -g -fopenacc -foffload=amdgcn-amdhsa \
 // DEFINE:   -foffload-options=-march=%arch -I %S/../../../Inputs %s -o %t
 // RUN: %{acc} && %small-device %passes-on-device %t
 // RUN: %expect-stats %t.json 'launches == 2' 'stack_allocations == 0'

@@ -3,6 +3,7 @@
 // flag is for that step.
 #include "tools/warpstack/cc/gcc/GccFlags.h"
 
+#include "entry-abi/releases/Gcc.h"
 #include "entry-abi/workarounds/Gcc.h"
 #include "entry-abi/workarounds/Runtime.h"
 #include "tools/warpstack/Installation.h"
@@ -11,7 +12,6 @@
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/Support/FileSystem.h"
 #include "llvm/Support/Path.h"
-#include "llvm/Support/Program.h"
 
 #include <set>
 
@@ -20,14 +20,8 @@ using namespace llvm;
 namespace warpstack {
 namespace {
 
-constexpr unsigned SupportedGcc = 12;
-constexpr char Folder[] = "lib/warpstack/gcc-12/";
 constexpr char Nvptx[] = "nvptx-none";
 constexpr char Amdgcn[] = "amdgcn-amdhsa";
-
-bool isOn(workarounds::OfGcc workaround) {
-  return workaround->isOn(SupportedGcc, workarounds::Both);
-}
 
 bool linksLibgomp(const Invocation &invocation) {
   return invocation.has("-fopenmp") || invocation.has("-fopenacc") ||
@@ -43,6 +37,11 @@ struct Targets {
   /// The command names none.
   bool byDefault = false;
 
+  unsigned bits() const {
+    return (nvptx ? workarounds::Nvptx : 0U) |
+           (amdgcn ? workarounds::Amdgcn : 0U);
+  }
+
   SmallVector<StringRef> triples() const {
     SmallVector<StringRef> all;
     if (nvptx)
@@ -53,14 +52,17 @@ struct Targets {
   }
 };
 
-bool isInstalled(StringRef target, unsigned version) {
-  return bool(sys::findProgramByName(
-      ("x86_64-linux-gnu-accel-" + target + "-gcc-" + Twine(version)).str()));
+/// A program that the compiler does not find is printed with no folder.
+bool isInstalled(const Invocation &invocation, StringRef target) {
+  return sys::path::is_absolute(
+      expectedToOptional(
+          invocation.ask("-print-prog-name=accel/" + target + "/mkoffload"))
+          .value_or(""));
 }
 
 /// The targets of -foffload add up, until "disable" or "default". With none
 /// named, GCC uses every offload compiler that is installed.
-Targets findTargets(const Invocation &invocation, unsigned version) {
+Targets findTargets(const Invocation &invocation) {
   Targets named;
   bool useDefault = true;
   for (StringRef value : invocation.values("-foffload=")) {
@@ -76,7 +78,7 @@ Targets findTargets(const Invocation &invocation, unsigned version) {
     }
   }
   if (useDefault)
-    return {isInstalled(Nvptx, version), isInstalled(Amdgcn, version),
+    return {isInstalled(invocation, Nvptx), isInstalled(invocation, Amdgcn),
             /*byDefault=*/true};
   return named;
 }
@@ -101,11 +103,30 @@ void addForDevice(AddedFlags &flags, StringRef target, const Twine &options) {
   flags.link.push_back(("-foffload-options=" + target + "=" + options).str());
 }
 
-/// What GCC 12 needs to build an offload program that links, and quietly.
-Error addToolchain(const Invocation &invocation, Targets targets,
-                   bool usePlugin, AddedFlags &flags) {
-  Expected<std::string> startup =
-      findInstalled(Twine(Folder) + "startup", "the start-up files for GCC 12");
+/// An offloading command of a supported release.
+struct Job {
+  const Invocation &invocation;
+  const Toolchain &toolchain;
+  Targets targets;
+  bool isFortran;
+
+  bool isOn(workarounds::OfGcc workaround) const {
+    return workaround->isOn(toolchain.release, targets.bits());
+  }
+  std::string path(const Twine &name) const {
+    return installedPath(toolchain.folder() + name);
+  }
+
+  Error addToolchain(bool usePlugin, AddedFlags &flags) const;
+  void addNvptxArchive(AddedFlags &flags) const;
+  Error addAmdgcnArchive(AddedFlags &flags) const;
+  Error addPlugin(AddedFlags &flags) const;
+};
+
+/// What GCC needs to build an offload program that links, and quietly.
+Error Job::addToolchain(bool usePlugin, AddedFlags &flags) const {
+  Expected<std::string> startup = findInstalled(
+      toolchain.folder() + "startup", "the plugin for " + toolchain.name());
   if (!startup)
     return startup.takeError();
   // GCC looks here first for crtoffloadtable.o.
@@ -119,8 +140,7 @@ Error addToolchain(const Invocation &invocation, Targets targets,
 
   // The host's libraries are not the device's, whatever the command links.
   for (StringRef target : targets.triples()) {
-    if (sys::path::filename(invocation.compiler()).contains("fortran") ||
-        invocation.has("-lgfortran"))
+    if (isFortran || invocation.has("-lgfortran"))
       addForDevice(flags, target, "-lgfortran");
     addForDevice(flags, target, "-lm");
     // A distribution's flags may have this, which no offload compiler accepts.
@@ -129,7 +149,12 @@ Error addToolchain(const Invocation &invocation, Targets targets,
   }
   if (targets.nvptx) {
     addForDevice(flags, Nvptx, "-latomic");
-    // The assembler would run ptxas for sm_35, which CUDA 12 and later refuse.
+    // For sm_30, a program with reverse offload gets no device code.
+    if (isOn("oldest-processor") &&
+        none_of(invocation.values("-foffload"),
+                [](StringRef value) { return value.contains("=sm_"); }))
+      addForDevice(flags, Nvptx, "-misa=sm_35");
+    // The assembler would run ptxas for a processor that newer ones refuse.
     if (isOn("ptx-verification"))
       addForDevice(flags, Nvptx, "-Wa,--no-verify");
     // Position-independent code calls itself through an alias, which PTX lacks.
@@ -139,19 +164,21 @@ Error addToolchain(const Invocation &invocation, Targets targets,
   return Error::success();
 }
 
-void addNvptxArchive(const Invocation &invocation, AddedFlags &flags) {
+void Job::addNvptxArchive(AddedFlags &flags) const {
   // It makes the checks cheaper, and any driver that the adapter needs has it.
-  if (none_of(invocation.values("-foffload"),
+  if (!releases::gccWritesRecentPtx(toolchain.release) &&
+      none_of(invocation.values("-foffload"),
               [](StringRef value) { return value.contains("-mptx="); }))
     addForDevice(flags, Nvptx, "-mptx=7.0");
-  addForDevice(flags, Nvptx, "-L" + installedPath(Twine(Folder) + Nvptx));
+  // Newer linkers take a symbol from the archive whose path sorts first.
+  addForDevice(flags, Nvptx, "-L/." + path(Nvptx));
   addForDevice(flags, Nvptx, "-lwarpstack-device");
   if (isOn("word-reads"))
     addForDevice(flags, Nvptx, "-lwarpstack-strings");
 }
 
-Error addAmdgcnArchive(const Invocation &invocation, AddedFlags &flags) {
-  std::string folder = installedPath(Twine(Folder) + Amdgcn);
+Error Job::addAmdgcnArchive(AddedFlags &flags) const {
+  std::string folder = path(Amdgcn);
   StringRef processor = findAmdProcessor(invocation);
   std::string archive =
       (folder + "/" + processor + "/libwarpstack-device.a").str();
@@ -163,8 +190,10 @@ Error addAmdgcnArchive(const Invocation &invocation, AddedFlags &flags) {
       known.insert(sys::path::filename(entry->path()).str());
     return createStringError(
         "cannot offload to the AMD processor '" + processor + "': " +
-        (known.empty() ? "warpstack was built without GCC 12 for amdgcn"
-                       : "GCC 12 has libraries only for " + join(known, ", ")));
+        (known.empty()
+             ? "warpstack was built without " + toolchain.name() + " for amdgcn"
+             : toolchain.name() + " has libraries only for " +
+                   join(known, ", ")));
   }
   // This target's link takes no -L.
   addForDevice(flags, Amdgcn, "-Wl," + archive + ",--wrap=write");
@@ -174,10 +203,10 @@ Error addAmdgcnArchive(const Invocation &invocation, AddedFlags &flags) {
   return Error::success();
 }
 
-Error addPlugin(const Invocation &invocation, Targets targets,
-                AddedFlags &flags) {
+Error Job::addPlugin(AddedFlags &flags) const {
   Expected<std::string> plugin =
-      findInstalled(Twine(Folder) + "warpstack.so", "the plugin for GCC 12");
+      findInstalled(toolchain.folder() + "warpstack.so",
+                    "the plugin for " + toolchain.name());
   if (!plugin)
     return plugin.takeError();
   if (StringRef(*plugin).contains(' '))
@@ -187,9 +216,9 @@ Error addPlugin(const Invocation &invocation, Targets targets,
   for (StringRef target : targets.triples())
     addForDevice(flags, target, "-fplugin=" + *plugin);
   if (targets.nvptx)
-    addNvptxArchive(invocation, flags);
+    addNvptxArchive(flags);
   if (targets.amdgcn)
-    if (Error error = addAmdgcnArchive(invocation, flags))
+    if (Error error = addAmdgcnArchive(flags))
       return error;
 
   append_range(flags.compile, std::array<std::string, 2>{
@@ -214,23 +243,33 @@ Error addPlugin(const Invocation &invocation, Targets targets,
 
 } // namespace
 
-Expected<AddedFlags> gccFlags(const Invocation &invocation, unsigned version,
+Expected<AddedFlags> gccFlags(const Invocation &invocation,
+                              const CompilerIdentity &compiler,
                               const LauncherOptions &options) {
   AddedFlags flags;
   if (!linksLibgomp(invocation))
     return flags;
-  Targets targets = findTargets(invocation, version);
+  Targets targets = findTargets(invocation);
   if (!targets.nvptx && !targets.amdgcn)
     return flags;
-  if (version != SupportedGcc)
-    return createStringError("offloading is supported with GCC " +
-                             Twine(SupportedGcc) + ", and this is GCC " +
-                             Twine(version));
+  auto find = [&] {
+    return findToolchain(CompilerFamily::Gcc, compiler.majorVersion,
+                         targets.bits());
+  };
+  // An offload compiler that merely happens to be installed is left out.
+  if (targets.byDefault && targets.nvptx && errorToBool(find().takeError())) {
+    targets.amdgcn = false;
+    flags.compile.push_back(std::string("-foffload=") + Nvptx);
+  }
+  Expected<const Toolchain &> toolchain = find();
+  if (!toolchain)
+    return toolchain.takeError();
 
-  if (Error error = addToolchain(invocation, targets, options.usePlugin, flags))
+  Job job = {invocation, *toolchain, targets, compiler.isFortran};
+  if (Error error = job.addToolchain(options.usePlugin, flags))
     return error;
   if (options.usePlugin)
-    if (Error error = addPlugin(invocation, targets, flags))
+    if (Error error = job.addPlugin(flags))
       return error;
   // A partial link leaves the device code as it is.
   if (invocation.has("-r"))

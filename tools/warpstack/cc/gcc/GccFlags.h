@@ -7,7 +7,7 @@
 namespace warpstack {
 
 llvm::Expected<AddedFlags> gccFlags(const Invocation &invocation,
-                                    unsigned version,
+                                    const CompilerIdentity &compiler,
                                     const LauncherOptions &options);
 
 } // namespace warpstack

@@ -8,6 +8,7 @@
 
 #include "llvm/IR/Constants.h"
 #include "llvm/IR/Module.h"
+#include "llvm/TargetParser/Triple.h"
 
 using namespace llvm;
 
@@ -78,7 +79,7 @@ Error readBitcode(ImageReading &reading) {
   Expected<std::unique_ptr<Module>> module = context.load(image.bytes);
   if (!module)
     return module.takeError();
-  image.triple = (*module)->getTargetTriple();
+  image.triple = Triple((*module)->getTargetTriple()).str();
   for (const Function &function : **module)
     if (image.arch.empty())
       image.arch = function.getFnAttribute("target-cpu").getValueAsString();

@@ -192,7 +192,7 @@ private:
             Twine("the host entry has the layout of Clang ") +
                 (newLayout ? "20 and later" : "19 and earlier") +
                 ", and the program registers only the other; objects from "
-                "Clang 19 and Clang 22 were probably mixed. Compile and link "
+                "two releases of Clang were probably mixed. Compile and link "
                 "with one release");
 
     Names entries = entriesWhere(

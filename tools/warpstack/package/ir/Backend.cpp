@@ -34,7 +34,7 @@ createMachine(const Module &module, StringRef processor, StringRef features) {
     return createStringError(problem);
   // LLVM would only warn, and compile for some other processor.
   std::unique_ptr<MCSubtargetInfo> known(
-      target->createMCSubtargetInfo(triple, "", ""));
+      target->createMCSubtargetInfo(forTarget(module), "", ""));
   if (!processor.empty() && !known->isCPUStringValid(processor))
     return createStringError("LLVM " + Twine(LLVM_VERSION_MAJOR) +
                              " knows no architecture '" + processor + "'");

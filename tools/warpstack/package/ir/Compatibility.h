@@ -19,4 +19,19 @@ inline llvm::Triple tripleOf(const llvm::Module &module) {
   return llvm::Triple(module.getTargetTriple());
 }
 
+/// The triple in the form that a module keeps it in.
+inline auto forModule(const std::string &triple) {
+  return std::remove_cvref_t<
+      decltype(std::declval<llvm::Module>().getTargetTriple())>(triple);
+}
+
+/// The same, in the form that a target's parts are asked for by.
+inline auto forTarget(const llvm::Module &module) {
+#if LLVM_VERSION_MAJOR >= 22
+  return tripleOf(module);
+#else
+  return tripleOf(module).str();
+#endif
+}
+
 } // namespace warpstack::package

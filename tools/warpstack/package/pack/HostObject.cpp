@@ -12,6 +12,7 @@
 
 #include "entry-abi/Package.h"
 #include "tools/warpstack/package/ir/Backend.h"
+#include "tools/warpstack/package/ir/Compatibility.h"
 
 #include "llvm/IR/IRBuilder.h"
 #include "llvm/IR/Module.h"
@@ -48,7 +49,7 @@ Expected<std::string> makeHostObject(StringRef package,
                                      const HostObjectOptions &options) {
   LLVMContext context;
   Module module("warpstack-package", context);
-  module.setTargetTriple(sys::getProcessTriple());
+  module.setTargetTriple(forModule(sys::getProcessTriple()));
   auto machine = createMachine(module, "", "");
   if (!machine)
     return machine.takeError();

@@ -1,0 +1,21 @@
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
+// How the supported releases of GCC differ, other than in their faults and in
+// their headers for plugins.
+#pragma once
+
+namespace warpstack::releases {
+
+/// Whether its default version of PTX is 7.0 or later.
+constexpr bool gccWritesRecentPtx(unsigned release) { return release >= 15; }
+
+/// Whether its device libraries keep the destructors of C++ objects, for
+/// __GCC_offload___cxa_finalize to run.
+constexpr bool gccKeepsDestructors(unsigned release) { return release >= 15; }
+
+/// What libgomp's record of a task has gained, in front of its control
+/// variables.
+constexpr unsigned gccTaskGrowth(unsigned release) {
+  return release >= 13 ? 8 : 0;
+}
+
+} // namespace warpstack::releases

@@ -1,0 +1,29 @@
+# shellcheck shell=bash
+# What the scripts ask of apt.
+
+sudo=()
+((EUID == 0)) || sudo=(sudo --preserve-env)
+
+is_installed() {
+  [[ $(dpkg-query -W -f '${db:Status-Status}' "$1" 2>/dev/null) == installed ]]
+}
+
+install_packages() {
+  local package missing=()
+  for package; do
+    is_installed "$package" || missing+=("$package")
+  done
+  ((${#missing[@]})) || return 0
+
+  echo "Installing ${missing[*]}"
+  "${sudo[@]}" apt-get update -qq
+  "${sudo[@]}" env DEBIAN_FRONTEND=noninteractive \
+    apt-get install -y -qq --no-install-recommends "${missing[@]}" >/dev/null
+}
+
+# Prints where this machine gets Debian's packages, by apt's lists.
+debian_mirror() {
+  # shellcheck disable=SC2016 # apt fills these in.
+  apt-get indextargets --format '$(REPO_URI)' 'Label: Debian' | sort -u |
+    grep -m 1 . || { echo "apt has no source of Debian's." >&2 && return 1; }
+}
