@@ -89,7 +89,7 @@ void prepareSymbols() {
   if (targetIsNvptx() && options->openMp)
     markWholeWarpFunctions(*options);
   if (targetIsNvptx() && options->launchBringsStacks() && !options->library)
-    defineConstructorKernels(*options);
+    defineConstructorKernels();
 }
 
 void finishSymbols() {
@@ -177,8 +177,10 @@ std::string rewriteAssembly(Unit &unit) {
       function.assembly = nvptx::repairMoveTypes(function.assembly);
   std::string text =
       targetIsNvptx() ? nvptx::rewriteUnit(unit) : gcn::rewriteUnit(unit);
-  if (isOn("task-barriers") && options->launchBringsStacks() &&
-      !options->library && makesTasks(unit))
+  bool needsBarriers =
+      (isOn("task-barriers") && makesTasks(unit)) ||
+      (isOn("barrier-counts") && (endsSharedWork(unit) || makesTasks(unit)));
+  if (needsBarriers && options->launchBringsStacks() && !options->library)
     text += targetIsNvptx() ? writeNvptxBarriers() : writeAmdgcnBarriers();
   return text;
 }

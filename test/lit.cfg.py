@@ -150,6 +150,9 @@ if target:
     substitute("offload", target_flags)
     for name, compiler in compilers.items():
         command = f"{compiler} -fopenmp {target_flags} -I {helpers}"
+        if family == "gcc" and "gcc-16+" in config.available_features:
+            # Older releases have no `begin declare target`.
+            command += " -Wno-deprecated-openmp"
         substitute(name, "warpstack cc", command)
         substitute(f"stock-{name}", "warpstack cc --no-plugin", command)
 if (family, target) == ("gcc", "amdgcn"):

@@ -8,9 +8,13 @@ namespace warpstack::releases {
 /// Whether its default version of PTX is 7.0 or later.
 constexpr bool gccWritesRecentPtx(unsigned release) { return release >= 15; }
 
-/// Whether its device libraries keep the destructors of C++ objects, for
-/// __GCC_offload___cxa_finalize to run.
-constexpr bool gccKeepsDestructors(unsigned release) { return release >= 15; }
+/// Whether libgfortran for nvptx has I/O, whose frames are the libraries'
+/// deepest.
+constexpr bool gccHasNvptxFortranIo(unsigned release) { return release >= 15; }
+
+/// Whether a device has control variables of its own, such as the number of
+/// teams.
+constexpr bool gccHasDeviceControls(unsigned release) { return release >= 13; }
 
 /// What libgomp's record of a task has gained, in front of its control
 /// variables.

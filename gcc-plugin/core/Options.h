@@ -3,6 +3,7 @@
 #pragma once
 
 #include "entry-abi/Entry.h"
+#include "entry-abi/releases/Gcc.h"
 
 #include <optional>
 #include <string>
@@ -28,6 +29,11 @@ struct Options {
   /// Holds the offload compiler's prebuilt libraries.
   std::string libraryFolder;
 
+  /// Whether the version of PTX is 7.0 or later.
+  bool writesRecentPtx() const {
+    return ptxVersion.empty() ? releases::gccWritesRecentPtx(release)
+                              : ptxVersion >= "7.0" && ptxVersion != "_";
+  }
   bool tagged() const { return abiVersion != abi::UntaggedVersion; }
   /// Whether kernels take the appended arguments of a tagged entry.
   bool launchBringsStacks() const { return openMp && tagged(); }

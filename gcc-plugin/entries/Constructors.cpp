@@ -1,12 +1,16 @@
 // SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
 #include "gcc-plugin/entries/Constructors.h"
 
-#include "entry-abi/releases/Gcc.h"
+#include "entry-abi/Entry.h"
+#include "gcc-plugin/core/StandIns.h"
 
 #include "gcc-plugin/core/Gcc.h"
 
 namespace warpstack::gcc {
 namespace {
+
+/// Of the routines in the archive's Destructors.cpp.
+constexpr char ObjectsPrefix[] = "__warpstack_objects_";
 
 void defineKernel(const char *name, const std::vector<tree> &calls) {
   if (calls.empty())
@@ -63,7 +67,7 @@ std::vector<tree> takeCalls(bool ofConstructors) {
 bool registersDestructors() {
   cgraph_node *node = nullptr;
   FOR_EACH_FUNCTION(node) {
-    if (assemblerName(node->decl) == "__cxa_atexit")
+    if (assemblerName(node->decl).starts_with(ObjectsPrefix))
       return true;
   }
   return false;
@@ -71,15 +75,16 @@ bool registersDestructors() {
 
 } // namespace
 
-void defineConstructorKernels(const Options &options) {
+void defineConstructorKernels() {
+  constexpr std::string_view Registration[] = {"__cxa_atexit"};
+  redirectFunctions(Registration, ObjectsPrefix);
   defineKernel(abi::GccConstructorKernel, takeCalls(/*ofConstructors=*/true));
   std::vector<tree> destructors = takeCalls(/*ofConstructors=*/false);
-  if (releases::gccKeepsDestructors(options.release) && registersDestructors())
+  if (registersDestructors())
     destructors.push_back(build_call_expr(
-        build_fn_decl(
-            "__GCC_offload___cxa_finalize",
-            build_function_type_list(void_type_node, ptr_type_node, NULL_TREE)),
-        1, null_pointer_node));
+        build_fn_decl("__warpstack_objects_destroy",
+                      build_function_type_list(void_type_node, NULL_TREE)),
+        0));
   std::ranges::reverse(destructors);
   defineKernel(abi::GccDestructorKernel, destructors);
 }

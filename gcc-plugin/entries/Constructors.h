@@ -4,10 +4,8 @@
 // program's own become kernels, which the adapter launches.
 #pragma once
 
-#include "gcc-plugin/core/Options.h"
-
 namespace warpstack::gcc {
 
-void defineConstructorKernels(const Options &options);
+void defineConstructorKernels();
 
 } // namespace warpstack::gcc

@@ -90,7 +90,8 @@ void checkLibraryCalls(const Calls &calls, const Unit &unit,
                      unit.addressedFunctions.end());
     for (const std::string &callee : callees) {
       std::optional<LibraryStack> stack = libraries.measure(callee);
-      if (stack && stack->obstacle.empty() && stack->bytes > RedZoneBytes)
+      if (stack && stack->obstacle.empty() &&
+          stack->bytes > redZoneBytes(unit.options.release))
         stack->obstacle = "its frames do not fit the red zone";
       if (stack && !stack->obstacle.empty())
         reportError(caller, "it calls " + callee + ", and " + stack->obstacle);

@@ -5,10 +5,10 @@
 //   void kernel(void *arguments, char *stacks, size_t bytes, Launch *launch) {
 //     verifyLaunch(bytes, launch);
 //     char *base = stacks + (ctaid.x * ntid.y + tid.y) * bytes;
-//     limits[tid.y] = base + ReservedBytes - (tid.y ? 0 : tableBytes(ntid.y));
+//     limits[tid.y] = base + reservedBytes - (tid.y ? 0 : tableBytes(ntid.y));
 //     __nvptx_stacks[tid.y] = base + bytes;
 //     __nvptx_uni[tid.y] = 0;
-//     team = {launch, bytes - ReservedBytes, hardwareLimit};
+//     team = {launch, bytes - reservedBytes, hardwareLimit};
 //     gomp_nvptx_main(kernel$impl, arguments);
 //   }
 //
@@ -119,7 +119,7 @@ std::string writeEntry(const Function &kernel, const Options &options,
        {"limits", LimitsSymbol},
        {"teamBytesPerWarp", TeamBytesPerWarp},
        {"teamHeader", TeamHeaderBytes},
-       {"reserved", ReservedBytes},
+       {"reserved", reservedBytes(options.release)},
        {"team", TeamSymbol},
        {"availableOffset", AvailableBytesOffset},
        {"hardwareLimit", hardwareLimit},

@@ -2,7 +2,7 @@
 // How a warp's stack is divided, and where checks find its limits.
 //
 //   top     frames, growing down              what messages call available
-//   limit   the red zone, and room to spare   ReservedBytes
+//   limit   the red zone, and room to spare   reservedBytes
 //   base
 //
 // The first warp also has libgomp's table of threads at its top, and its limit
@@ -15,6 +15,8 @@
 //   limit
 #pragma once
 
+#include "entry-abi/releases/Gcc.h"
+
 #include <cstdint>
 
 namespace warpstack::gcc::nvptx {
@@ -23,7 +25,9 @@ constexpr uint64_t WarpSize = 32;
 constexpr uint64_t MaxWarps = 32;
 
 /// The prebuilt libraries have no checks. Their deepest chain of frames fits.
-constexpr uint64_t RedZoneBytes = 4096;
+constexpr uint64_t redZoneBytes(unsigned release) {
+  return releases::gccHasNvptxFortranIo(release) ? 8192 : 4096;
+}
 /// What libgomp may put between the frames of a caller and a parallel region.
 constexpr uint64_t CallbackBytes = 256;
 
@@ -33,7 +37,9 @@ constexpr uint64_t TeamBytesPerWarp = 128;
 constexpr uint64_t TeamTableBytes =
     TeamHeaderBytes + MaxWarps * TeamBytesPerWarp;
 
-constexpr uint64_t ReservedBytes = RedZoneBytes + TeamTableBytes;
+constexpr uint64_t reservedBytes(unsigned release) {
+  return redZoneBytes(release) + TeamTableBytes;
+}
 
 constexpr uint64_t LaneEntryBytes = 16;
 constexpr uint64_t LaneTableBytes = WarpSize * LaneEntryBytes;

@@ -238,7 +238,7 @@ private:
 
   std::string writeKernel(size_t index, const StackNeed &need,
                           const StackNeed &localNeed) {
-    abi::Tag tag = stackTag(need, ReservedBytes);
+    abi::Tag tag = stackTag(need, reservedBytes(unit.options.release));
     tag.extraHardwareStackBytes = localNeed.knownBytes;
     std::vector<bool> reached = findReachable(calls.graph, {index});
     for (size_t node = 0; node < reached.size(); ++node)

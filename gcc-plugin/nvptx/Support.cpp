@@ -18,7 +18,7 @@ constexpr char ReportSymbol[] = "__warpstack_report_fault";
 /// for that came with PTX 6.4.
 std::string overflowSignature(const Options &options) {
   return std::string("(.param.u64 %in_missing, .param.u64 %in_site)") +
-         (options.ptxVersion == "7.0" ? " .noreturn" : "");
+         (options.writesRecentPtx() ? " .noreturn" : "");
 }
 
 std::string declareFunction(const char *linkage, const char *name,
@@ -152,7 +152,7 @@ std::string reportHardwareOverflow() {
          reportFault();
 }
 
-std::string verifyStackSize() {
+std::string verifyStackSize(const Options &options) {
   return fill(R"(
 	cvta.global.u64 %site, __warpstack_entry;
 	ld.param.u64 %available, [%in_bytes];
@@ -160,7 +160,7 @@ std::string verifyStackSize() {
 	@%p bra $large_enough;
 <fail>$large_enough:
 )",
-              {{"reserved", ReservedBytes},
+              {{"reserved", reservedBytes(options.release)},
                {"fail", failWith("__warpstack_small_stack")}});
 }
 
@@ -223,7 +223,8 @@ std::string defineLaunchBlockReader() {
                {"offset", LaunchBlockOffset}});
 }
 
-std::string supportForTaggedEntries(const std::string &overflowParameters) {
+std::string supportForTaggedEntries(const Options &options,
+                                    const std::string &overflowParameters) {
   return fill(R"(
 
 // BEGIN VAR DECL: <handshake>
@@ -241,11 +242,12 @@ std::string supportForTaggedEntries(const std::string &overflowParameters) {
                         reportHardwareOverflow()) +
          defineFunction(VerifyLaunchSymbol,
                         "(.param.u64 %in_bytes, .param.u64 %in_launch)",
-                        verifyStackSize() + verifyLaunchBlock());
+                        verifyStackSize(options) + verifyLaunchBlock());
 }
 
 // The guards are off, but an archive may have some.
-std::string supportForUntaggedEntries(const std::string &overflowParameters) {
+std::string supportForUntaggedEntries(const Options &options,
+                                      const std::string &overflowParameters) {
   return defineString("__warpstack_no_room",
                       "stack overflow; link with `warpstack cc` and set "
                       "WARPSTACK_STACK_SIZE") +
@@ -255,7 +257,7 @@ std::string supportForUntaggedEntries(const std::string &overflowParameters) {
          defineFunction(HardwareOverflowSymbol, overflowParameters,
                         "\ttrap;\n") +
          defineFunction(VerifyLaunchSymbol, "(.param.u64 %in_bytes)",
-                        verifyStackSize() + "\tret;\n");
+                        verifyStackSize(options) + "\tret;\n");
 }
 
 } // namespace
@@ -276,10 +278,10 @@ std::string writeSupport(const Options &options) {
          defineString("__warpstack_entry", "entry") +
          defineString("__warpstack_small_stack",
                       "stack overflow: a warp needs " +
-                          std::to_string(ReservedBytes) +
+                          std::to_string(reservedBytes(options.release)) +
                           " bytes before it runs any code") +
-         (options.tagged() ? supportForTaggedEntries(parameters)
-                           : supportForUntaggedEntries(parameters));
+         (options.tagged() ? supportForTaggedEntries(options, parameters)
+                           : supportForUntaggedEntries(options, parameters));
 }
 
 } // namespace warpstack::gcc::nvptx

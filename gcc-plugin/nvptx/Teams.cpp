@@ -63,12 +63,7 @@ constexpr char NextTeam[] = R"(
 	ld.param.u32 %limit, [%in_ar2];
 	setp.ne.u32 %p, %upper, 0;
 	@%p bra $bounded;
-	{
-		.param.u32 %value_in;
-		call (%value_in), omp_get_max_teams;
-		ld.param.u32 %upper, [%value_in];
-	}
-	mov.u32 %lower, 0;
+<askLimit>	mov.u32 %lower, 0;
 	setp.gt.s32 %p, %upper, 0;
 	selp.u32 %upper, %upper, %blocks, %p;
 $bounded:
@@ -99,6 +94,14 @@ $next:
 	@%p st.shared.u32 [__gomp_team_num], %team;
 $done:
 	st.param.u32 [%value_out], %value;
+)";
+
+constexpr char AskLimit[] = R"(
+	{
+		.param.u32 %value_in;
+		call (%value_in), omp_get_max_teams;
+		ld.param.u32 %upper, [%value_in];
+	}
 )";
 
 constexpr char OwnControls[] = R"(
@@ -194,8 +197,10 @@ bool keepsState(const std::string &function, Libraries &libraries) {
 
 std::string writeTeamsFunctions(const Options &options) {
   uint64_t growth = releases::gccTaskGrowth(options.release);
+  bool hasLimit = releases::gccHasDeviceControls(options.release);
   auto fillNames = [&](std::string_view pattern) {
     return fill(pattern, {{"count", CountSymbol},
+                          {"askLimit", hasLimit ? fill(AskLimit, {}) : ""},
                           {"task", TaskSymbol},
                           {"taskBytes", TaskBytes + growth},
                           {"taskOffset", ThreadTaskOffset},
@@ -203,7 +208,8 @@ std::string writeTeamsFunctions(const Options &options) {
                           {"limitOffset", TaskThreadLimitOffset + growth}});
   };
   return fillNames(Variables) +
-         declare(".extern", "omp_get_max_teams", QuerySignature) +
+         (hasLimit ? declare(".extern", "omp_get_max_teams", QuerySignature)
+                   : "") +
          declare(".extern", "GOMP_teams4", TeamsSignature) +
          declare(".extern", "gomp_new_icv", "(.param.u64 %value_out) <name>") +
          declare(".extern", "gomp_init_task",

@@ -78,6 +78,14 @@ bool makesTasks(const Unit &unit) {
   });
 }
 
+bool endsSharedWork(const Unit &unit) {
+  return std::ranges::any_of(unit.functions, [](const EmittedFunction &each) {
+    return each.assembly.find("GOMP_loop_end") != std::string::npos ||
+           each.assembly.find("GOMP_sections_end") != std::string::npos ||
+           each.assembly.find("GOMP_single_copy") != std::string::npos;
+  });
+}
+
 std::string writeNvptxBarriers() {
   std::string text;
   for (const Routine &routine : Routines)

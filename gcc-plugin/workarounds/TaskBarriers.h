@@ -13,6 +13,10 @@
 namespace warpstack::gcc {
 
 bool makesTasks(const Unit &unit);
+/// Later releases reset a barrier's count only after they have let the threads
+/// go. One that is quick may then take itself for the last at the next, and
+/// free the record of a loop that others still run.
+bool endsSharedWork(const Unit &unit);
 
 std::string writeNvptxBarriers();
 std::string writeAmdgcnBarriers();

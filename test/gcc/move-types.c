@@ -2,6 +2,7 @@
 // GCC reads the first member of each result as an integer, into a register for
 // floats. NVIDIA's assembler refuses that.
 //
+// REQUIRES: has-move-types
 // RUN: %ptx %t %cc -O2 %s | FileCheck %s
 // RUN: %ptx %t.acc %cc -fno-openmp -fopenacc -O2 %s | FileCheck %s
 // CHECK: ld.b32

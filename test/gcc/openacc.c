@@ -4,7 +4,7 @@
 // DEFINE: %{acc} = %gcc -O2 -fopenacc -foffload=nvptx-none %s
 // RUN: %ptx %t warpstack cc %{acc} > %t.ptx
 // RUN: %ptx %t.stock warpstack cc --no-plugin %{acc} \
-// RUN:   -foffload-options=-mptx=7.0 > %t.stock.ptx
+// RUN:   %if !gcc-15+ %{ -foffload-options=-mptx=7.0 %} > %t.stock.ptx
 // RUN: diff -B <(grep -v -e __warpstack_ -e _MAP %t.ptx) \
 // RUN:   <(grep -v _MAP %t.stock.ptx)
 // RUN: FileCheck %s < %t.ptx

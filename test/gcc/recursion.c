@@ -1,7 +1,7 @@
 // SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
-// RUN: %ptx %t %cc -O2 -foffload-options=-fopt-info-omp %s > %t.ptx 2> %t.remarks
+// RUN: %ptx %t %cc -std=gnu17 -O2 -foffload-options=-fopt-info-omp %s > %t.ptx 2> %t.remarks
 // RUN: FileCheck %s --check-prefix=REMARK < %t.remarks
-// RUN: %ptx %t.O0 %cc -O0 -g %s 2>&1 > %t.O0.ptx | count 0
+// RUN: %ptx %t.O0 %cc -std=gnu17 -O0 -g %s 2>&1 > %t.O0.ptx | count 0
 // RUN: for ptx in %t.ptx %t.O0.ptx; do for part in LOOP EVEN ODD GUARD; do \
 // RUN:   FileCheck %s --check-prefix=$part < $ptx || exit; done; done
 

@@ -18,9 +18,10 @@ target triple = "nvptx64-nvidia-cuda"
 define void @f(i64 %n) !dbg !3 {
   %array = alloca i8, i64 %n, !dbg !5
   %local = addrspacecast ptr %array to ptr addrspace(5)
-  store volatile i8 0, ptr addrspace(5) %local
+  call void @use(ptr addrspace(5) %local)
   ret void
 }
+declare void @use(ptr addrspace(5))
 !llvm.dbg.cu = !{!0}
 !llvm.module.flags = !{!2}
 !0 = distinct !DICompileUnit(language: DW_LANG_C11, file: !1, emissionKind: LineTablesOnly)

@@ -48,8 +48,11 @@ bool GOMP_OFFLOAD_init_device(int ordinal) {
 bool GOMP_OFFLOAD_fini_device(int ordinal) {
   if (isServingRequest())
     return true;
-  OffloadDevice::at(ordinal).close();
-  return ordinal == exitingDevice || WARPSTACK_STOCK(fini_device)(ordinal);
+  Status closed = OffloadDevice::at(ordinal).close();
+  if (!closed)
+    printError(closed.error());
+  return ordinal == exitingDevice ||
+         (WARPSTACK_STOCK(fini_device)(ordinal) && closed);
 }
 
 int GOMP_OFFLOAD_load_image(int ordinal, unsigned version,

@@ -89,13 +89,18 @@ Status OffloadDevice::open(int number) {
   return {};
 }
 
-void OffloadDevice::close() {
+Status OffloadDevice::close() {
   if (launcher->isInherited())
-    return;
+    return {};
   std::lock_guard lock(running);
+  Status destructed;
+  for (auto &[original, image] : images)
+    if (destructed)
+      destructed = runDestructors(image);
   Registry::get().removeContext(context);
   launcher = nullptr;
   mailbox = nullptr;
+  return destructed;
 }
 
 Image &OffloadDevice::imageOf(const ImageDescriptor *original) {
@@ -188,7 +193,7 @@ Status OffloadDevice::addImage(Image &image, unsigned version,
 }
 
 Status OffloadDevice::runDestructors(Image &image) {
-  if (!launcher || launcher->isInherited() || launcher->fault())
+  if (!image.destructor || launcher->isInherited() || launcher->fault())
     return {};
   return runOnOneWarp(image, std::exchange(image.destructor, nullptr));
 }

@@ -44,8 +44,9 @@ public:
 
   /// Works in the calling thread's context.
   Status open(int number);
-  /// Waits for the threads that are in `run`.
-  void close();
+  /// Waits for the threads that are in `run`, and runs the destructors of the
+  /// images that are left.
+  Status close();
 
   /// The same object each time, since the stock plugin goes by its address.
   Image &imageOf(const ImageDescriptor *original);

@@ -63,7 +63,7 @@ endfunction()
 function(add_nvptx_archives)
   # Otherwise GCC would turn the loop in strlen into a call of strlen.
   set(keep_loops -fno-tree-loop-distribute-patterns)
-  set(device_sources ${common_sources} NvptxStrndup.cpp
+  set(device_sources ${common_sources} NvptxDestructors.cpp NvptxStrndup.cpp
     workarounds/NvptxEndings.cpp)
   # These replace newlib's by their names, so only leaving out their archive can
   # switch them off.

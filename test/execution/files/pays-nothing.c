@@ -5,7 +5,8 @@
 // With Clang on AMDGCN, printf itself needs the file library.
 // UNSUPPORTED: clang && amdgcn
 //
-// RUN: %cc -O2 %s -o %t && not grep -a gpu_ %t
+// From GCC 15 on, newlib's printf brings its own `read` into the link.
+// RUN: %cc -O2 %if gcc && gcc-15+ %{ -Dread=own %} %s -o %t && not grep -a gpu_ %t
 // RUN: %run --stats %t.json -- %t | FileCheck %s
 // libgomp takes a heap of 100 MiB on amdgcn.
 // RUN: %expect-stats %t.json 'launches == 1' \

@@ -8,12 +8,12 @@
 // RUN: { env EXITS=1 %run -- %t.O0 || echo $?; } | grep -x 7
 // RUN: %cc -O2 -DLINKED %s %t.so -o %t && %passes-on-device %t
 
+#pragma omp requires reverse_offload
+
 #include "check.h"
 
 #include <omp.h>
 #include <unistd.h>
-
-#pragma omp requires reverse_offload
 
 static NOINLINE int onlyOnHost(int zero) {
   if (getenv("EXITS"))

@@ -19,6 +19,7 @@ std::string setting(const char *name) {
   return value ? value : "";
 }
 
+unsigned release() { return std::stoi(setting("RELEASE")); }
 std::string libraryFolder() { return setting("LIBRARY_FOLDER"); }
 
 uint64_t bytesOf(Libraries &libraries, std::string_view function) {
@@ -44,10 +45,14 @@ TEST(Libraries, EveryFunctionFitsTheRedZone) {
   EXPECT_GT(functions.size(), 2000U);
   for (std::string_view function : functions) {
     LibraryStack stack = libraries.measure(function).value();
-    EXPECT_LE(stack.bytes, RedZoneBytes) << function;
+    EXPECT_LE(stack.bytes, redZoneBytes(release())) << function;
     // Calls of these are refused, as the depth depends on the data.
+    // The last are libgcc's own kernels.
     bool isRefused = function.starts_with("backtrace_");
-    for (const char *name : {"cleanup_glue", "collect_", "trecurse"})
+    for (const char *name :
+         {"cleanup_glue", "collect_", "trecurse", "delete_treap", "find_file",
+          "flush_all_units", "insert", "next_format", "nml_write_obj",
+          "reset_node", "__do_global_"})
       isRefused |= stack.obstacle.starts_with(name);
     EXPECT_TRUE(isRefused || stack.obstacle.empty()) << stack.obstacle;
   }
@@ -95,8 +100,7 @@ TEST(Libraries, TasksHaveTheKnownLayout) {
   auto has = [&](const char *function, const std::string &text) {
     return archives.find(function)->mentions(text);
   };
-  uint64_t growth =
-      warpstack::releases::gccTaskGrowth(std::stoi(setting("RELEASE")));
+  uint64_t growth = warpstack::releases::gccTaskGrowth(release());
   auto at = [](uint64_t offset) { return "+" + std::to_string(offset) + "]"; };
   EXPECT_TRUE(has("gomp_new_icv", at(ThreadTaskOffset)));
   EXPECT_TRUE(

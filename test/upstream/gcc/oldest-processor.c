@@ -4,8 +4,9 @@
 // REQUIRES: gcc-13+
 // RUN: %cc -O2 %s -o %t && %passes-on-device %t
 // FAULT: requires at least 'sm_35'
-#include "check.h"
 #pragma omp requires reverse_offload
+
+#include "check.h"
 int main(void) {
   int steps = 0;
 #pragma omp target map(steps)

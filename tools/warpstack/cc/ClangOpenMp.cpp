@@ -128,7 +128,8 @@ private:
                               "/" + NvptxTriple + "/libomptarget-nvptx.bc");
     else if (invocation.has("-fno-offload-lto"))
       flags.compile.push_back("--libomptarget-nvptx-bc-path=" + libraries);
-    keepPtx(invocation, toolchain, *cuda, flags);
+    keepPtx(invocation, flags);
+    keepPtxInDeviceLink(toolchain, *cuda, flags);
 
     // With no -O the device link would optimize, which ptxas refuses for -g.
     // And at -O0 the back end crashes on unused parts of the device runtime.

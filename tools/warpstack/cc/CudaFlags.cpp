@@ -60,7 +60,7 @@ Error addCudaToolchain(const Invocation &invocation, const Toolchain &toolchain,
     return root.takeError();
   flags.compile.push_back("--cuda-path=" + *root);
   flags.compile.emplace_back("-Wno-unknown-cuda-version");
-  keepPtx(invocation, toolchain, *root, flags);
+  keepPtx(invocation, flags);
   append_range(flags.compile,
                std::array{"-Xcuda-fatbinary", "--compress=false"});
 
@@ -69,8 +69,11 @@ Error addCudaToolchain(const Invocation &invocation, const Toolchain &toolchain,
     flags.compile.emplace_back("--offload-new-driver");
     // A command that also compiles has no use for it.
     append_range(flags.link,
-                 std::array{"--start-no-unused-arguments", "--offload-link",
-                            "--end-no-unused-arguments"});
+                 std::array<std::string, 4>{"--start-no-unused-arguments",
+                                            "--offload-link", "-Xlinker",
+                                            "--cuda-path=" + *root});
+    keepPtxInDeviceLink(toolchain, *root, flags);
+    flags.link.emplace_back("--end-no-unused-arguments");
   }
   SmallString<128> libraries(*root + "/lib64");
   (void)sys::fs::make_absolute(libraries);

@@ -21,11 +21,14 @@ bool debugsDeviceCode(const Invocation &invocation) {
   return debugs && invocation.lastValue("-O").value_or("0") == "0";
 }
 
-void keepPtx(const Invocation &invocation, const Toolchain &toolchain,
-             StringRef cuda, AddedFlags &flags) {
+void keepPtx(const Invocation &invocation, AddedFlags &flags) {
   // Debug information has that effect too, and ptxas warns if given both.
   if (!debugsDeviceCode(invocation))
     append_range(flags.compile, std::array{"-Xcuda-ptxas", "-lineinfo"});
+}
+
+void keepPtxInDeviceLink(const Toolchain &toolchain, StringRef cuda,
+                         AddedFlags &flags) {
   if (releases::linkWarnsOfPtxasFlags(toolchain.release))
     append_range(
         flags.link,

@@ -11,7 +11,9 @@ namespace warpstack {
 bool debugsDeviceCode(const Invocation &invocation);
 
 /// Makes each cubin keep its PTX, which the simulator runs.
-void keepPtx(const Invocation &invocation, const Toolchain &toolchain,
-             llvm::StringRef cuda, AddedFlags &flags);
+void keepPtx(const Invocation &invocation, AddedFlags &flags);
+/// The same for a command that has a device link, with the toolkit in `cuda`.
+void keepPtxInDeviceLink(const Toolchain &toolchain, llvm::StringRef cuda,
+                         AddedFlags &flags);
 
 } // namespace warpstack
