@@ -4,6 +4,8 @@
 // interfaces.
 #pragma once
 
+#include <array>
+
 namespace warpstack::releases {
 
 /// Whether the device's linker does the link-time optimization. Before, the
@@ -14,8 +16,11 @@ constexpr bool deviceLinkerOptimizes(unsigned release) { return release >= 20; }
 /// Before, each processor had its own.
 constexpr bool hasRuntimeByTriple(unsigned release) { return release >= 21; }
 
-/// Whether the device link is given a compile's flags for ptxas, and warns that
-/// it does not use them.
-constexpr bool linkWarnsOfPtxasFlags(unsigned release) { return release >= 21; }
+/// Gives -Qunused-arguments to the compiler that the device link runs.
+constexpr std::array<const char *, 2> quietDeviceLinkFlags(unsigned release) {
+  if (release >= 21)
+    return {"-Xlinker", "--device-compiler=-Qunused-arguments"};
+  return {"-Xoffload-linker-nvptx64-nvidia-cuda", "-Qunused-arguments"};
+}
 
 } // namespace warpstack::releases

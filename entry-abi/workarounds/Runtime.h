@@ -17,6 +17,7 @@ inline constexpr Workaround RuntimeTable[] = {
     {"missing-gpu", butAlsoUpTo(16, inGcc(12, 12)), Both},
     {"host-streams", inGcc(12, 12), Both},
     {"staged-copies", inLlvm(19, 19), Amdgcn},
+    {"unsignalled-copies", inLlvm(22, 22), Amdgcn},
 };
 
 using OfRuntime = Named<RuntimeTable>;

@@ -44,6 +44,10 @@ def generate(name, seed, folder):
         (r"^int main \(void\)", f"static uint64_t {name}_main(void)"),
         # Inlining would leave few frames.
         (r"^static (?=[^=]*\bfunc_\d+\()", "static NOINLINE "),
+        # Clang 22 refuses a structure with padding, unless it is used before
+        # it is defined.
+        (r"^(static (?:volatile )?struct S\d+ +(g_\d+)[][\d]*) =",
+         r"\1;\nvolatile void *" + name + r"_use_of_\2 = &\2;\n\1 ="),
         (r"\b(g_\d+|func_\d+|S\d+)\b", rf"{name}_\1"),
         (r"\n\n+", "\n"),
     ]:

@@ -27,7 +27,7 @@ RUNS_AT_ONCE = 32
 SEARCHES = {"cuInit", "cuDeviceGetCount", "hsa_init", "hsa_shut_down",
             "hsa_iterate_agents", "hsa_agent_get_info"}
 # libomptarget reports a kernel that it cannot look up, and then crashes.
-LOOKUPS = {"cuModuleGetFunction", "cuFuncGetAttribute",
+LOOKUPS = {"cuModuleGetFunction", "cuFuncGetAttribute", "cuFuncGetParamInfo",
            "hsa_executable_get_symbol_by_name",
            "hsa_executable_symbol_get_info"}
 # What releases each thing, and what makes it.

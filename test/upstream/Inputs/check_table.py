@@ -23,5 +23,5 @@ for name, releases, *_ in rows:
     assert (folders[name] == "gcc") == releases.startswith("gcc"), name
 
 manual = (source / "docs/toolchain-faults.md").read_text()
-listed = re.findall(r"(?m)^\| `([a-z-]+)` \|", manual)
+listed = re.findall(r"(?m)^\| `([a-z0-9-]+)` \|", manual)
 assert sorted(listed) == names, set(listed) ^ set(names)

@@ -29,10 +29,8 @@ void keepPtx(const Invocation &invocation, AddedFlags &flags) {
 
 void keepPtxInDeviceLink(const Toolchain &toolchain, StringRef cuda,
                          AddedFlags &flags) {
-  if (releases::linkWarnsOfPtxasFlags(toolchain.release))
-    append_range(
-        flags.link,
-        std::array{"-Xlinker", "--device-compiler=-Qunused-arguments"});
+  // It is given the compile's flags for ptxas, and may have no use for them.
+  append_range(flags.link, releases::quietDeviceLinkFlags(toolchain.release));
   if (workarounds::OfLlvm("unkept-ptx")
           ->isOn(toolchain.release, workarounds::Nvptx)) {
     addForDeviceLinker(flags, NvptxTriple,
