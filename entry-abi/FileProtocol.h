@@ -3,6 +3,8 @@
 // to gpu_fs_server. docs/files.md is the specification.
 #pragma once
 
+#include "entry-abi/HostLinux.h"
+
 #include <stdint.h>
 
 namespace warpstack::abi {
@@ -37,7 +39,7 @@ enum FileError : int32_t {
   NotSupported = 95,
 };
 
-/// The values of x86-64 Linux, which device code gets from the host's headers.
+/// The values of Linux, which device code gets from the host's headers.
 enum OpenFlag : uint32_t {
   OpenReadOnly = 0,
   OpenWriteOnly = 1,
@@ -47,7 +49,7 @@ enum OpenFlag : uint32_t {
   OpenExclusive = 0200,
   OpenTruncate = 01000,
   OpenAppend = 02000,
-  OpenDirectory = 0200000,
+  OpenDirectory = HostOpenDirectory,
   OpenUnnamed = 020000000,
 };
 enum Whence : uint32_t { FromStart, FromCurrent, FromEnd, NextData, NextHole };
@@ -125,18 +127,6 @@ struct FileRequest {
   uint32_t receiveBytes = 0;
 };
 static_assert(sizeof(FileRequest) == 32);
-
-/// The layout of `struct stat` on x86-64 Linux.
-struct FileStatus {
-  uint64_t device, inode, links;
-  uint32_t mode, user, group, padding;
-  uint64_t specialDevice;
-  int64_t size, blockBytes, sectors;
-  /// Access, modification and change, in seconds and nanoseconds.
-  int64_t times[3][2];
-  int64_t reserved[3];
-};
-static_assert(sizeof(FileStatus) == 144);
 
 /// How many bytes come back with a result.
 inline uint32_t receivedBytes(const FileRequest &request, int64_t result) {

@@ -6,7 +6,7 @@ find_program(LIT NAMES lit lit.py NAMES_PER_DIR REQUIRED
 
 # Runs one folder of lit tests. PARAMS choose the toolchain; see lit.cfg.py.
 function(add_lit_suite name folder)
-  cmake_parse_arguments(PARSE_ARGV 2 suite "" "" PARAMS)
+  cmake_parse_arguments(PARSE_ARGV 2 suite "" FILTER PARAMS)
   list(APPEND suite_PARAMS
     suite=${name} build=${PROJECT_BINARY_DIR} tools=${tools_bin}
     cuda=${WARPSTACK_CUDA_ROOT} cuda13=${WARPSTACK_CUDA_13_ROOT}
@@ -25,6 +25,9 @@ function(add_lit_suite name folder)
     endforeach()
   endforeach()
   list(TRANSFORM suite_PARAMS PREPEND -D)
+  if(suite_FILTER)
+    list(APPEND suite_PARAMS --filter=${suite_FILTER})
+  endif()
   add_test(NAME ${name} COMMAND ${PYTHON} -B ${LIT} -v ${suite_PARAMS}
     ${PROJECT_SOURCE_DIR}/test/${folder})
 endfunction()
@@ -50,6 +53,24 @@ foreach(release ${WARPSTACK_LLVM_RELEASES})
   add_lit_suite(cuda-${release} cuda PARAMS clang=${release})
 endforeach()
 add_pair_suites(execution execution .)
+# A test of each kind on later GPUs. LIT_OPTS=--filter=. runs them all.
+set(sample "/(vla-per-thread|deep-recursion|overflow|concurrent|launches|printf)[.]")
+foreach(arch sm_90 sm_100)
+  foreach(pair ${WARPSTACK_PAIRS})
+    if(pair MATCHES "^gcc-.*-nvptx")
+      add_lit_suite(${arch}-${pair} execution FILTER ${sample}
+        PARAMS pair=${pair} nvidia=${arch})
+    endif()
+  endforeach()
+  foreach(release ${WARPSTACK_LLVM_RELEASES})
+    if(CUDA_OF_clang_${release} GREATER 12)
+      add_lit_suite(${arch}-clang-${release}-nvptx execution FILTER ${sample}
+        PARAMS pair=clang-${release}-nvptx nvidia=${arch})
+      add_lit_suite(${arch}-cuda-${release} cuda FILTER ${sample}
+        PARAMS clang=${release} nvidia=${arch})
+    endif()
+  endforeach()
+endforeach()
 add_pair_suites(differential differential .)
 add_pair_suites(upstream upstream .)
 add_pair_suites(simulator simulator/stock nvptx)

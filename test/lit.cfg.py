@@ -3,6 +3,7 @@
 pair=COMPILER-RELEASE-TARGET picks the toolchain behind %cc, so one set of tests
 serves each pair. clang=N picks the release behind %clang, %opt and %llc. Where
 a suite names no release, %gcc and %clang are the oldest that were built.
+nvidia=sm_N picks the GPU in place of sm_80.
 """
 import os
 import subprocess
@@ -48,6 +49,8 @@ has_cuda = detect("cuda", cuda, "CUDA 12")
 detect("cuda-13", params["cuda13"], "CUDA 13")
 detect("hsa-headers", os.path.exists("/usr/include/hsa/hsa.h"),
        "the HSA runtime's headers")
+detect("aarch64-headers", os.path.exists("/usr/aarch64-linux-gnu/include"),
+       "glibc's headers for AArch64")
 
 pairs = [each.split("-") for each in params["pairs"].split(",") if each]
 built = {family: sorted({pair[1] for pair in pairs if pair[0] == family})
@@ -132,14 +135,14 @@ substitute("stock-to-ptx", to_ptx)
 
 COMPILERS = {"clang": {"cc": clang, "cxx": f"{clang}++"},
              "gcc": {"cc": gcc, "cxx": gxx, "fc": gfortran}}
+arch = params.get("nvidia", "sm_80")
 TARGETS = {
-    "clang-nvptx": ("sm_80", "--offload-arch=sm_80"),
+    "clang-nvptx": (arch, f"--offload-arch={arch}"),
     "clang-amdgcn": ("gfx90a", "--offload-arch=gfx90a"),
-    "gcc-nvptx": ("sm_80", "-foffload=nvptx-none"),
+    "gcc-nvptx": (arch, "-foffload=nvptx-none"),
     "gcc-amdgcn": ("gfx906",
                    "-foffload=amdgcn-amdhsa -foffload-options=-march=gfx906"),
 }
-arch = "sm_80"
 if target:
     arch, target_flags = TARGETS[f"{family}-{target}"]
     compilers = COMPILERS[family]
@@ -159,6 +162,7 @@ if (family, target) == ("gcc", "amdgcn"):
     # libgomp launches _init_array and _fini_array for each image.
     config.environment["LAUNCHES_FOR_AN_IMAGE"] = "2"
 substitute("arch", arch)
+substitute("another-nvidia", "sm_100" if arch == "sm_90" else "sm_90")
 # A sanitizer's library must be the first that a program loads.
 config.environment["SANITIZER_LIBRARY"] = preload = params["preload"]
 # `not` would take the usual status of a time-out for the program's own.

@@ -12,6 +12,11 @@
 #include "llvm/Passes/PassPlugin.h"
 #endif
 
+/// Whether a plugin can add a pass to a back end.
+#define WARPSTACK_LLVM_HAS_BACK_END_CALLBACKS (LLVM_VERSION_MAJOR >= 21)
+/// Whether NVPTX's metadata says which functions are kernels.
+#define WARPSTACK_LLVM_ANNOTATES_KERNELS (LLVM_VERSION_MAJOR < 21)
+
 namespace warpstack {
 
 /// Before, metadata gives a kernel's bounds on its threads and registers.

@@ -5,10 +5,11 @@
 //
 // The back end's own passes make such instructions. So this one is no part of
 // Pipeline.cpp, but goes into the back end, just before the structurizer.
+#include "passes/support/Compat.h"
 #include "passes/support/Trace.h"
 #include "passes/workarounds/Switch.h"
 
-#if LLVM_VERSION_MAJOR >= 21
+#if WARPSTACK_LLVM_HAS_BACK_END_CALLBACKS
 #include "llvm/Analysis/TargetTransformInfo.h"
 #include "llvm/CodeGen/TargetPassConfig.h"
 #include "llvm/IR/IRBuilder.h"

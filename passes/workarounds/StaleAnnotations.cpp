@@ -1,6 +1,7 @@
 // SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
 #include "passes/workarounds/StaleAnnotations.h"
 
+#include "passes/support/Compat.h"
 #include "passes/workarounds/Switch.h"
 
 #include "llvm/Analysis/TargetTransformInfo.h"
@@ -14,7 +15,7 @@ namespace warpstack {
 bool isHiddenByStaleCache(const Function &kernel) {
   if (!isOn("stale-annotations", *kernel.getParent()))
     return false;
-#if LLVM_VERSION_MAJOR >= 21
+#if !WARPSTACK_LLVM_ANNOTATES_KERNELS
   report_fatal_error("warpstack: this LLVM has no cache of annotations to ask");
 #else
   static const TargetMachine *machine = [] {

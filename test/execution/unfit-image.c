@@ -9,8 +9,8 @@
 // DEFINE:   count 1 < %t.out && grep -e 'no image .* fits.* %{remedy}$' %t.out
 //
 // Another GPU of the same vendor's. GCC's PTX suits later ones.
-// REDEFINE: %{gpus} = sm_90
-// REDEFINE: %{remedy} = --offload-arch=sm_90
+// REDEFINE: %{gpus} = %another-nvidia
+// REDEFINE: %{remedy} = --offload-arch=%another-nvidia
 // RUN: %if clang && nvptx %{ %{warns} %}
 // RUN: %if gcc && nvptx %{ %{run} %t 2>&1 | count 0 %}
 // REDEFINE: %{gpus} = gfx906
@@ -30,7 +30,7 @@
 // RUN: %{run} OMP_TARGET_OFFLOAD=disabled %t 2>&1 | count 0
 //
 // libomptarget passes over a GPU that is unfit, and libgomp does not.
-// REDEFINE: %{gpus} = sm_90,%arch
+// REDEFINE: %{gpus} = %another-nvidia,%arch
 // RUN: %if clang %{ %{run} %t 2>&1 | count 0 %}
 // RUN: %if gcc && amdgcn %{ %{warns} %}
 // RUN: %if gcc %{ %{run} OMP_DEFAULT_DEVICE=1 %t 2>&1 | count 0 %}

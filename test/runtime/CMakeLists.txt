@@ -25,7 +25,7 @@ target_compile_definitions(runtime-tests PRIVATE
   KERNELS_PTX="${CMAKE_CURRENT_BINARY_DIR}/kernels.ptx"
   KERNELS_GCN="${CMAKE_CURRENT_BINARY_DIR}/kernels.hsaco")
 
-foreach(arch sm_80 gfx90a)
+foreach(arch sm_80 sm_90 sm_100 gfx90a)
   add_test(NAME runtime-${arch} COMMAND runtime-tests)
   # Slots under other orders of warps, and with stores delayed until a fence.
   add_test(NAME runtime-slots-${arch} COMMAND bash -c [[

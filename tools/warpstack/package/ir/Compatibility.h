@@ -14,6 +14,9 @@
 
 namespace warpstack::package {
 
+/// The newest of NVIDIA's architectures that the back end is asked for.
+constexpr unsigned NewestNvidiaArch = LLVM_VERSION_MAJOR >= 22 ? ~0U : 90;
+
 /// A string in LLVM 19, and a Triple later.
 inline llvm::Triple tripleOf(const llvm::Module &module) {
   return llvm::Triple(module.getTargetTriple());

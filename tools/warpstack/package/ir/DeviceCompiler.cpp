@@ -34,7 +34,7 @@ Processor chooseNvidia(const Module &module, StringRef arch) {
   StringRef suffix = arch.substr(3);
   suffix.consumeInteger(10, number);
   // ptxas and the driver take PTX for any earlier architecture.
-  if (number > 90 && LLVM_VERSION_MAJOR < 22)
+  if (number > NewestNvidiaArch)
     return chooseNvidia(module, "sm_90");
   unsigned ptx = number > 90 ? 88 : suffix.empty() ? OldestPtx : 80;
   for (const Function &function : module)
