@@ -13,6 +13,7 @@
 #   WARPSTACK_TOOLS_LLVM      the one that the tools and the simulator use
 #   WARPSTACK_PAIRS           each compiler and target, as in gcc-12-nvptx
 #   WARPSTACK_TOOLCHAIN_ROWS  the whole table, as C++
+#   WARPSTACK_GLIBC_MINOR     36 for glibc 2.36
 include_guard(GLOBAL)
 
 set(WARPSTACK_TOOLCHAINS "" CACHE STRING
@@ -25,6 +26,9 @@ function(ask answer)
     OUTPUT_VARIABLE text OUTPUT_STRIP_TRAILING_WHITESPACE ERROR_QUIET)
   set(${answer} "${text}" PARENT_SCOPE)
 endfunction()
+
+ask(libc getconf GNU_LIBC_VERSION)
+string(REGEX REPLACE "^glibc 2\\.([0-9]+).*" "\\1" WARPSTACK_GLIBC_MINOR "${libc}")
 
 # A name with no number may be of any release.
 function(is_of_release result program)

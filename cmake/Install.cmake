@@ -29,10 +29,8 @@ set(CPACK_RESOURCE_FILE_LICENSE ${PROJECT_SOURCE_DIR}/LICENSE)
 set(CPACK_DEBIAN_FILE_NAME DEB-DEFAULT)
 set(CPACK_DEBIAN_PACKAGE_SECTION devel)
 # The package suits the release of Debian that it is built on.
-execute_process(COMMAND getconf GNU_LIBC_VERSION OUTPUT_VARIABLE libc)
-string(REGEX MATCH "[0-9.]+" libc "${libc}")
 string(REGEX MATCH "[0-9]+" libstdcxx ${CMAKE_CXX_COMPILER_VERSION})
-set(CPACK_DEBIAN_PACKAGE_DEPENDS "libc6 (>= ${libc}), \
+set(CPACK_DEBIAN_PACKAGE_DEPENDS "libc6 (>= 2.${WARPSTACK_GLIBC_MINOR}), \
 libstdc++6 (>= ${libstdcxx}), libgomp1, libllvm${WARPSTACK_TOOLS_LLVM}")
 set(recommended)
 foreach(release ${WARPSTACK_GCC_RELEASES})

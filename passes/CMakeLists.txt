@@ -71,6 +71,7 @@ function(add_device_bitcode output source major target)
       -nogpulib -std=c++20 -ffreestanding -fno-exceptions -O2 ${ARGN}
       -Wall -Wextra $<$<BOOL:${WARPSTACK_WERROR}>:-Werror>
       -DWARPSTACK_HOST_${CMAKE_SYSTEM_PROCESSOR}
+      -DWARPSTACK_GLIBC_MINOR=${WARPSTACK_GLIBC_MINOR}
       -I ${PROJECT_SOURCE_DIR} -MD -MF ${output}.d
       -c -emit-llvm ${source} -o ${output}
     DEPENDS ${source}

@@ -73,10 +73,27 @@ std::string randomDirective(Random &random) {
 std::string randomWord(Random &random) {
   switch (random.below(4)) {
   case 0:
-    return random.pick({"inf", "-INFINITY", "infin", "nan", "-nax", "(nil)",
-                        "(ni", "0x", "0x.", "1e+", ".e1", "0x1p", "%", "-",
-                        "9223372036854775808", "-9223372036854775809",
-                        "18446744073709551616", "1e999", "1e-999"});
+    return random.pick({"inf",
+                        "-INFINITY",
+                        "infin",
+                        "nan",
+                        "-nax",
+                        "(nil)",
+                        "(ni",
+                        "0x",
+                        "0x.",
+                        "1e+",
+                        ".e1",
+                        "0x1p",
+                        "%",
+                        "-",
+                        "9223372036854775808",
+                        "-9223372036854775809",
+                        "18446744073709551616",
+                        "nan(x_)",
+                        "nan(x",
+                        "1e999",
+                        "1e-999"});
   case 1:
     return random.text("0123456789", 1 + random.below(22));
   default:

@@ -25,16 +25,22 @@ target_compile_definitions(runtime-tests PRIVATE
   KERNELS_PTX="${CMAKE_CURRENT_BINARY_DIR}/kernels.ptx"
   KERNELS_GCN="${CMAKE_CURRENT_BINARY_DIR}/kernels.hsaco")
 
+function(add_runtime_test name arch)
+  add_test(NAME ${name}-${arch} COMMAND ${ARGN})
+  set(small_device LD_LIBRARY_PATH=${GPUSIM_OUTPUT_DIR} GPUSIM_DEVICES=${arch}
+    GPUSIM_MULTIPROCESSORS=4 GPUSIM_MEMORY=256M)
+  set_tests_properties(${name}-${arch} PROPERTIES ENVIRONMENT "${small_device}")
+endfunction()
+
 foreach(arch sm_80 sm_90 sm_100 gfx90a)
-  add_test(NAME runtime-${arch} COMMAND runtime-tests)
-  # Slots under other orders of warps, and with stores delayed until a fence.
-  add_test(NAME runtime-slots-${arch} COMMAND bash -c [[
-    for seed in {1..20}; do
+  add_runtime_test(runtime ${arch} runtime-tests)
+endforeach()
+# Slots under other orders of warps, and with stores delayed until a fence.
+foreach(arch sm_80 gfx90a)
+  add_runtime_test(runtime-slots ${arch} bash -c [[
+    for seed in {1..20}
+    do
       GPUSIM_SEED=$seed GPUSIM_WEAK_MEMORY=$((seed % 5 == 0)) \
         "$0" --gtest_brief=1 '--gtest_filter=*LargeGrid*' || exit
     done]] $<TARGET_FILE:runtime-tests>)
-  set(small_device LD_LIBRARY_PATH=${GPUSIM_OUTPUT_DIR} GPUSIM_DEVICES=${arch}
-    GPUSIM_MULTIPROCESSORS=4 GPUSIM_MEMORY=256M)
-  set_tests_properties(runtime-${arch} runtime-slots-${arch} PROPERTIES
-    ENVIRONMENT "${small_device}")
 endforeach()

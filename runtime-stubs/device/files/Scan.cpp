@@ -2,6 +2,8 @@
 // Reading a scanf format, and every conversion but those of floats.
 #include "runtime-stubs/device/files/Scan.h"
 
+#include "runtime-stubs/device/files/HostGlibc.h"
+
 namespace warpstack::device {
 
 [[gnu::noinline]] int Input::peek() {
@@ -121,6 +123,8 @@ Outcome scanText(Input &in, const ScanSpec &spec) {
     return Outcome::Mismatch;
   if (kind != 'c')
     store(0);
+  else if (RejectsPartialFields && in.fieldLeft)
+    return Outcome::NoInput;
   return Outcome::Matched;
 }
 
@@ -138,8 +142,10 @@ Outcome scanInteger(Input &in, const ScanSpec &spec, uint32_t base) {
 
   bool negative = in.takeSign();
   bool hasDigits = in.accept('0');
-  if (hasDigits && (base == 0 || base == 16) && in.accept('x'))
+  if (hasDigits && (base == 0 || base == 16) && in.accept('x')) {
     base = 16;
+    hasDigits = !RejectsPartialFields;
+  }
   if (base == 0)
     base = hasDigits ? 8 : 10;
   uint64_t start = in.taken;

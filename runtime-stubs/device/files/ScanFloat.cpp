@@ -1,5 +1,6 @@
 // SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
 // Reading a float or a double, correctly rounded.
+#include "runtime-stubs/device/files/HostGlibc.h"
 #include "runtime-stubs/device/files/Scan.h"
 
 namespace warpstack::device {
@@ -56,15 +57,18 @@ uint64_t encode(FloatFormat format, uint64_t mantissa, int32_t exponent) {
   return format.infinity();
 }
 
-/// A letter that no digit follows is taken, and counts for nothing.
-int64_t scanExponent(Input &in, char letter) {
+/// Adds the exponent, if there is one, to `sum`.
+bool scanExponent(Input &in, char letter, int64_t &sum) {
   if (!in.accept(letter))
-    return 0;
+    return true;
   bool negative = in.takeSign();
+  if (RejectsPartialReals && !isDigit(in.peekInField()))
+    return false;
   int64_t exponent = 0;
   for (int c; isDigit(c = in.peekInField()); in.skip())
     exponent = lesser(exponent * 10 + (c - '0'), INT64_MAX / 16);
-  return negative ? -exponent : exponent;
+  sum += negative ? -exponent : exponent;
+  return true;
 }
 
 /// Starts after "0x".
@@ -87,10 +91,10 @@ bool scanHexadecimal(Input &in, FloatFormat format, uint64_t &bits) {
     mantissa = fits ? mantissa << 4 | digit : mantissa | (digit != 0);
     exponent += 4 * (!fits - hasPoint);
   }
-  if (hasDigits)
-    exponent += scanExponent(in, 'p');
+  if (hasDigits && !scanExponent(in, 'p', exponent))
+    return false;
   bits = mantissa ? encode(format, mantissa, clampExponent(exponent)) : 0;
-  return hasDigits || hasPoint;
+  return hasDigits || (hasPoint && !RejectsPartialReals);
 }
 
 bool scanDecimal(Input &in, FloatFormat format, bool hasDigits,
@@ -115,9 +119,8 @@ bool scanDecimal(Input &in, FloatFormat format, bool hasDigits,
       point += !hasPoint;
     }
   }
-  if (!hasDigits)
+  if (!hasDigits || !scanExponent(in, 'e', point))
     return false;
-  point += scanExponent(in, 'e');
 
   bits = 0;
   if (number.isZero())
@@ -133,17 +136,29 @@ bool scanDecimal(Input &in, FloatFormat format, bool hasDigits,
   return true;
 }
 
+/// Takes what may follow "nan", up to and with a character that is wrong.
+bool skipPayload(Input &in) {
+  if (!ScansPayloads || !in.accept('('))
+    return true;
+  for (int c; (c = in.peekInField()) != EndOfFile;) {
+    in.skip();
+    if (digitValue(c) == MaxBase && c != '_')
+      return c == ')';
+  }
+  return false;
+}
+
 bool scanMagnitude(Input &in, FloatFormat format, uint64_t &bits) {
   bits = format.infinity();
   if (in.accept('n')) {
     bits |= uint64_t{1} << (format.fractionBits - 1);
-    return in.expect("an");
+    return in.expect("an") && skipPayload(in);
   }
   if (in.accept('i'))
     return in.expect("nf") && (!in.accept('i') || in.expect("nity"));
   bool hasZero = in.accept('0');
-  // glibc wants room for a digit after the prefix.
-  if (hasZero && in.fieldLeft > 1 && in.accept('x'))
+  // Older releases want room for a digit after the prefix.
+  if (hasZero && (RejectsPartialFields || in.fieldLeft > 1) && in.accept('x'))
     return scanHexadecimal(in, format, bits);
   return scanDecimal(in, format, hasZero, bits);
 }
