@@ -42,6 +42,7 @@ inline constexpr Workaround LlvmTable[] = {
 
     // Flags, in tools/warpstack/cc.
     {"complex-float128", inLlvm(19, 19), Nvptx},
+    {"default-ptx", inLlvm(22, 22), Nvptx},
     {"unkept-ptx", inLlvm(21, 22), Nvptx},
     {"newer-cubins", inLlvm(19, 19), Nvptx},
     {"unused-runtime", inLlvm(19, 19), Nvptx},

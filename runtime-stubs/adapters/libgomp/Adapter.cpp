@@ -131,6 +131,10 @@ void *GOMP_OFFLOAD_alloc(int ordinal, size_t bytes) {
   return memory;
 }
 
+bool GOMP_OFFLOAD_free(int ordinal, void *memory) {
+  return OffloadDevice::at(ordinal).frees.free(ordinal, memory);
+}
+
 void GOMP_OFFLOAD_run(int ordinal, const StockKernel *kernel, void *arguments,
                       void **requests) {
   Status ran = OffloadDevice::at(ordinal).run(kernel, arguments, requests);

@@ -10,7 +10,6 @@ union Property {
   const char *text;
 };
 
-WARPSTACK_FORWARD(bool, free, (int device, void *memory), (device, memory))
 WARPSTACK_FORWARD(bool, dev2dev,
                   (int device, void *to, const void *from, size_t bytes),
                   (device, to, from, bytes))

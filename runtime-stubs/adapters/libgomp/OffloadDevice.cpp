@@ -206,21 +206,39 @@ Status OffloadDevice::runOnOneWarp(Image &image, FunctionHandle function) {
                 {{1, 1, 1}, {lanes, 1, 1}}, nullptr);
 }
 
+Status OffloadDevice::runInStream(const Kernel &kernel,
+                                  const Geometry &geometry,
+                                  std::span<const std::byte> arguments,
+                                  StreamHandle stream) {
+  Device &device = launcher->device();
+  // The region's data may still be on its way.
+  Status status = device.waitForStream({});
+  if (status)
+    status = launcher->launchTeams(kernel, geometry, arguments, stream);
+  if (status)
+    status = device.waitForStream(stream);
+  return status ? status : launcher->explain(status.error());
+}
+
 Status OffloadDevice::launch(Image &image, const Kernel &kernel,
                              Geometry geometry, void *arguments) {
   if (image.usesSharedPool)
     geometry.sharedBytes = sharedPoolBytes();
   Device &device = launcher->device();
-  auto launchAndWait = [&]() -> Status {
+  auto bytes = std::as_bytes(std::span(&arguments, 1));
+  auto launchAndWait = [&](StreamHandle stream = {}) -> Status {
     WARPSTACK_TRY(controls.beforeLaunch(device, image.controls));
-    WARPSTACK_TRY(launcher->launchTeamsAndWait(
-        kernel, geometry, std::as_bytes(std::span(&arguments, 1))));
+    WARPSTACK_TRY(stream
+                      ? runInStream(kernel, geometry, bytes, stream)
+                      : launcher->launchTeamsAndWait(kernel, geometry, bytes));
     return controls.afterLaunch(device, image.controls);
   };
   if (image.mayOffloadToHost)
     return inContext(device, [&] {
-      return serveRequests(device, ordinal, *mailbox,
-                           [&] { return inContext(device, launchAndWait); });
+      return serveRequests(
+          device, ordinal, *mailbox, frees, [&](StreamHandle stream) {
+            return inContext(device, [&] { return launchAndWait(stream); });
+          });
     });
   // If there are arguments, the stock plugin has just copied them on this
   // thread, and has left the context current.

@@ -64,6 +64,7 @@ public:
   }
 
   DeviceControls controls;
+  Frees frees;
 
 private:
   Status addKernel(Image &image, FunctionHandle function,
@@ -73,6 +74,8 @@ private:
                                       const ImageFacts &facts);
   Status launch(Image &image, const Kernel &kernel, Geometry geometry,
                 void *arguments);
+  Status runInStream(const Kernel &kernel, const Geometry &geometry,
+                     std::span<const std::byte> arguments, StreamHandle stream);
   Status runOnOneWarp(Image &image, FunctionHandle function);
 
   int ordinal = 0;

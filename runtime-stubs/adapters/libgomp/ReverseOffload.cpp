@@ -5,10 +5,13 @@
 #include "runtime-stubs/adapters/libgomp/StockPlugin.h"
 #include "runtime-stubs/host/cuda/CudaDriver.h"
 
+#include <algorithm>
 #include <atomic>
 #include <future>
+#include <utility>
 
 extern "C" {
+bool GOMP_OFFLOAD_free(int device, void *memory);
 void *GOMP_OFFLOAD_openacc_async_construct(int device);
 bool GOMP_OFFLOAD_openacc_async_destruct(void *queue);
 bool GOMP_OFFLOAD_openacc_async_synchronize(void *queue);
@@ -53,14 +56,19 @@ void writeForHost(DeviceAddress to, const void *from, size_t bytes,
     fail(written.error());
 }
 
-/// A queue of the stock plugin's, whose copies do not wait for the kernel.
-void *makeQueue(int ordinal) {
+StreamHandle makeNonBlockingStream() {
   const cuda::Driver &cu = **cuda::loadDriver();
   auto stream = cu.get("cuStreamCreate", cu.streamCreate, StreamNonBlocking);
   if (!stream)
     fail(stream.error());
+  return *stream;
+}
+
+/// A queue of the stock plugin's, whose copies do not wait for the kernel.
+void *makeQueue(int ordinal) {
   void *queue = GOMP_OFFLOAD_openacc_async_construct(ordinal);
-  if (!queue || !GOMP_OFFLOAD_openacc_cuda_set_stream(queue, *stream))
+  if (!queue ||
+      !GOMP_OFFLOAD_openacc_cuda_set_stream(queue, makeNonBlockingStream()))
     fail({FailureKind::Driver, "cannot make a queue for reverse offload"});
   return queue;
 }
@@ -87,11 +95,37 @@ Result<bool> connectMailbox(Device &device, ModuleHandle module,
 
 bool isServingRequest() { return isInRequest; }
 
+bool Frees::free(int ordinal, void *memory) {
+  std::lock_guard lock(mutex);
+  if (!arePostponed)
+    return WARPSTACK_STOCK(free)(ordinal, memory);
+  postponed.push_back(memory);
+  return true;
+}
+
+void Frees::postpone() {
+  std::lock_guard lock(mutex);
+  arePostponed = true;
+}
+
+bool Frees::resume(int ordinal) {
+  std::unique_lock lock(mutex);
+  arePostponed = false;
+  std::vector<void *> due = std::exchange(postponed, {});
+  lock.unlock();
+  return std::ranges::all_of(
+      due, [&](void *memory) { return free(ordinal, memory); });
+}
+
 Status serveRequests(Device &device, int ordinal, Mailbox &mailbox,
-                     const std::function<Status()> &launchAndWait) {
+                     Frees &frees,
+                     const std::function<Status(StreamHandle)> &launchAndWait) {
   static const bool copiesByQueue = libgompVersion() >= VersionWithPool;
   void *queue = copiesByQueue ? makeQueue(ordinal) : nullptr;
-  std::future<Status> ran = std::async(std::launch::async, launchAndWait);
+  StreamHandle stream = makeNonBlockingStream();
+  frees.postpone();
+  std::future<Status> ran =
+      std::async(std::launch::async, launchAndWait, stream);
   while (ran.wait_for(PollInterval) != std::future_status::ready) {
     if (mailbox.region == 0)
       continue;
@@ -105,11 +139,14 @@ Status serveRequests(Device &device, int ordinal, Mailbox &mailbox,
     isInRequest = false;
     mailbox.region = 0;
   }
-  Status status = ran.get();
-  // After a trap it could only print an error of its own.
-  if (queue && status)
+  // After a trap the stock plugin could only print errors of its own.
+  WARPSTACK_TRY(ran.get());
+  device.destroyStream(stream);
+  if (queue)
     GOMP_OFFLOAD_openacc_async_destruct(queue);
-  return status;
+  if (!frees.resume(ordinal))
+    return Failure{FailureKind::Driver, "cannot free the device's memory"};
+  return {};
 }
 
 } // namespace warpstack::gomp

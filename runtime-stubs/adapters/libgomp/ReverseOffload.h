@@ -1,11 +1,16 @@
 // SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
 // Regions that device code sends back to the host, with `device(ancestor: 1)`.
 // The kernel puts a request in a mailbox in the host's memory, and waits.
+//
+// To serve a request takes libgomp's lock for the device. Other threads hold
+// that while they copy or free, so neither may wait for such a kernel.
 #pragma once
 
 #include "runtime-stubs/host/Device.h"
 
 #include <functional>
+#include <mutex>
+#include <vector>
 
 namespace warpstack::gomp {
 
@@ -16,10 +21,26 @@ struct Mailbox;
 Result<bool> connectMailbox(Device &device, ModuleHandle module,
                             Mailbox *&mailbox);
 
-/// Runs `launchAndWait` on another thread, and the requests on this one. The
-/// device's context must be current.
+/// Frees the program's memory, but not while a kernel may send requests, since
+/// the driver would wait for it.
+class Frees {
+public:
+  bool free(int ordinal, void *memory);
+  void postpone();
+  bool resume(int ordinal);
+
+private:
+  std::mutex mutex;
+  bool arePostponed = false;
+  std::vector<void *> postponed;
+};
+
+/// Runs `launchAndWait` on another thread, and the requests on this one. It is
+/// given a stream for which copies do not wait. The device's context must be
+/// current.
 Status serveRequests(Device &device, int ordinal, Mailbox &mailbox,
-                     const std::function<Status()> &launchAndWait);
+                     Frees &frees,
+                     const std::function<Status(StreamHandle)> &launchAndWait);
 
 /// Whether a kernel is waiting for this thread. If the thread ends the process,
 /// the device can be neither waited for nor closed.

@@ -248,3 +248,5 @@ WARPSTACK_FORWARD(bool, host2dev,
 WARPSTACK_FORWARD(bool, dev2host,
                   (int device, void *to, const void *from, size_t bytes),
                   (device, to, from, bytes))
+
+WARPSTACK_FORWARD(bool, free, (int device, void *memory), (device, memory))

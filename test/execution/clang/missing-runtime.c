@@ -10,7 +10,7 @@
 // RUN: %{link} -Wl,--defsym=__warpstack_omptarget_adapter_v2=0
 // RUN: env GPUSIM_CHECK_ARGUMENTS=0 %fails %run -- %t 2>&1 | FileCheck %s
 // libomptarget may notice first. On AMD only our runtime could print the words.
-// CHECK: {{this kernel needs the warpstack runtime|ismatch (of|in) kernel arguments|hardware trap}}
+// CHECK: {{this kernel needs the warpstack runtime|ismatch (of|in) kernel arguments|invalid kernel arguments size|hardware trap}}
 //
 // A device link without the plugin says so too.
 // RUN: not %stock-cc -O2 %t.o -o %t 2>&1 | FileCheck %s --check-prefix=PLUGIN

@@ -2,6 +2,7 @@
 #include "tools/warpstack/cc/ClangFlags.h"
 
 #include "entry-abi/releases/Clang.h"
+#include "entry-abi/workarounds/Llvm.h"
 #include "tools/warpstack/Installation.h"
 #include "tools/warpstack/cc/ClangOpenMp.h"
 #include "tools/warpstack/cc/CudaFlags.h"
@@ -111,6 +112,13 @@ Expected<AddedFlags> clangFlags(const Invocation &invocation,
     if (Error error =
             addOpenMpToolchain(invocation, *toolchain, targets, flags))
       return error;
+  // Without a toolkit Clang asks for a PTX that no current GPU has. With none
+  // asked for, the back end takes the GPU's first.
+  if (language == Language::DeviceOnly &&
+      workarounds::OfLlvm("default-ptx")
+          ->isOn(toolchain->release, targets.bits()))
+    append_range(flags.compile,
+                 std::array{"-Xclang", "-target-feature", "-Xclang", "-ptx42"});
   if (options.usePlugin)
     if (Error error =
             addPlugins(invocation, targets, *toolchain, options, flags))

@@ -17,6 +17,9 @@ namespace {
 constexpr uint8_t EntryFlag = 0x10;
 /// From this ELF ABI version on, the architecture is in the flags' second byte.
 constexpr uint8_t NewFlagsVersion = 8;
+/// The flag of sm_90a and its kin, before and after that. LLVM's name for it
+/// means one or the other, by release.
+constexpr uint32_t OldSpecificFlag = 0x800, NewSpecificFlag = 0x8;
 
 enum Attribute : uint8_t {
   /// In .nv.compat.
@@ -48,9 +51,9 @@ Error forEachAttribute(const ElfSection *section,
 
 Expected<std::string> readArch(const Elf &elf) {
   uint32_t flags = elf.header->e_flags;
-  bool specific = flags & ELF::EF_CUDA_ACCELERATORS;
+  bool specific = flags & OldSpecificFlag;
   if (elf.header->e_ident[ELF::EI_ABIVERSION] >= NewFlagsVersion) {
-    specific = flags & 0x8;
+    specific = flags & NewSpecificFlag;
     flags >>= 8;
     if (Error error = forEachAttribute(
             elf.findSection(".nv.compat"), [&](uint8_t kind, StringRef value) {
