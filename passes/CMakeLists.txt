@@ -12,6 +12,7 @@ set(pass_sources
   frames/FrameLowering.cpp
   frames/FrameSurvey.cpp
   frames/GenericCallees.cpp
+  frames/LocalCasts.cpp
   frames/Prepare.cpp
   frames/PrivatePointers.cpp
   frames/ScopedAllocation.cpp

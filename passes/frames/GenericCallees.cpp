@@ -2,6 +2,7 @@
 #include "passes/frames/GenericCallees.h"
 
 #include "passes/frames/FrameSurvey.h"
+#include "passes/frames/LocalCasts.h"
 #include "passes/frames/PrivatePointers.h"
 #include "passes/support/Diagnostics.h"
 #include "passes/support/Signatures.h"
@@ -133,21 +134,6 @@ bool removeCastsToPrivate(Function &function) {
   return succeeded;
 }
 
-/// On NVPTX every pointer is generic, but OpenMP's optimizer may cast one to
-/// local memory just for a load or a store.
-void removeCastsToLocal(Function &function) {
-  constexpr unsigned LocalAddressSpace = 5;
-  for (Instruction &instruction : make_early_inc_range(instructions(function)))
-    if (auto *cast = dyn_cast<AddrSpaceCastInst>(&instruction);
-        cast && cast->getSrcAddressSpace() == 0 &&
-        cast->getDestAddressSpace() == LocalAddressSpace &&
-        all_of(cast->uses(), isAddressOfAccess)) {
-      for (Use &use : make_early_inc_range(cast->uses()))
-        use.set(cast->getPointerOperand());
-      cast->eraseFromParent();
-    }
-}
-
 /// The optimizer notes on a generic access the address spaces that it cannot be
 /// in.
 void allowGlobalMemory(Function &function) {
@@ -165,7 +151,7 @@ void makeCalleesGeneric(Module &module, const Target &target, Scope scope) {
   Functions exposed = findExposed(CallGraph(module, target, scope));
   if (module.getDataLayout().getAllocaAddrSpace() == 0) {
     for (Function *function : exposed) {
-      removeCastsToLocal(*function);
+      bypassCastsToLocal(*function);
       allowGlobalMemory(*function);
     }
     return;
@@ -184,6 +170,7 @@ void makeCalleesGeneric(Module &module, const Target &target, Scope scope) {
   for (Function *body : bodies) {
     WARPSTACK_TRACE(NumExposed, body->getName());
     removeCastsToPrivate(*body);
+    bypassCastsToLocal(*body);
     allowGlobalMemory(*body);
   }
 }

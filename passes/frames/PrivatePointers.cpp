@@ -82,15 +82,6 @@ std::string describeEscape(const Use &use, IsWidened isWidened) {
                 : "is passed to a function pointer";
 }
 
-/// Gives the call the form of its intrinsic that suits its operands.
-void redeclare(CallInst &call) {
-  SmallVector<Value *> arguments(call.args());
-  CallInst *model = IRBuilder<>(&call).CreateIntrinsic(
-      call.getType(), call.getIntrinsicID(), arguments);
-  call.setCalledFunction(model->getCalledFunction());
-  model->eraseFromParent();
-}
-
 /// The debugger is told of a private address by a suffix of the expression.
 void dropAddressClass(Value &pointer) {
   for (DbgVariableRecord *record : findDVRDeclares(&pointer)) {
@@ -176,6 +167,14 @@ bool isAddressOfAccess(const Use &use) {
     return use.getOperandNo() == StoreInst::getPointerOperandIndex();
   return isa<LoadInst, AtomicRMWInst, AtomicCmpXchgInst, VAArgInst>(user) &&
          use.getOperandNo() == 0;
+}
+
+void redeclare(CallInst &call) {
+  SmallVector<Value *> arguments(call.args());
+  CallInst *model = IRBuilder<>(&call).CreateIntrinsic(
+      call.getType(), call.getIntrinsicID(), arguments);
+  call.setCalledFunction(model->getCalledFunction());
+  model->eraseFromParent();
 }
 
 bool isPrivatePointer(const Type &type, const Module &module) {

@@ -18,6 +18,9 @@ namespace warpstack {
 /// Whether the operand is where a load, a store or an atomic operation goes.
 bool isAddressOfAccess(const llvm::Use &use);
 
+/// Gives the call the form of its intrinsic that suits its operands.
+void redeclare(llvm::CallInst &call);
+
 /// Never true on NVPTX, where allocas are generic.
 bool isPrivatePointer(const llvm::Type &type, const llvm::Module &module);
 

@@ -6,7 +6,7 @@
 
 #include "check.h"
 
-#include <bits/functexcept.h>
+#include <array>
 #include <ctype.h>
 
 #pragma omp declare target
