@@ -11,7 +11,6 @@ struct State {
   char alive[Cells];
 };
 
-#pragma omp declare target
 static void restore(struct State *state) {
   FILE *file = fopen("checkpoint.bin", "rb");
   if (!file || fread(state, sizeof *state, 1, file) != 1)
@@ -40,7 +39,6 @@ static int advance(struct State *state) {
   state->step++;
   return living;
 }
-#pragma omp end declare target
 
 int main(int argc, char **argv) {
   int steps = argc > 1 ? atoi(argv[1]) : 4, isSaved = 0;

@@ -7,7 +7,6 @@
 
 enum { Count = 256 };
 
-#pragma omp declare target
 static int median(const int *centre, int radius) {
   int window[2 * radius + 1];
   for (int filled = 0; filled <= 2 * radius; filled++) {
@@ -19,7 +18,6 @@ static int median(const int *centre, int radius) {
   }
   return window[radius];
 }
-#pragma omp end declare target
 
 int main(int argc, char **argv) {
   int radius = argc > 1 ? atoi(argv[1]) : 20;

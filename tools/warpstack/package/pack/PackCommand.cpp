@@ -19,8 +19,6 @@ Expected<int> pack(ArrayRef<const char *>);
 Command command("pack", "Compile device images and put them in a package",
                 pack);
 
-enum OffloadKind : uint16_t { NoKind, OpenMp, Cuda, Hip19, Hip22 };
-
 cl::list<std::string> paths(cl::Positional, cl::OneOrMore,
                             cl::desc("TABLE-OR-IMAGE..."), cl::sub(command));
 cl::opt<std::string>

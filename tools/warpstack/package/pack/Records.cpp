@@ -35,7 +35,7 @@ object::ImageKind imageKindOf(const Image &image) {
 object::OffloadKind offloadKindOf(const Image &image) {
   if (image.record)
     return object::OffloadKind(image.record->offloadKind);
-  return image.triple == AmdgcnTriple ? object::OFK_HIP : object::OFK_Cuda;
+  return object::OffloadKind(image.triple == AmdgcnTriple ? Hip19 : Cuda);
 }
 
 /// A row's symbols may leave kernels out, which hides them from the loader.

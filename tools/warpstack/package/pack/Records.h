@@ -8,6 +8,9 @@
 
 namespace warpstack::package {
 
+/// LLVM has renumbered HIP, and a package must not depend on how we were built.
+enum OffloadKind : uint16_t { NoKind, OpenMp, Cuda, Hip19, Hip22 };
+
 /// With no `offloadKind`, an image keeps that of the record it came in, or gets
 /// its vendor's: CUDA or HIP.
 void writeRecords(llvm::raw_ostream &out, llvm::ArrayRef<Job> jobs,
