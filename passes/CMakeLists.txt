@@ -50,6 +50,7 @@ set(pass_sources
   workarounds/RegisterAllocation.cpp
   workarounds/SmallTeams.cpp
   workarounds/StaleAnnotations.cpp
+  workarounds/StrayLocations.cpp
   workarounds/UnplacedVariables.cpp
   workarounds/UnreadStructures.cpp)
 

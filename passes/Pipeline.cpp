@@ -92,6 +92,7 @@ constexpr PassRow Passes[] = {
     PASS("host-guard", Prepare, Host, addHostGuard),
     WORKAROUND("nowait-copies", Prepare, Host, copyDataForDeferredRegions),
     PASS("mark-firstprivate", Prepare, Host, markFirstPrivateLaunches),
+    WORKAROUND("stray-locations", Prepare, Device, dropStrayLocations),
     PASS("file-calls", Prepare, Device, prepareFileCalls),
     PASS("library-calls", Prepare, Device, prepareCLibraryCalls),
     WORKAROUND("dynamic-schedules", Prepare, Device, replaceDynamicSchedules),

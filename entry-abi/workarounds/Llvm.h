@@ -14,6 +14,7 @@ inline constexpr Workaround LlvmTable[] = {
     {"shared-alignments", inLlvm(19, 22), Both},
 
     // In passes/workarounds.
+    {"stray-locations", inLlvm(21, 21), Both},
     {"region-names", inLlvm(19, 22), Both},
     {"nowait-copies", inLlvm(19, 22), Both},
     {"dynamic-schedules", inLlvm(19, 22), Both},

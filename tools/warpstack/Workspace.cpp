@@ -70,8 +70,9 @@ Expected<std::string> Workspace::run(ArrayRef<std::string> command,
   // What a copy of this program says needs no introduction.
   if (printed.consume_front("warpstack: error: "))
     return createStringError(printed);
-  return createStringError(sys::path::filename(command[0]) +
-                           " failed: " + printed);
+  return createStringError(sys::path::filename(command[0]) + " failed" +
+                           (printed.empty() ? ", with no message" : ": ") +
+                           printed);
 }
 
 } // namespace warpstack

@@ -46,7 +46,10 @@ bool findsDevices(const Invocation &invocation, const std::string &program) {
   Expected<std::string> listed =
       path ? workspace.run({StringRef(*path).rtrim('\n').str()}, Workspace::Log)
            : path.takeError();
-  return !expectedToOptional(std::move(listed)).value_or("").empty();
+  // It may print an error and still succeed.
+  std::string lines = expectedToOptional(std::move(listed)).value_or("");
+  return any_of(split(lines, '\n'),
+                [](StringRef line) { return isNvidia(line) || isAmd(line); });
 }
 
 Error noNativeDevice(StringRef gpu, StringRef examples) {
