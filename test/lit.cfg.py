@@ -1,8 +1,8 @@
 """Configures every lit suite. test/CMakeLists.txt passes the parameters.
 
-pair=COMPILER-RELEASE-TARGET picks the toolchain behind %cc, so one set of tests
-serves each pair. clang=N picks the release behind %clang, %opt and %llc. Where
-a suite names no release, %gcc and %clang are the oldest that were built.
+pair=COMPILER-RELEASE-TARGET picks the toolchain behind %cc, so one set of
+tests serves each pair. clang=N picks the release behind %clang, %opt and %llc.
+Where a suite names no release, %gcc and %clang are the oldest that were built.
 nvidia=sm_N picks the GPU in place of sm_80.
 """
 import os
@@ -146,7 +146,8 @@ TARGETS = {
 if target:
     arch, target_flags = TARGETS[f"{family}-{target}"]
     compilers = COMPILERS[family]
-    config.unsupported = (family, target) == ("clang", "nvptx") and not has_cuda
+    config.unsupported = (
+        (family, target) == ("clang", "nvptx") and not has_cuda)
     config.available_features.update([family, target])
     # A folder named after a compiler holds the tests of that compiler alone.
     config.excludes += {"clang", "gcc"} - {family}

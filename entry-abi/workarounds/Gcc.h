@@ -39,7 +39,7 @@ inline constexpr Workaround GccTable[] = {
     // Flags, in tools/warpstack/cc.
     {"oldest-processor", inGcc(13, 14), Nvptx},
     {"ptx-verification", inGcc(12, 16), Nvptx},
-    {"position-independence", inGcc(12, 12), Nvptx},
+    {"position-independence", inGcc(12, 13), Nvptx},
     {"control-flow-protection", inGcc(12, 16), Both},
     {"text-relocations", inGcc(12, 12), Both},
     {"collected-tables", inGcc(12, 16), Both},
