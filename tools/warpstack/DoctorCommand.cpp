@@ -41,8 +41,9 @@ std::string commandOf(const Toolchain &toolchain, StringRef program) {
   std::string version =
       expectedToOptional(captureOutput({program.str(), "-dumpversion"}))
           .value_or("");
-  return std::atoi(version.c_str()) == int(toolchain.release) ? program.str()
-                                                              : numbered;
+  unsigned release = 0;
+  StringRef(version).consumeInteger(10, release);
+  return release == toolchain.release ? program.str() : numbered;
 }
 
 void addGccPairs(const Toolchain &toolchain, std::vector<Pair> &pairs) {
