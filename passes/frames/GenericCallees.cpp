@@ -123,7 +123,11 @@ bool removeCastsToPrivate(Function &function) {
       continue;
     std::string how = findPrivateEscape(*narrow);
     if (how.empty()) {
-      replacePrivatePointer(*narrow, *narrow->getOperand(0));
+      // The optimizer joins casts, so it may come straight from group memory.
+      IRBuilder<> builder(narrow);
+      replacePrivatePointer(*narrow,
+                            *builder.CreateAddrSpaceCast(narrow->getOperand(0),
+                                                         builder.getPtrTy()));
     } else if (!pointsToOwnLocal(*narrow)) {
       reportError(*narrow, "this pointer may lead to the soft stack, but it "
                            "is cast to a private pointer, which " +
