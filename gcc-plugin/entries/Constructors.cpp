@@ -9,7 +9,7 @@
 namespace warpstack::gcc {
 namespace {
 
-/// Of the routines in the archive's Destructors.cpp.
+/// Of the routines in the archive's NvptxDestructors.cpp.
 constexpr char ObjectsPrefix[] = "__warpstack_objects_";
 
 void defineKernel(const char *name, const std::vector<tree> &calls) {
