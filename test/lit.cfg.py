@@ -3,7 +3,7 @@
 pair=COMPILER-RELEASE-TARGET picks the toolchain behind %cc, so one set of
 tests serves each pair. clang=N picks the release behind %clang, %opt and %llc.
 Where a suite names no release, %gcc and %clang are the oldest that were built.
-nvidia=sm_N picks the GPU in place of sm_80.
+nvidia=sm_N picks the GPU in place of sm_80, and amd=gfxN in place of gfx90a.
 """
 import os
 import subprocess
@@ -136,9 +136,10 @@ substitute("stock-to-ptx", to_ptx)
 COMPILERS = {"clang": {"cc": clang, "cxx": f"{clang}++"},
              "gcc": {"cc": gcc, "cxx": gxx, "fc": gfortran}}
 arch = params.get("nvidia", "sm_80")
+amd = params.get("amd", "gfx90a")
 TARGETS = {
     "clang-nvptx": (arch, f"--offload-arch={arch}"),
-    "clang-amdgcn": ("gfx90a", "--offload-arch=gfx90a"),
+    "clang-amdgcn": (amd, f"--offload-arch={amd}"),
     "gcc-nvptx": (arch, "-foffload=nvptx-none"),
     "gcc-amdgcn": ("gfx906",
                    "-foffload=amdgcn-amdhsa -foffload-options=-march=gfx906"),
