@@ -8,7 +8,7 @@ namespace warpstack::abi {
 
 /// The last bytes of each wave's stack. `__warpstack_wave()` gives its address.
 struct GcnWave {
-  /// Zero where the stack is the private segment, with no runtime behind it.
+  /// Zero where the stack is not from a launch of ours.
   uint64_t launchBlock;
   /// What messages call available.
   uint32_t stackBytes;
@@ -16,5 +16,14 @@ struct GcnWave {
   int32_t error;
 };
 static_assert(sizeof(GcnWave) == 16);
+
+/// Below that record is newlib's state, and below that this much room for the
+/// task that holds the team's control variables.
+constexpr uint32_t GcnTaskBytes = 256;
+
+/// Words of group memory that libgomp leaves free, on either side of its
+/// address of the team's threads.
+constexpr uint32_t GcnTeamOffset = 0;
+constexpr uint32_t GcnTeamCountOffset = 12;
 
 } // namespace warpstack::abi

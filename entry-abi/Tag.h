@@ -32,6 +32,9 @@ enum Requirement : uint32_t {
   /// The dispatch's group memory must end in room for the block context: see
   /// groupBytesWithContext.
   GroupContext = 1U << 6,
+  /// With SlotPerBlock: the grid must not be made smaller to save memory, as
+  /// that of an OpenMP region's teams may.
+  FixedGrid = 1U << 7,
 };
 
 constexpr uint32_t warpSizeOf(uint32_t requirements) {

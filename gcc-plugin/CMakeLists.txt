@@ -6,6 +6,8 @@ endif()
 add_library(warpstack-gcc-text OBJECT
   core/Text.cpp
   frames/CallGraph.cpp
+  gcn/libraries/Measures.cpp
+  gcn/libraries/Objects.cpp
   nvptx/lanes/LaneCopies.cpp
   nvptx/libraries/Archives.cpp
   nvptx/libraries/Libraries.cpp
@@ -13,33 +15,24 @@ add_library(warpstack-gcc-text OBJECT
   workarounds/MoveTypes.cpp)
 target_link_libraries(warpstack-gcc-text PUBLIC warpstack-abi)
 
-set(plugin_sources
-  Pipeline.cpp
-  Plugin.cpp
-  core/Backend.cpp
-  core/Capture.cpp
-  core/Options.cpp
-  core/StandIns.cpp
-  entries/Constructors.cpp
+# What needs no header of GCC's either, and so serves every release.
+add_library(warpstack-gcc-assembly OBJECT
   entries/Records.cpp
   entries/Teams.cpp
-  frames/ArrayLifetimes.cpp
-  frames/FortranArrays.cpp
   frames/SiteTable.cpp
   frames/UnitCalls.cpp
   gcn/Assembly.cpp
   gcn/Checks.cpp
+  gcn/Descriptor.cpp
   gcn/Entry.cpp
   gcn/Files.cpp
   gcn/Function.cpp
-  gcn/MarkAllocations.cpp
+  gcn/GlobalStacks.cpp
+  gcn/PrivateSegment.cpp
   gcn/Reports.cpp
   gcn/Rewrite.cpp
   gcn/Support.cpp
   gcn/Teams.cpp
-  libraries/ConsoleCalls.cpp
-  libraries/FileNames.cpp
-  libraries/Throws.cpp
   nvptx/Calls.cpp
   nvptx/Checks.cpp
   nvptx/Entry.cpp
@@ -52,6 +45,23 @@ set(plugin_sources
   nvptx/ptx/Function.cpp
   nvptx/recursion/Activation.cpp
   nvptx/recursion/Recursion.cpp
+  workarounds/TaskBarriers.cpp)
+target_link_libraries(warpstack-gcc-assembly PUBLIC warpstack-abi)
+
+set(plugin_sources
+  Pipeline.cpp
+  Plugin.cpp
+  core/Backend.cpp
+  core/Capture.cpp
+  core/Options.cpp
+  core/StandIns.cpp
+  entries/Constructors.cpp
+  frames/ArrayLifetimes.cpp
+  frames/FortranArrays.cpp
+  gcn/MarkAllocations.cpp
+  libraries/ConsoleCalls.cpp
+  libraries/FileNames.cpp
+  libraries/Throws.cpp
   workarounds/Aliases.cpp
   workarounds/AllocaSizes.cpp
   workarounds/EmptyClasses.cpp
@@ -63,7 +73,6 @@ set(plugin_sources
   workarounds/ParallelRegions.cpp
   workarounds/SmallStructures.cpp
   workarounds/StackProtector.cpp
-  workarounds/TaskBarriers.cpp
   workarounds/VariableArguments.cpp
   workarounds/simd/LaneAddresses.cpp
   workarounds/simd/LaneChoice.cpp
@@ -83,7 +92,7 @@ foreach(release ${WARPSTACK_GCC_RELEASES})
   target_include_directories(${plugin} SYSTEM PRIVATE ${GCC_${release}_HEADERS})
   # GCC has no type information for its classes.
   target_compile_options(${plugin} PRIVATE -fno-rtti)
-  target_link_libraries(${plugin} PRIVATE warpstack-gcc-text)
+  target_link_libraries(${plugin} PRIVATE warpstack-gcc-assembly warpstack-gcc-text)
   # The file's name is the plugin's, as in -fplugin-arg-warpstack-abi=1.
   set_target_properties(${plugin} PROPERTIES
     PREFIX ""

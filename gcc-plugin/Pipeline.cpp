@@ -171,16 +171,19 @@ void addLatePasses() {
     add("warpstack-marks", markAllocations);
 }
 
+bool needsBarriers(const Unit &unit) {
+  if (isOn("barrier-counts"))
+    return endsSharedWork(unit) || makesTasks(unit);
+  return (isOn("task-barriers") || isOn("task-wakeups")) && makesTasks(unit);
+}
+
 std::string rewriteAssembly(Unit &unit) {
   if (isOn("move-types"))
     for (EmittedFunction &function : unit.functions)
       function.assembly = nvptx::repairMoveTypes(function.assembly);
   std::string text =
       targetIsNvptx() ? nvptx::rewriteUnit(unit) : gcn::rewriteUnit(unit);
-  bool needsBarriers =
-      (isOn("task-barriers") && makesTasks(unit)) ||
-      (isOn("barrier-counts") && (endsSharedWork(unit) || makesTasks(unit)));
-  if (needsBarriers && options->launchBringsStacks() && !options->library)
+  if (options->launchBringsStacks() && !options->library && needsBarriers(unit))
     text += targetIsNvptx() ? writeNvptxBarriers() : writeAmdgcnBarriers();
   return text;
 }

@@ -136,13 +136,15 @@ substitute("stock-to-ptx", to_ptx)
 COMPILERS = {"clang": {"cc": clang, "cxx": f"{clang}++"},
              "gcc": {"cc": gcc, "cxx": gxx, "fc": gfortran}}
 arch = params.get("nvidia", "sm_80")
-amd = params.get("amd", "gfx90a")
+# The oldest GCC has no libraries for gfx90a.
+is_old_gcc = family == "gcc" and "gcc-13+" not in config.available_features
+amd = params.get("amd", "gfx906" if is_old_gcc else "gfx90a")
 TARGETS = {
     "clang-nvptx": (arch, f"--offload-arch={arch}"),
     "clang-amdgcn": (amd, f"--offload-arch={amd}"),
     "gcc-nvptx": (arch, "-foffload=nvptx-none"),
-    "gcc-amdgcn": ("gfx906",
-                   "-foffload=amdgcn-amdhsa -foffload-options=-march=gfx906"),
+    "gcc-amdgcn": (amd,
+                   f"-foffload=amdgcn-amdhsa -foffload-options=-march={amd}"),
 }
 if target:
     arch, target_flags = TARGETS[f"{family}-{target}"]

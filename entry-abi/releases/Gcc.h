@@ -22,4 +22,14 @@ constexpr unsigned gccTaskGrowth(unsigned release) {
   return release >= 13 ? 8 : 0;
 }
 
+/// Whether a kernel for amdgcn has its stacks in global memory. Before that
+/// they were in the private segment, and other registers held its arguments and
+/// a function's result.
+constexpr bool gccHasGlobalAmdStacks(unsigned release) { return release >= 13; }
+
+/// Where group memory has the address of the free part of the team's arena.
+constexpr unsigned gccAmdArenaOffset(unsigned release) {
+  return release >= 15 ? 32 : 24;
+}
+
 } // namespace warpstack::releases

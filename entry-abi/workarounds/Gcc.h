@@ -23,9 +23,10 @@ inline constexpr Workaround GccTable[] = {
     {"fortran-declarations", inGcc(12, 16), Nvptx},
     {"fortran-locations", butAlsoUpTo(16, inGcc(12, 14)), Both},
     {"task-barriers", inGcc(12, 12), Both},
+    {"task-wakeups", inGcc(14, 16), Amdgcn},
     {"barrier-counts", inGcc(13, 16), Nvptx},
     {"nested-regions", inGcc(12, 16), Both},
-    {"ordered-loops", inGcc(12, 12), Amdgcn},
+    {"ordered-loops", inGcc(12, 16), Amdgcn},
     {"exit-status", inGcc(12, 16), Nvptx, "https://gcc.gnu.org/PR85463"},
 
     // In gcc-plugin/workarounds/simd.

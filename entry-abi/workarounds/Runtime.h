@@ -9,10 +9,10 @@ namespace warpstack::workarounds {
 
 inline constexpr Workaround RuntimeTable[] = {
     // In runtime-stubs/adapters/workarounds.
-    {"default-device", inGcc(13, 16), Nvptx},
+    {"default-device", inGcc(13, 16), Both},
     {"unloaded-controls", inGcc(13, 16), Nvptx},
-    {"several-images", inGcc(12, 12), Amdgcn},
-    {"failed-copies", inGcc(12, 12), Amdgcn},
+    {"several-images", inGcc(12, 16), Amdgcn},
+    {"failed-copies", inGcc(12, 16), Amdgcn},
     {"locked-exit", inGcc(12, 16), Both},
     {"missing-gpu", butAlsoUpTo(16, inGcc(12, 12)), Both},
     {"host-streams", inGcc(12, 12), Both},

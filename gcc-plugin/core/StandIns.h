@@ -8,7 +8,7 @@
 
 namespace warpstack::gcc {
 
-/// The routines in each target's Teams.cpp.
+/// The routines in nvptx/Teams.cpp, and in the device archive for amdgcn.
 constexpr char TeamsPrefix[] = "__warpstack_teams_";
 constexpr char AlignArenaSymbol[] = "__warpstack_teams_align_arena";
 /// Those in runtime-stubs/device/gcc/Taskloop.cpp.

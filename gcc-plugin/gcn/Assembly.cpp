@@ -41,11 +41,11 @@ std::string loadAddress(unsigned first, std::string_view symbol) {
 }
 
 std::string call(std::string_view symbol) {
-  return loadAddress(2, symbol) + "\ts_swappc_b64 s[18:19], s[2:3]\n";
+  return loadAddress(22, symbol) + "\ts_swappc_b64 s[18:19], s[22:23]\n";
 }
 
 std::string jump(std::string_view symbol) {
-  return loadAddress(2, symbol) + "\ts_setpc_b64 s[2:3]\n";
+  return loadAddress(22, symbol) + "\ts_setpc_b64 s[22:23]\n";
 }
 
 std::string defineFunction(std::string_view symbol, std::string_view body) {
@@ -58,6 +58,14 @@ std::string defineFunction(std::string_view symbol, std::string_view body) {
 <body>	.size <symbol>, .-<symbol>
 )",
               {{"symbol", symbol}, {"body", body}});
+}
+
+std::string defineZeros(std::string_view symbol, uint64_t bytes) {
+  return fill(R"(
+	.local <symbol>
+	.comm <symbol>, <bytes>, 16
+)",
+              {{"symbol", symbol}, {"bytes", bytes}});
 }
 
 std::string defineConstant(const Record &record, bool global) {

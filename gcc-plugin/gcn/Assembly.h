@@ -29,11 +29,13 @@ std::string print(const Lines &lines);
 
 /// Puts the symbol's address in the scalar registers `first` and the next.
 std::string loadAddress(unsigned first, std::string_view symbol);
-/// These two change s2 and s3.
+/// These two change s22 and s23, in which GCC keeps nothing for long.
 std::string call(std::string_view symbol);
 std::string jump(std::string_view symbol);
+constexpr char Return[] = "\ts_setpc_b64 s[18:19]\n";
 
 std::string defineFunction(std::string_view symbol, std::string_view body);
+std::string defineZeros(std::string_view symbol, uint64_t bytes);
 std::string defineConstant(const Record &record, bool global);
 
 } // namespace warpstack::gcc::gcn

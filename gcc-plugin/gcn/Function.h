@@ -26,7 +26,7 @@ struct Function {
   bool has(std::string_view instruction) const;
 };
 
-/// Reports an error if the text is not what GCC 12 prints.
+/// Reports an error if the text has an unknown form.
 std::optional<Function> parseFunction(const EmittedFunction &source);
 
 /// `prologue` goes before the body.

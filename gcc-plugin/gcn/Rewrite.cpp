@@ -9,6 +9,7 @@
 #include "gcc-plugin/gcn/Teams.h"
 
 #include <algorithm>
+#include <filesystem>
 
 namespace warpstack::gcc::gcn {
 namespace {
@@ -19,10 +20,28 @@ bool callsFortranLibrary(const std::set<std::string> &callees) {
   });
 }
 
+/// A processor other than the default has a folder of its own.
+Measures measureLibrariesOf(const Unit &unit) {
+  if (unit.options.library)
+    return {};
+  std::string folder = unit.options.libraryFolder;
+  std::error_code ignored;
+  if (std::string own = folder + "/" + unit.options.processor;
+      std::filesystem::is_directory(own, ignored))
+    folder = own;
+  auto mentionsFortran = [](const EmittedFunction &function) {
+    return function.assembly.find("_gfortran_") != std::string::npos;
+  };
+  return measureLibraries(
+      folder, std::ranges::any_of(unit.functions, mentionsFortran) ||
+                  callsFortranLibrary(unit.addressedFunctions));
+}
+
 class Rewriter {
 public:
-  Rewriter(const Unit &unit, std::vector<Function> parsed)
-      : unit(unit), functions(std::move(parsed)), calls(unit), checks(unit) {}
+  Rewriter(const Unit &unit, const Target &target, std::vector<Function> parsed)
+      : unit(unit), target(target), functions(std::move(parsed)), calls(unit),
+        checks(unit) {}
 
   std::string run() {
     for (size_t index = 0; index < functions.size(); ++index)
@@ -36,7 +55,7 @@ public:
     for (size_t index = 0; index < functions.size(); ++index) {
       Function &function = functions[index];
       std::string prologue =
-          function.isKernel() ? writeEntry(index) : writePrologue(function);
+          function.isKernel() ? enterKernel(index) : writePrologue(function);
       checks.checkAllocations(function);
       text +=
           function.source->precedingText + printFunction(function, prologue);
@@ -44,7 +63,7 @@ public:
     text += unit.closingText + checks.definitions();
     if (unit.options.library)
       return text;
-    text += tags + writeSupport(unit.options);
+    text += tags + writeSupport(target);
     if (!kernels.empty())
       text += defineConstant(symbolTableRecord(kernels), /*global=*/true);
     return text + writeSystemCalls(unit.options, usesFortranFiles);
@@ -58,7 +77,8 @@ private:
     for (const Line &line : function.body) {
       std::string symbol(line.addressedSymbol());
       if (!symbol.empty() &&
-          !calls.addOutlinedCall(caller, symbol, CallbackBytes))
+          !calls.addOutlinedCall(caller, symbol,
+                                 target.libraries.callbackBytes))
         calls.addCall(caller, symbol);
     }
     // libgfortran calls the file library, whose frames have checks.
@@ -78,26 +98,43 @@ private:
                                                : "";
   }
 
-  std::string writeEntry(size_t index) {
+  uint64_t redZoneFor(size_t kernel, const std::set<std::string> &reached) {
+    if (callsFortranLibrary(reached))
+      return target.libraries.fortranChainBytes;
+    // A bound rules out a call through a pointer.
+    return reached.empty() && !needs[kernel].unbounded
+               ? 0
+               : target.libraries.chainBytes;
+  }
+
+  abi::Tag tagFor(size_t kernel, const std::set<std::string> &reached,
+                  uint64_t reserved) {
+    abi::Tag tag = stackTag(needs[kernel], reserved);
+    tag.requirements |=
+        abi::WideWarps | abi::StacksGrowUp | abi::ArgumentsByAddress;
+    if (!unit.options.openMp)
+      tag.requirements |= abi::FixedGrid;
+    else if (callsFileLibrary(reached) || doesFortranIo(reached))
+      tag.requirements |= abi::FileService;
+    tag.traits |= abi::MayOverlap;
+    return tag;
+  }
+
+  std::string enterKernel(size_t index) {
     Function &kernel = functions[index];
     std::set<std::string> reached = calls.externalReachedFrom({index});
     uint64_t reserved =
-        reservedBytes(unit.options.processor, callsFortranLibrary(reached));
+        reservedBytes(target.libraries, redZoneFor(index, reached));
 
     abi::Tag tag = plainTag();
     std::string entry;
-    if (unit.options.launchBringsStacks()) {
-      tag = stackTag(needs[index], reserved);
-      tag.requirements |=
-          abi::WideWarps | abi::StacksGrowUp | abi::ArgumentsByAddress;
-      if (callsFileLibrary(reached) || doesFortranIo(reached))
-        tag.requirements |= abi::FileService;
-      tag.traits |= abi::MayOverlap;
+    if (unit.options.launchBringsStacks())
       giveControls(kernel, chooseControls(unit, reached));
-      entry = enterFromLaunch(kernel, reserved, checks);
-    } else if (kernel.frameBytes != 0 || kernel.has(AllocationMark) ||
-               kernel.has("s_swappc_b64")) {
-      entry = enterPrivateSegment(kernel, needs[index], reserved, checks);
+    if (kernel.frameBytes != 0 || kernel.has(AllocationMark) ||
+        kernel.has("s_swappc_b64")) {
+      entry = writeEntry(target, kernel, needs[index], reserved, checks);
+      if (target.launchBringsStacks())
+        tag = tagFor(index, reached, reserved);
     }
     kernels.push_back(kernel.name);
     if (unit.options.tagged())
@@ -106,6 +143,7 @@ private:
   }
 
   const Unit &unit;
+  const Target &target;
   std::vector<Function> functions;
   UnitCalls calls;
   Checks checks;
@@ -121,7 +159,16 @@ std::string rewriteUnit(const Unit &unit) {
   auto functions = parseAll(unit, parseFunction);
   if (!functions)
     return "";
-  return Rewriter(unit, std::move(*functions)).run();
+  Target target = {unit.options,
+                   releases::gccHasGlobalAmdStacks(unit.options.release)
+                       ? globalStackConvention()
+                       : privateSegmentConvention(),
+                   measureLibrariesOf(unit)};
+  if (target.libraries.failure.empty())
+    return Rewriter(unit, target, std::move(*functions)).run();
+  reportUnitError("cannot measure the stack that GCC's libraries take: " +
+                  target.libraries.failure);
+  return "";
 }
 
 } // namespace warpstack::gcc::gcn

@@ -1,6 +1,6 @@
 // SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
-// Lets a workgroup run several teams in turn, so that a runtime may launch
-// fewer workgroups than a region has teams. libgomp 12 does that only on nvptx.
+// Joins a program to runtime-stubs/device/gcc/amdgcn/Teams.cpp, which lets a
+// workgroup run several teams in turn, and launches overlap.
 #pragma once
 
 #include "gcc-plugin/entries/Teams.h"
@@ -13,12 +13,16 @@ constexpr std::string_view TeamsFunctions[] = {
     "GOMP_teams4", "omp_get_num_teams", "omp_get_num_teams_",
     "omp_get_team_num", "omp_get_team_num_"};
 
+/// A word that says how far the team's task is below the wave's record.
+constexpr char TaskDistanceSymbol[] = "__warpstack_teams_task_distance";
+
 /// Makes the workgroup the only team, until it meets a teams construct. Needs
-/// one active lane, and changes v4 to v6.
+/// one active lane, and changes v4 and v5.
 std::string startAsOneTeam();
 
 void giveControls(Function &kernel, Controls controls);
 
-std::string writeTeamsFunctions();
+/// All that libgomp's teams.o defines, so that its own callers get ours too.
+std::string replaceTeamsFunctions();
 
 } // namespace warpstack::gcc::gcn

@@ -69,21 +69,21 @@ std::string writeNvptxForwarder(const Routine &routine) {
                                 "\tst.param.u32 [%value_out], %word;\n")}});
 }
 
-} // namespace
-
-// GOMP_task, GOMP_taskloop, and what only goes with one of those.
-bool makesTasks(const Unit &unit) {
-  return std::ranges::any_of(unit.functions, [](const EmittedFunction &each) {
-    return each.assembly.find("GOMP_task") != std::string::npos;
+bool mentions(const Unit &unit, std::string_view name) {
+  return std::ranges::any_of(unit.functions, [&](const EmittedFunction &each) {
+    return each.assembly.find(name) != std::string::npos;
   });
 }
 
+} // namespace
+
+// GOMP_task, GOMP_taskloop, and what only goes with one of those.
+bool makesTasks(const Unit &unit) { return mentions(unit, "GOMP_task"); }
+
 bool endsSharedWork(const Unit &unit) {
-  return std::ranges::any_of(unit.functions, [](const EmittedFunction &each) {
-    return each.assembly.find("GOMP_loop_end") != std::string::npos ||
-           each.assembly.find("GOMP_sections_end") != std::string::npos ||
-           each.assembly.find("GOMP_single_copy") != std::string::npos;
-  });
+  return mentions(unit, "GOMP_loop_end") ||
+         mentions(unit, "GOMP_sections_end") ||
+         mentions(unit, "GOMP_single_copy");
 }
 
 std::string writeNvptxBarriers() {

@@ -2,7 +2,7 @@
 // The Clang front-end plugin. It lets device code have variable-length arrays.
 // It is a library of its own because the device link has no Clang symbols.
 #include "entry-abi/Entry.h"
-#include "passes/clang/AlignmentAnnotation.h"
+#include "passes/clang/Annotations.h"
 #include "passes/clang/ReductionCheck.h"
 #include "passes/clang/RuntimeKeeper.h"
 #include "passes/workarounds/Switch.h"
@@ -33,7 +33,8 @@ class GlobalizedLocals : public ASTConsumer {
 public:
   explicit GlobalizedLocals(const llvm::Triple &triple)
       : hidesArrays(isOn("debugged-arrays", triple)),
-        notesAlignments(isOn("shared-alignments", triple)) {}
+        notesAlignments(isOn("shared-alignments", triple)),
+ notesResults(triple.isAMDGCN()) {}
 
 private:
   bool HandleTopLevelDecl(DeclGroupRef group) override {
@@ -69,9 +70,15 @@ private:
       variable.addAttr(AnnotateAttr::CreateImplicit(
           context, AlignmentAnnotation + std::to_string(alignment), nullptr,
           0));
+    if (notesResults && variable.hasInit() &&
+        !isa<ParmVarDecl>(variable) &&
+        context.getBaseElementType(type)->isRecordType() &&
+        type.isTriviallyCopyableType(context))
+      variable.addAttr(AnnotateAttr::CreateImplicit(context, CopyableAnnotation,
+                                                    nullptr, 0));
   }
 
-  const bool hidesArrays, notesAlignments;
+  const bool hidesArrays, notesAlignments, notesResults;
 };
 
 class FrontEndAction : public PluginASTAction {

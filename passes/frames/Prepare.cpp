@@ -1,8 +1,9 @@
 // SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
 #include "passes/frames/Prepare.h"
 
-#include "passes/clang/AlignmentAnnotation.h"
+#include "passes/clang/Annotations.h"
 #include "passes/clang/RuntimeKeeper.h"
+#include "passes/frames/PrivatePointers.h"
 #include "passes/frames/ScopedAllocation.h"
 #include "passes/support/SizeArithmetic.h"
 #include "passes/support/Trace.h"
@@ -54,6 +55,45 @@ void applyAlignment(IntrinsicInst &annotation) {
   annotation.eraseFromParent();
 }
 
+/// Later releases pass a result's address as a private pointer, even if that
+/// variable is globalized. An unknown callee cannot be changed, so it writes to
+/// a temporary.
+void copyResultsInto(Value &variable) {
+  for (User *user : to_vector(variable.users())) {
+    if (isa<GetElementPtrInst, AddrSpaceCastInst>(user))
+      copyResultsInto(*user);
+    auto *call = dyn_cast<CallInst>(user);
+    auto *cast = dyn_cast<AddrSpaceCastInst>(&variable);
+    if (!call || !cast || !call->isIndirectCall() ||
+        !call->hasStructRetAttr() || call->getArgOperand(0) != cast ||
+        !isPrivatePointer(*cast->getType(), *call->getModule()))
+      continue;
+    IRBuilder<> builder(&call->getFunction()->getEntryBlock().front());
+    Type *type = call->getParamStructRetType(0);
+    AllocaInst *temporary = builder.CreateAlloca(type);
+    temporary->setAlignment(
+        std::max(temporary->getAlign(), call->getParamAlign(0).valueOrOne()));
+    call->setArgOperand(0, temporary);
+    builder.SetInsertPoint(call->getNextNode());
+    builder.CreateMemCpy(
+        cast->getOperand(0), call->getParamAlign(0), temporary,
+        temporary->getAlign(),
+        call->getModule()->getDataLayout().getTypeAllocSize(type));
+  }
+}
+
+bool applyCopyable(IntrinsicInst &annotation) {
+  StringRef text;
+  if (!getConstantStringInfo(annotation.getArgOperand(1), text) ||
+      text != CopyableAnnotation)
+    return false;
+  Value *variable = annotation.getArgOperand(0)->stripPointerCasts();
+  annotation.eraseFromParent();
+  if (asScopedAllocation(variable))
+    copyResultsInto(*variable);
+  return true;
+}
+
 void prepareFunction(Function &function) {
   WARPSTACK_TRACE(NumPrepared, function.getName());
   if (thresholdOption.getNumOccurrences() &&
@@ -76,7 +116,8 @@ void prepareFunction(Function &function) {
                       rebuildSaturating(builder, local->getArraySize()), bits));
     } else if (auto *call = dyn_cast<IntrinsicInst>(&instruction);
                call && call->getIntrinsicID() == Intrinsic::var_annotation) {
-      applyAlignment(*call);
+      if (!applyCopyable(*call))
+ applyAlignment(*call);
     }
   }
 }

@@ -11,7 +11,8 @@ namespace {
 
 constexpr uint32_t SupportedRequirements =
     abi::WarpOwnsStack | abi::SlotPerBlock | abi::FileService | abi::WideWarps |
-    abi::StacksGrowUp | abi::ArgumentsByAddress | abi::GroupContext;
+    abi::StacksGrowUp | abi::ArgumentsByAddress | abi::GroupContext |
+    abi::FixedGrid;
 
 Failure damaged(const std::string &what) {
   return {FailureKind::Incompatible, "its tag is damaged: " + what};

@@ -137,7 +137,13 @@ Result<StackPlan> Launcher::plan(const Kernel &kernel,
                                   ? backEnd->properties().multiprocessors
                                   : residentBlocks(kernel, geometry);
   WARPSTACK_TRY(resident);
-  return planStacks({kernel.tag, geometry, *resident, settings.stackSize});
+  // Only GCC's code for amdgcn has such stacks.
+  Result<std::optional<uint64_t>> size =
+      !settings.stackSize && kernel.tag.requirements & abi::StacksGrowUp
+          ? readGcnStackSize()
+          : settings.stackSize;
+  WARPSTACK_TRY(size);
+  return planStacks({kernel.tag, geometry, *resident, *size});
 }
 
 Status Launcher::start(const Kernel &kernel, const Geometry &geometry,
@@ -254,8 +260,10 @@ Status Launcher::launch(const Kernel &kernel, const Geometry &geometry,
 Status Launcher::launchTeams(const Kernel &kernel, const Geometry &geometry,
                              std::span<const std::byte> arguments,
                              StreamHandle stream) {
-  return inContextOf(kernel, launchInStream(kernel, geometry, Grid::MayShrink,
-                                            arguments, stream));
+  Grid grid =
+      kernel.tag.requirements & abi::FixedGrid ? Grid::Fixed : Grid::MayShrink;
+  return inContextOf(kernel,
+                     launchInStream(kernel, geometry, grid, arguments, stream));
 }
 
 Status Launcher::launchTeamsAndWait(const Kernel &kernel, Geometry geometry,

@@ -51,7 +51,7 @@ public:
 
   /// The same, but if the kernel needs a slot for each block, the grid's first
   /// dimension shrinks to the blocks that can be resident and that memory has
-  /// stacks for, as OpenMP allows for teams.
+  /// stacks for, as OpenMP allows for teams. The tag may forbid that.
   Status launchTeams(const Kernel &kernel, const Geometry &geometry,
                      std::span<const std::byte> arguments, StreamHandle stream);
 

@@ -122,4 +122,17 @@ Result<Settings> readSettings() {
   return settings;
 }
 
+Result<std::optional<uint64_t>> readGcnStackSize() {
+  const char *variable = std::getenv(GcnStackSizeVariable);
+  std::string text(trim(variable ? variable : ""));
+  if (text.find_first_not_of('0') == std::string::npos)
+    return std::optional<uint64_t>();
+  if (text.find_first_not_of("0123456789") == std::string::npos)
+    text += 'B';
+  Result<uint64_t> bytes = parseStackSize(text);
+  if (!bytes)
+    return bytes.error().within(GcnStackSizeVariable);
+  return std::optional(*bytes);
+}
+
 } // namespace warpstack

@@ -17,6 +17,9 @@ constexpr char MemoryLimitVariable[] = "WARPSTACK_MEMORY_LIMIT";
 constexpr char ProfileVariable[] = "WARPSTACK_PROFILE";
 constexpr char StatisticsVariable[] = "WARPSTACK_STATS";
 
+/// libgomp's own setting for amdgcn, which users have in their scripts.
+constexpr char GcnStackSizeVariable[] = "GCN_STACK_SIZE";
+
 /// The most stack that one thread can have.
 constexpr uint64_t MaxStackBytes = uint64_t{2} << 30;
 
@@ -43,5 +46,8 @@ std::string absolutePath(const std::string &path);
 
 /// Reads the environment. A bad value is an error that names the variable.
 Result<Settings> readSettings();
+
+/// As for libgomp, a number with no unit counts bytes, and zero is no setting.
+Result<std::optional<uint64_t>> readGcnStackSize();
 
 } // namespace warpstack

@@ -1,10 +1,12 @@
 // SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
-// The library that GCC programs with AMD code link. libgomp's GCN plugin opens
-// whatever HSA_RUNTIME_LIB names, so this names the shim there. It also loads
-// what stands in for that plugin, which dlopen then gives to libgomp.
+// libgomp's GCN plugin opens whatever HSA_RUNTIME_LIB names, so this names the
+// shim there. It also loads what stands in for that plugin, which dlopen then
+// gives to libgomp.
+//
+// With OMP_DISPLAY_ENV, libgomp looks in its constructor. So this is a library
+// that programs reach only through another, whose constructor runs earlier.
 #include "entry-abi/workarounds/Runtime.h"
 #include "runtime-stubs/adapters/OwnFolder.h"
-#include "runtime-stubs/adapters/libgomp/Libgomp.h"
 
 #include <cstdlib>
 
@@ -22,12 +24,11 @@ constexpr char RuntimeVariable[] = "HSA_RUNTIME_LIB";
       nameShim, WARPSTACK_HSA_SHIM, "libhsa-runtime64.so.1");
   if (!shim)
     return;
-  if (warpstack::workarounds::isOnInRuntime("several-images") &&
-      warpstack::gomp::libgompVersion() == 1)
-    warpstack::loadShimBeside(nameShim, WARPSTACK_ADAPTER, "libgomp.so.1");
   setenv(RuntimeVariable, shim->c_str(), /*overwrite=*/1);
   reinterpret_cast<void (*)()>(
       dlsym(dlopen(shim->c_str(), RTLD_LAZY), "warpstackMakeGpuOptional"))();
+  if (warpstack::workarounds::isOnInRuntime("several-images"))
+    warpstack::loadShimBeside(nameShim, WARPSTACK_ADAPTER, "libgomp.so.1");
 }
 
 } // namespace

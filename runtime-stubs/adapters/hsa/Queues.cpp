@@ -1,5 +1,5 @@
 // SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
-// The shim's part in launching. It has each call that libgomp 12 and
+// The shim's part in launching. It has each call that libgomp and
 // libomptarget make with a queue, since theirs is a ProxyQueue.
 #include "runtime-stubs/adapters/hsa/ProxyQueue.h"
 #include "runtime-stubs/adapters/hsa/Shim.h"
@@ -107,6 +107,13 @@ uint64_t hsa_queue_load_read_index_acquire(Queue *queue) {
 }
 uint64_t hsa_queue_load_read_index_scacquire(Queue *queue) {
   return ProxyQueue::behind(queue).forwarded();
+}
+// libgomp waits for an interop object's queue until these two are equal.
+uint64_t hsa_queue_load_read_index_relaxed(Queue *queue) {
+  return ProxyQueue::behind(queue).forwarded();
+}
+uint64_t hsa_queue_load_write_index_relaxed(Queue *queue) {
+  return ProxyQueue::behind(queue).reserve(0);
 }
 
 void hsa_signal_store_relaxed(Signal signal, int64_t value) {

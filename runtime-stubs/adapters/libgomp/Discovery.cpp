@@ -62,9 +62,7 @@ std::string gccRemedy(const std::string &gpu) {
     return "compile and link with -foffload=nvptx-none" +
            (isKnown ? " -foffload-options=nvptx-none=-march-map=" + gpu : "");
   }
-  if (gpu != "gfx803" && gpu != "gfx900" && gpu != "gfx906")
-    return "warpstack supports no GCC that offloads to it, so use Clang, and " +
-           clangRemedy(gpu);
+  // `warpstack cc` says so if that GCC has no libraries for it.
   return "compile and link with -foffload=amdgcn-amdhsa "
          "-foffload-options=amdgcn-amdhsa=-march=" +
          (gpu == "gfx803" ? "fiji" : gpu);

@@ -20,7 +20,7 @@ namespace warpstack::gomp {
 /// beside the libgomp that it belongs to.
 inline std::string besideLibgomp(const char *name) {
   Dl_info libgomp = {};
-  dladdr(reinterpret_cast<void *>(&GOMP_PLUGIN_acc_thread), &libgomp);
+  dladdr(findInLibgomp("GOMP_PLUGIN_fatal"), &libgomp);
   std::string path = libgomp.dli_fname ? libgomp.dli_fname : "";
   return path.substr(0, path.rfind('/') + 1) + name;
 }

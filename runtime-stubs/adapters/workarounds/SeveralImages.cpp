@@ -5,6 +5,9 @@
 //
 // The first copy does all that involves no image. Memory is the HSA runtime's,
 // so the copies share it.
+//
+// This library does not link libgomp, whose constructor would then run as it is
+// loaded, before the adapter for nvptx is there.
 #include "runtime-stubs/adapters/libgomp/Forward.h"
 
 #include <cerrno>
@@ -26,7 +29,6 @@ namespace {
 constexpr char PluginName[] = "libgomp-plugin-gcn.so.1";
 
 /// From libgomp-plugin.h and gomp-constants.h.
-constexpr unsigned InterfaceVersion = 1;
 constexpr unsigned Capabilities = 0xc;
 constexpr int AmdVendor = 8;
 
@@ -63,7 +65,8 @@ void *findIn(void *plugin, const char *name) {
   std::string symbol = std::string("GOMP_OFFLOAD_") + name;
   void *function = dlsym(plugin, symbol.c_str());
   if (!function)
-    GOMP_PLUGIN_fatal("warpstack: %s lacks %s", PluginName, symbol.c_str());
+    WARPSTACK_LIBGOMP(GOMP_PLUGIN_fatal)("warpstack: %s lacks %s", PluginName,
+                                         symbol.c_str());
   return function;
 }
 
@@ -84,9 +87,10 @@ void *loadCopy() {
   std::string path = "/proc/self/fd/" + std::to_string(copy);
   if (void *plugin = problem ? nullptr : dlopen(path.c_str(), RTLD_LAZY))
     return plugin;
-  GOMP_PLUGIN_error("warpstack: cannot load a copy of %s for another library's "
-                    "regions: %s",
-                    PluginName, problem ? problem : dlerror());
+  WARPSTACK_LIBGOMP(GOMP_PLUGIN_error)(
+      "warpstack: cannot load a copy of %s for another library's "
+      "regions: %s",
+      PluginName, problem ? problem : dlerror());
   close(copy);
   return nullptr;
 }
@@ -162,13 +166,14 @@ extern "C" {
 
 bool GOMP_OFFLOAD_openacc_async_synchronize(void *queue);
 
-unsigned GOMP_OFFLOAD_version() { return InterfaceVersion; }
+unsigned GOMP_OFFLOAD_version() { return libgompVersion(); }
 const char *GOMP_OFFLOAD_get_name() { return "gcn"; }
 unsigned GOMP_OFFLOAD_get_caps() { return Capabilities; }
 int GOMP_OFFLOAD_get_type() { return AmdVendor; }
 
-int GOMP_OFFLOAD_get_num_devices() {
-  return stockPlugin() ? WARPSTACK_STOCK(get_num_devices)() : 0;
+// Here and below, an older plugin ignores the arguments that it does not know.
+int GOMP_OFFLOAD_get_num_devices(unsigned requirements) {
+  return stockPlugin() ? WARPSTACK_STOCK(get_num_devices)(requirements) : 0;
 }
 
 bool GOMP_OFFLOAD_init_device(int device) {
@@ -186,12 +191,14 @@ bool GOMP_OFFLOAD_fini_device(int device) {
 }
 
 int GOMP_OFFLOAD_load_image(int device, unsigned version, const void *image,
-                            AddressRange **ranges) {
+                            AddressRange **ranges, uint64_t **reverseFunctions,
+                            uint64_t *indirectFunctions) {
   bool isNew = false;
   void *plugin = reserveHolder(device, image, isNew);
   if (!plugin || (isNew && !WARPSTACK_IN(plugin, init_device)(device)))
     return -1;
-  int count = WARPSTACK_IN(plugin, load_image)(device, version, image, ranges);
+  int count = WARPSTACK_IN(plugin, load_image)(
+      device, version, image, ranges, reverseFunctions, indirectFunctions);
   std::lock_guard lock(State::get().mutex);
   // The variables that follow the kernels do no harm here.
   for (int index = 0; index < count; ++index)

@@ -3,7 +3,32 @@
 // the loops that GCC has vectorized, and those make no calls.
 #pragma once
 
+#include "entry-abi/GcnWave.h"
+#include "entry-abi/releases/Gcc.h"
+
+/// The plugin writes this into each program.
+extern "C" [[gnu::const]] warpstack::abi::GcnWave *__warpstack_wave() noexcept;
+
 namespace warpstack::device {
+
+/// GCC keeps what a kernel starts with in registers that it never allocates.
+#define WARPSTACK_READ_START(value, instruction, before, after)                \
+  if constexpr (releases::gccHasGlobalAmdStacks(__GNUC__))                     \
+    asm(instruction " %0, " after : "=Sg"(value));                             \
+  else                                                                         \
+    asm(instruction " %0, " before : "=Sg"(value))
+
+inline uint64_t dispatchPacket() {
+  uint64_t address;
+  WARPSTACK_READ_START(address, "s_mov_b64", "s[4:5]", "s[0:1]");
+  return address;
+}
+
+inline uint64_t kernelArguments() {
+  uint64_t address;
+  WARPSTACK_READ_START(address, "s_mov_b64", "s[8:9]", "s[4:5]");
+  return address;
+}
 
 /// As on nvptx, y is the OpenMP thread.
 inline Index threadIndex() {
@@ -14,7 +39,7 @@ inline Index threadIndex() {
 
 inline Index blockIndex() {
   uint32_t workgroup;
-  asm("s_mov_b32 %0, s10" : "=Sg"(workgroup));
+  WARPSTACK_READ_START(workgroup, "s_mov_b32", "s10", "s6");
   return {workgroup, 0, 0};
 }
 
@@ -23,18 +48,40 @@ inline uint32_t compareAndSwap(uint32_t *word, uint32_t expected,
   return __sync_val_compare_and_swap(word, expected, desired);
 }
 
-/// The first-level cache writes through, and what the host shares is not kept
-/// in the second, so one sequence serves both scopes.
-inline void fenceDevice() {
-  asm volatile("s_waitcnt vmcnt(0) lgkmcnt(0)\n\tbuffer_wbinvl1_vol" ::
-                   : "memory");
+// One GIMPLE serves every processor, so the assembler chooses. These are the
+// sequences of LLVM's guide to the back end, for a fence that both releases and
+// acquires. Only gfx90a and later of its line keep what the host shares in the
+// second-level cache.
+#define WARPSTACK_FENCE(gfx90aBefore, gfx90aAfter, gfx94Scope)                 \
+  asm volatile(                                                                \
+      ".if .amdgcn.gfx_generation_number >= 10\n\t"                            \
+      "s_waitcnt vmcnt(0) lgkmcnt(0)\n\t"                                      \
+      "s_waitcnt_vscnt null, 0\n\t"                                            \
+      "buffer_gl1_inv\n\t"                                                     \
+      "buffer_gl0_inv\n\t"                                                     \
+      ".elseif .amdgcn.gfx_generation_minor >= 4\n\t"                          \
+      "buffer_wbl2 " gfx94Scope "\n\t"                                         \
+      "s_waitcnt vmcnt(0) lgkmcnt(0)\n\t"                                      \
+      "buffer_inv " gfx94Scope "\n\t"                                          \
+      ".elseif .amdgcn.gfx_generation_stepping == 10\n\t" gfx90aBefore         \
+      "s_waitcnt vmcnt(0) lgkmcnt(0)\n\t" gfx90aAfter "buffer_wbinvl1_vol\n\t" \
+      ".else\n\t"                                                              \
+      "s_waitcnt vmcnt(0) lgkmcnt(0)\n\t"                                      \
+      "buffer_wbinvl1_vol\n\t"                                                 \
+      ".endif" ::                                                              \
+          : "memory")
+
+inline void fenceDevice() { WARPSTACK_FENCE("", "", "sc1"); }
+inline void fenceSystem() {
+  WARPSTACK_FENCE("buffer_wbl2\n\t", "buffer_invl2\n\t", "sc0 sc1");
 }
-inline void fenceSystem() { fenceDevice(); }
 
 /// Unlike the 1 of GCC's built-in, this number means an error to the runtime.
-/// GFX8's handler looks for the queue in s[0:1], and GCC keeps it in s[6:7].
+/// GFX8's handler looks for the queue in s[0:1].
 [[noreturn]] inline void trap() {
-  asm volatile("s_mov_b64 s[0:1], s[6:7]\n\ts_trap 2" ::: "memory");
+  uint64_t queue;
+  WARPSTACK_READ_START(queue, "s_mov_b64", "s[6:7]", "s[2:3]");
+  asm volatile("s_mov_b64 s[0:1], %0\n\ts_trap 2" : : "Sg"(queue) : "memory");
   __builtin_trap();
 }
 

@@ -1,6 +1,7 @@
 // SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
 #include "runtime-stubs/host/startup/UnfitImages.h"
 
+#include "entry-abi/AmdProcessors.h"
 #include "runtime-stubs/host/cuda/CudaDriver.h"
 #include "runtime-stubs/host/hsa/Agent.h"
 #include "runtime-stubs/host/package/Architecture.h"
@@ -82,21 +83,17 @@ void warnOnce(const std::string &gpu, const std::string &detail,
 /// GCC's code objects have only the number in the header.
 std::optional<ImageTarget> targetOfCodeObject(std::string_view image,
                                               uint32_t flags) {
-  constexpr std::pair<uint8_t, const char *> GccProcessors[] = {
-      {0x2a, "gfx803"}, {0x2c, "gfx900"}, {0x2f, "gfx906"}, {0x30, "gfx908"}};
   constexpr std::string_view Triple = "amdgcn-amd-amdhsa--";
   if (size_t at = image.find(Triple); at != std::string_view::npos) {
     std::string_view name = image.substr(at + Triple.size());
     name = name.substr(
         0, name.find_first_not_of("abcdefghijklmnopqrstuvwxyz0123456789:+-"));
-    if (name.ends_with("-generic"))
-      return std::nullopt;
     return ImageTarget{std::string(name)};
   }
-  for (auto [number, name] : GccProcessors)
-    if (number == (flags & 0xff))
-      return ImageTarget{name};
-  return std::nullopt;
+  std::string_view name = abi::amdProcessorOf(flags);
+  if (name.empty())
+    return std::nullopt;
+  return ImageTarget{std::string(name)};
 }
 
 } // namespace

@@ -28,6 +28,17 @@ NOINLINE long structures(int id) {
   return large.values[0] * 100 + large.values[399];
 }
 
+// Its address escapes, so Clang makes the result a team's variable.
+NOINLINE int first(const int *values) { return *values; }
+NOINLINE long globalized(int id) {
+  Large result = pointer({{id}}, 7);
+  struct {
+    int before;
+    Large inner;
+  } nested = {id, pointer(result, 1)};
+  return first(result.values) * 100 + first(nested.inner.values + 399);
+}
+
 // It must be where its constructor saw it.
 struct Anchored {
   explicit Anchored(int depth) : depth(depth) {}
@@ -75,7 +86,7 @@ NOINLINE long variadic(int count, ...) {
 }
 
 long everything(int id) {
-  return structures(id) + anchors(Anchored(200 + id)) + exponents(300 + id) +
+  return structures(id) + globalized(id) + anchors(Anchored(200 + id)) + exponents(300 + id) +
          either(id) + variadic(id % 3, 5L);
 }
 #pragma omp end declare target

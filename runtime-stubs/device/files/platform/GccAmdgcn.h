@@ -2,12 +2,8 @@
 // Platform.h for GCC on amdgcn, where a wave is one thread.
 #pragma once
 
-#include "entry-abi/GcnWave.h"
 #include "entry-abi/LaunchBlock.h"
 #include "runtime-stubs/device/Target.h"
-
-/// The plugin writes this into each program.
-extern "C" [[gnu::const]] warpstack::abi::GcnWave *__warpstack_wave() noexcept;
 
 namespace warpstack::device {
 

@@ -6,7 +6,14 @@
 // array that is not mapped.
 #if defined(_OPENMP) && !defined(WARPSTACK_STREAMS_ON_TARGET)
 #define WARPSTACK_STREAMS_ON_TARGET
+#if defined(__clang__) || _OPENMP < 202111
 #pragma omp declare target(stdin, stdout, stderr)
+#else
+// After that form, GCC would refuse the program's `requires` directives.
+#pragma omp begin declare target
+extern FILE *stdin, *stdout, *stderr;
+#pragma omp end declare target
+#endif
 #endif
 
 // CUDA's device code can call only overloads that are declared for it.

@@ -15,8 +15,8 @@ int64_t __real_write(int descriptor, const void *from, size_t count) noexcept;
 [[gnu::no_stack_protector]] void __warpstack_end_after_exit() {
   // The console starts with the status, whose upper half exit sets to this.
   constexpr uint32_t Exited = 0xffff;
-  const abi::GcnArguments *arguments;
-  asm("s_mov_b64 %0, s[8:9]" : "=Sg"(arguments));
+  const auto *arguments =
+      device::at<abi::GcnArguments>(device::kernelArguments());
   if (*device::at<volatile uint32_t>(arguments->console) >> 16 == Exited)
     asm volatile("s_endpgm");
 }

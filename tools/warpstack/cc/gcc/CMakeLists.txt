@@ -1,4 +1,4 @@
-target_sources(warpstack PRIVATE GccFlags.cpp)
+target_sources(warpstack PRIVATE AmdProcessor.cpp GccFlags.cpp)
 
 # Objects that `warpstack cc` links into GCC's offload programs.
 add_library(warpstack-gcc-offload-table OBJECT startup/OffloadTable.c)

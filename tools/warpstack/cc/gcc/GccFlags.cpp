@@ -7,13 +7,11 @@
 #include "entry-abi/workarounds/Gcc.h"
 #include "entry-abi/workarounds/Runtime.h"
 #include "tools/warpstack/Installation.h"
+#include "tools/warpstack/cc/gcc/AmdProcessor.h"
 
 #include "llvm/ADT/STLExtras.h"
 #include "llvm/ADT/StringExtras.h"
-#include "llvm/Support/FileSystem.h"
 #include "llvm/Support/Path.h"
-
-#include <set>
 
 using namespace llvm;
 
@@ -83,22 +81,6 @@ Targets findTargets(const Invocation &invocation) {
   return named;
 }
 
-/// The last -march among the options that reach the amdgcn compiler.
-StringRef findAmdProcessor(const Invocation &invocation) {
-  StringRef processor = "fiji";
-  for (StringRef value : invocation.values("-foffload")) {
-    StringRef options = value.split('=').second;
-    if (!options.starts_with("-")) {
-      auto [targets, rest] = options.split('=');
-      options = targets.contains("amdgcn") ? rest : "";
-    }
-    for (StringRef option : split(options, ' '))
-      if (option.consume_front("-march="))
-        processor = option;
-  }
-  return processor;
-}
-
 void addForDevice(AddedFlags &flags, StringRef target, const Twine &options) {
   flags.link.push_back(("-foffload-options=" + target + "=" + options).str());
 }
@@ -147,6 +129,11 @@ Error Job::addToolchain(bool usePlugin, AddedFlags &flags) const {
     if (isOn("control-flow-protection"))
       addForDevice(flags, target, "-fcf-protection=none");
   }
+  if (targets.amdgcn)
+    if (auto processor =
+            expectedToOptional(chooseAmdProcessor(invocation, toolchain));
+        processor && processor->isSubstitute)
+      addForDevice(flags, Amdgcn, "-march=" + processor->name);
   if (targets.nvptx) {
     addForDevice(flags, Nvptx, "-latomic");
     // For sm_30, a program with reverse offload gets no device code.
@@ -178,23 +165,11 @@ void Job::addNvptxArchive(AddedFlags &flags) const {
 }
 
 Error Job::addAmdgcnArchive(AddedFlags &flags) const {
-  std::string folder = path(Amdgcn);
-  StringRef processor = findAmdProcessor(invocation);
+  Expected<AmdProcessor> processor = chooseAmdProcessor(invocation, toolchain);
+  if (!processor)
+    return processor.takeError();
   std::string archive =
-      (folder + "/" + processor + "/libwarpstack-device.a").str();
-  if (!sys::fs::exists(archive)) {
-    std::set<std::string> known;
-    std::error_code error;
-    for (sys::fs::directory_iterator entry(folder, error), end;
-         !error && entry != end; entry.increment(error))
-      known.insert(sys::path::filename(entry->path()).str());
-    return createStringError(
-        "cannot offload to the AMD processor '" + processor + "': " +
-        (known.empty()
-             ? "warpstack was built without " + toolchain.name() + " for amdgcn"
-             : toolchain.name() + " has libraries only for " +
-                   join(known, ", ")));
-  }
+      path(Twine(Amdgcn) + "/" + processor->name + "/libwarpstack-device.a");
   // This target's link takes no -L.
   addForDevice(flags, Amdgcn, "-Wl," + archive + ",--wrap=write");
   // GCC compiles the image as a C array, and its libraries' debugging

@@ -1,6 +1,7 @@
 // SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
 // Reads an AMD code object, through the notes that LLVM's AMDGPUUsage
 // describes. LLVM writes one note for all kernels, and GCC one for each.
+#include "entry-abi/AmdProcessors.h"
 #include "tools/warpstack/package/Guard.h"
 #include "tools/warpstack/package/image/Elf.h"
 
@@ -14,26 +15,12 @@ using namespace llvm::support::endian;
 namespace warpstack::package {
 namespace {
 
-/// GCC's notes name no target, so these are the processors that GCC has.
 /// LLVM's own function for this is undefined on a number that it does not know.
 std::string processorOf(uint32_t flags) {
-  static constexpr std::pair<unsigned, StringLiteral> Names[] = {
-      {ELF::EF_AMDGPU_MACH_AMDGCN_GFX803, "gfx803"},
-      {ELF::EF_AMDGPU_MACH_AMDGCN_GFX900, "gfx900"},
-      {ELF::EF_AMDGPU_MACH_AMDGCN_GFX906, "gfx906"},
-      {ELF::EF_AMDGPU_MACH_AMDGCN_GFX908, "gfx908"},
-      {ELF::EF_AMDGPU_MACH_AMDGCN_GFX90A, "gfx90a"},
-      {ELF::EF_AMDGPU_MACH_AMDGCN_GFX90C, "gfx90c"},
-      {ELF::EF_AMDGPU_MACH_AMDGCN_GFX942, "gfx942"},
-      {ELF::EF_AMDGPU_MACH_AMDGCN_GFX1030, "gfx1030"},
-      {ELF::EF_AMDGPU_MACH_AMDGCN_GFX1036, "gfx1036"},
-      {ELF::EF_AMDGPU_MACH_AMDGCN_GFX1100, "gfx1100"},
-      {ELF::EF_AMDGPU_MACH_AMDGCN_GFX1103, "gfx1103"}};
-  unsigned machine = flags & ELF::EF_AMDGPU_MACH;
-  for (auto [number, name] : Names)
-    if (number == machine)
-      return name.str();
-  return "unknown-0x" + utohexstr(machine, /*LowerCase=*/true);
+  if (std::string_view name = abi::amdProcessorOf(flags); !name.empty())
+    return std::string(name);
+  return "unknown-0x" +
+         utohexstr(flags & ELF::EF_AMDGPU_MACH, /*LowerCase=*/true);
 }
 
 /// The value under `key`, if `map` is a map that has one of that type.

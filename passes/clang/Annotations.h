@@ -8,4 +8,7 @@ namespace warpstack {
 /// alignment of 16, whatever the source asked for.
 constexpr char AlignmentAnnotation[] = "warpstack.align.";
 
+/// On a structure that a call may initialize, and whose bytes may be copied.
+constexpr char CopyableAnnotation[] = "warpstack.copyable";
+
 } // namespace warpstack

@@ -1,0 +1,52 @@
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
+#include "gcc-plugin/gcn/Descriptor.h"
+
+#include <algorithm>
+
+namespace warpstack::gcc::gcn {
+namespace {
+
+constexpr uint64_t ScalarRegisters = 62;
+/// As many again are accumulators, where there are such.
+constexpr uint64_t VectorRegisters = 24;
+
+constexpr Property Scalars = {".amdhsa_next_free_sgpr", ".sgpr_count:"};
+constexpr Property Vectors = {".amdhsa_next_free_vgpr", ".vgpr_count:"};
+/// Only where accumulators are the upper part of the vector registers.
+constexpr Property FirstAccumulator = {".amdhsa_accum_offset"};
+constexpr Property Accumulators = {{}, ".agpr_count:"};
+
+} // namespace
+
+uint64_t read(const Function &kernel, Property property) {
+  auto line = std::ranges::find(kernel.header, property.directive, &Line::word);
+  if (line == kernel.header.end() || line->operands.empty())
+    return 0;
+  return toInteger(line->operands[0]).value_or(0);
+}
+
+void change(Function &kernel, Property property, uint64_t value) {
+  for (Line &line : kernel.header)
+    if (!line.word.empty() &&
+        (line.word == property.directive || line.word == property.key))
+      line.text = line.text.substr(0, line.text.find('.')) + line.word + " " +
+                  std::to_string(value) + "\n";
+}
+
+void raise(Function &kernel, Property property, uint64_t least) {
+  if (read(kernel, property) < least)
+    change(kernel, property, least);
+}
+
+void allowCalls(Function &kernel) {
+  raise(kernel, Scalars, ScalarRegisters);
+  uint64_t first = read(kernel, FirstAccumulator);
+  if (!first)
+    return raise(kernel, Vectors, VectorRegisters);
+  uint64_t count = std::max(read(kernel, Vectors) - first, VectorRegisters);
+  raise(kernel, FirstAccumulator, VectorRegisters);
+  raise(kernel, Vectors, std::max(first, VectorRegisters) + count);
+  change(kernel, Accumulators, count);
+}
+
+} // namespace warpstack::gcc::gcn
