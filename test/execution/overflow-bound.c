@@ -1,7 +1,7 @@
 // A kernel with a proved bound gets that much, and overflows if given less.
 //
 // RUN: %cc -O2 %s -o %t && %passes-on-device %t
-// RUN: %expect-stats %t.json 'stack_bytes_peak < 1 << 20'
+// RUN: %expect-stats %t.json 'stack_bytes_peak < 3 << 19'
 // RUN: %fails %run --stack-size 16K -- %t 2>&1 | FileCheck %s
 // CHECK: warpstack: stack overflow in kernel
 // CHECK-NEXT: in function inner

@@ -18,7 +18,10 @@
 // RUN: %if clang %{ %{warns} %}
 // REDEFINE: %{gpus} = gfx90a
 // REDEFINE: %{remedy} = use Clang, .* --offload-arch=gfx90a
-// RUN: %if gcc %{ %{warns} %}
+// RUN: %if gcc && !gcc-13+ %{ %{warns} %}
+// REDEFINE: %{gpus} = gfx906
+// REDEFINE: %{remedy} = -foffload-options=amdgcn-amdhsa=-march=gfx906
+// RUN: %if gcc && gcc-13+ %{ %{warns} %}
 //
 // The other vendor's.
 // REDEFINE: %{gpus} = gfx906

@@ -15,9 +15,11 @@ constexpr uint64_t roundUp(uint64_t bytes, uint64_t unit) {
   return (bytes + unit - 1) / unit * unit;
 }
 
-/// The graph lacks the calls through tables, as to a stream's `write`, and the
-/// frames of the device archive that have no check. Those are a small part of
-/// any chain.
+/// For the frames of the device archive that have no check. The graph also
+/// lacks calls through tables, as to a stream's `write`, but each caller of
+/// those has a deeper way to report an error.
+constexpr uint64_t SpareBytes = 2048;
+
 uint64_t measureChain(const Objects &objects) {
   CallGraph graph = objects.link();
   for (const auto &[name, function] : objects.exported)
@@ -26,7 +28,7 @@ uint64_t measureChain(const Objects &objects) {
   uint64_t deepest = 0;
   for (const StackNeed &need : findStackNeeds(graph))
     deepest = std::max(deepest, need.knownBytes);
-  return roundUp(deepest + deepest / 8 + 1024, 4096);
+  return roundUp(deepest + SpareBytes, 1024);
 }
 
 uint64_t largestFrame(const Objects &objects, std::string_view prefix) {

@@ -9,7 +9,7 @@ namespace warpstack::gcc::gcn {
 
 /// Each size is a multiple of 16.
 struct Measures {
-  /// The deepest chain of frames, with room for calls through pointers.
+  /// The deepest chain of frames, with some room to spare.
   uint64_t chainBytes = 0;
   /// The same with libgfortran, if that was measured.
   uint64_t fortranChainBytes = 0;

@@ -62,7 +62,10 @@ std::string gccRemedy(const std::string &gpu) {
     return "compile and link with -foffload=nvptx-none" +
            (isKnown ? " -foffload-options=nvptx-none=-march-map=" + gpu : "");
   }
-  // `warpstack cc` says so if that GCC has no libraries for it.
+  if (libgompVersion() < VersionWithControls && gpu != "gfx803" &&
+      gpu != "gfx900" && gpu != "gfx906")
+    return "this GCC cannot offload to it, so use a later one, or use Clang, and " +
+           clangRemedy(gpu);
   return "compile and link with -foffload=amdgcn-amdhsa "
          "-foffload-options=amdgcn-amdhsa=-march=" +
          (gpu == "gfx803" ? "fiji" : gpu);

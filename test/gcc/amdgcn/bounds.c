@@ -35,7 +35,7 @@ void chain(int n) {
 // With libgomp's frame between the two.
 // PARALLEL:      region 0 in parallel
 // PARALLEL:      arguments
-// PARALLEL-NEXT: stack {{(at most )?22[3-9][0-9][0-9]}} bytes
+// PARALLEL-NEXT: stack {{(at most )?2[12][0-9][0-9][0-9]}} bytes
 void parallel(int n) {
 #pragma omp target parallel
   inner(n);

@@ -3,7 +3,7 @@
 //
 // RUN: %gcn %t %cc -O2 -g %s | FileCheck %s --check-prefixes=CHECK,OPTIMIZED
 // RUN: %gcn %t.O0 warpstack cc %gcc -O0 -g -fopenmp -foffload=amdgcn-amdhsa \
-// RUN:   -foffload-options=-march=gfx900 %s | FileCheck %s
+// RUN:   -foffload-options=-march=gfx906 %s | FileCheck %s
 // RUN: grep -a 'variable at .*checks.c:[[:digit:]]' %t.hsaco
 //
 // RUN: not %cc -DHUGE %s -o %t 2>&1 | FileCheck %s --check-prefix=HUGE

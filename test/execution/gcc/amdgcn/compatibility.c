@@ -9,9 +9,11 @@
 // With abi=1 the checks need no runtime.
 // RUN: %stock-cc -O2 %s -o %t.checked %with-plugin \
 // RUN:   -foffload-options=-fplugin-arg-warpstack-abi=1
-// RUN: %passes-on-device %t.checked
-// RUN: %fails %run -- %t.checked 200000 2>&1 | FileCheck %s --check-prefix=ALONE
+// RUN: env GCN_STACK_SIZE=131072 %passes-on-device %t.checked
+// RUN: %fails env GCN_STACK_SIZE=131072 %run -- %t.checked 200000 2>&1 \
+// RUN:   | FileCheck %s --check-prefix=ALONE
 // ALONE: warpstack: stack overflow in function work
+// ALONE-NEXT: {{-mstack-size|GCN_STACK_SIZE}}
 //
 // RUN: %stock-cc -O2 %s -o %t.alone %with-plugin -foffload-options=-Wl,--wrap=write \
 // RUN:   -foffload-options=-Wl,%gcc-files/amdgcn-amdhsa/%arch/libwarpstack-device.a
@@ -29,7 +31,7 @@
 // RUN: %fails %run --stack-size 1K -- %t.changed 2>&1 \
 // RUN:   | FileCheck %s --check-prefix=SMALL
 // SMALL: in function entry
-// SMALL-NEXT: at least 36800 bytes needed, 1024 available
+// SMALL-NEXT: at least {{[4-6][0-9][0-9][0-9][0-9]}} bytes needed, 1024 available
 
 #define BYTES 20000
 #include "../Inputs/sized-arrays.c"

@@ -27,6 +27,10 @@ def dump(*options):
         yield member, line
 
 
+def last_number(line):
+    return int(line.split()[3].strip("lit()"), 0)
+
+
 def resolve(member, relocation):
     symbol, _, offset = relocation.split()[-1].partition("+")
     if symbol.startswith(".text"):
@@ -48,14 +52,14 @@ for member, line in dump("-dr", "--no-show-raw-insn", f"--mcpu={processor}"):
         function = member, section, int(line.split()[0], 16)
         frames[function], callees[function] = 0, set()
     elif "s_add_u32 s16, s16, " in line and not frames[function]:
-        frames[function] = int(line.split()[3], 0)
+        frames[function] = last_number(line)
     elif "32_LO" in line:
         callees[function].add(resolve(member, line))
     elif "s_getpc_b64" in line:
         counter = int(line.split("//")[1].split(":")[0], 16) + 4
     elif counter and "s_add_u32" in line:
         # The assembler itself resolves a static function of the same section.
-        offset = (counter + int(line.split()[3], 0)) % 2**32
+        offset = (counter + last_number(line)) % 2**32
         callees[function].add((member, section, offset))
         counter = None
 
