@@ -102,7 +102,9 @@ add_library(gpusim-hsa SHARED
   gcn/Access.cpp
   gcn/AccessData.cpp
   gcn/AtomicOperations.cpp
+  gcn/Binding.cpp
   gcn/Cache.cpp
+  gcn/Code.cpp
   gcn/CodeObject.cpp
   gcn/ControlOperations.cpp
   gcn/Decoder.cpp
@@ -112,13 +114,17 @@ add_library(gpusim-hsa SHARED
   gcn/HalfOperations.cpp
   gcn/Hazards.cpp
   gcn/IntegerOperations.cpp
+  gcn/KernelDescriptor.cpp
   gcn/LaneOperations.cpp
   gcn/Lanes.cpp
   gcn/MemoryOperations.cpp
+  gcn/RdnaOperations.cpp
   gcn/ScalarOperations.cpp
   gcn/Syntax.cpp
+  gcn/UpperHalves.cpp
   gcn/Wave.cpp
   gcn/WaveStart.cpp
+  gcn/WaveWaits.cpp
   hsa/Callbacks.cpp
   hsa/Executables.cpp
   hsa/Memory.cpp

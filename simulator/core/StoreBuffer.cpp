@@ -67,17 +67,24 @@ uint64_t StoreBuffer::load(uint8_t *source, unsigned size) const {
   return word.value >> 8 * offset & maskOf(size);
 }
 
+void StoreBuffer::sendOut(uint8_t *address, const Word &word) {
+  // Once the whole device sees a store, only the host is left to hide it from.
+  if (outer && (outer->scope != Scope::Device || word.hostVisible))
+    outer->merge(address, word);
+  else
+    writeWord(address, word.value, word.written);
+}
+
+void StoreBuffer::passOn(uint8_t *address) {
+  if (auto node = words.extract(address - offsetInWord(address)))
+    sendOut(node.key(), node.mapped());
+}
+
 void StoreBuffer::fence(Scope wider) {
   if (wider <= scope)
     return;
-  for (const auto &[address, word] : words) {
-    // Once the whole device sees a store, only the host is left to hide it
-    // from.
-    if (outer && (outer->scope != Scope::Device || word.hostVisible))
-      outer->merge(address, word);
-    else
-      writeWord(address, word.value, word.written);
-  }
+  for (const auto &[address, word] : words)
+    sendOut(address, word);
   if (!words.empty())
     words = {};
   if (outer)

@@ -32,6 +32,8 @@ public:
 
   /// Shows all that this buffer's threads can see to the threads of `wider`.
   void fence(Scope wider);
+  /// Shows the stores to one word to the next wider scope.
+  void passOn(uint8_t *address);
   /// Completes the stores to one word, ahead of an atomic operation on it.
   void complete(uint8_t *address);
   /// Lets time pass. Every store completes in the end, but the latest signal
@@ -48,6 +50,7 @@ private:
   };
 
   void merge(uint8_t *address, const Word &newer);
+  void sendOut(uint8_t *address, const Word &word);
   void overlay(uint8_t *address, Word &word) const;
 
   Scope scope;

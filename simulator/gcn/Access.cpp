@@ -17,7 +17,7 @@ unsigned wordsIn(unsigned bytes) { return (bytes + wordBytes - 1) / wordBytes; }
 
 /// Where a lane's private address lies in its wave's segment.
 uint64_t interleave(unsigned lane, uint64_t own) {
-  return (own / wordBytes * waveSize + lane) * wordBytes + own % wordBytes;
+  return (own / wordBytes * maxLanes + lane) * wordBytes + own % wordBytes;
 }
 
 bool isIn(uint64_t aperture, uint64_t address) {
@@ -143,7 +143,7 @@ bool Access::translateScatteredPrivate() {
   segments = 1U << Cell::Private;
   skews = bits;
   noteExtent(addresses.privateOrigin +
-             interleave(waveSize - 1, highest + size - 1) + 1);
+             interleave(maxLanes - 1, highest + size - 1) + 1);
   wave.dispatch.launch.counters.memorySectors += sectors.size() * wordsIn(size);
   return true;
 }

@@ -41,10 +41,10 @@ public:
   // These move the words of each lane between memory and consecutive rows.
   // Bytes that fall short of a word are at its lower end.
   void load(Row *rows, bool isCoherent) const;
-  void store(const Row *rows) const;
+  void store(const Row *rows, Scope scope) const;
   // And these, of one lane.
   void load(unsigned lane, uint32_t *words, bool isCoherent) const;
-  void store(unsigned lane, const uint32_t *words) const;
+  void store(unsigned lane, const uint32_t *words, Scope scope) const;
 
   /// Counts the instruction as an operation of each unit that it used.
   void issue(const Instruction &instruction) const {
@@ -94,7 +94,7 @@ private:
   unsigned count = 0;
   Cell first{};
   size_t stride = 0;
-  std::array<Cell, waveSize> scattered;
+  std::array<Cell, maxLanes> scattered;
 };
 
 /// An instruction counts as an operation even if no lane is active.

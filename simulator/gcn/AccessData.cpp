@@ -69,6 +69,14 @@ uint8_t &privateByte(Cell cell, unsigned index) {
           skew)[own / wordBytes * cell.wordStride() + own % wordBytes];
 }
 
+/// Who sees a store with that scope once it is complete. CDNA's L2 cache keeps
+/// stores from the host, and CDNA 3 has several of them.
+Scope reachOf(Family family, Scope scope) {
+  if (family == Family::Cdna3)
+    return scope;
+  return family == Family::Cdna2 ? Scope::Device : Scope::System;
+}
+
 } // namespace
 
 /// All cells are of one kind, nothing stands between them and registers, and no
@@ -108,7 +116,7 @@ void Access::load(Row *rows, bool isCoherent) const {
   });
 }
 
-void Access::store(const Row *rows) const {
+void Access::store(const Row *rows, Scope scope) const {
   if (isDirect())
     return forEachPiece(size, [&]<typename T>(T, unsigned word) {
       size_t skip = word * cell(leader).wordStride();
@@ -130,7 +138,7 @@ void Access::store(const Row *rows) const {
     std::array<uint32_t, 4> words{};
     for (unsigned word = 0; word * wordBytes < size; ++word)
       words[word] = rows[word][lane];
-    store(lane, words.data());
+    store(lane, words.data(), scope);
   });
 }
 
@@ -143,7 +151,7 @@ void Access::load(unsigned lane, uint32_t *words, bool isCoherent) const {
       bytes[i] = privateByte(from, i);
   } else if (!cache || from.segment == Cell::Group) {
     copy(bytes, from.data, size);
-  } else if (!cache->load(bytes, from.data, size,
+  } else if (!cache->load(wave.index, bytes, from.data, size,
                           isCoherent || kind == ScalarLoad)) {
     // A loop that waits for this to change will wait for ever.
     wave.notePoll(false);
@@ -151,7 +159,7 @@ void Access::load(unsigned lane, uint32_t *words, bool isCoherent) const {
   Bytes::ofHost(words).copyFrom({bytes, from.key()}, size);
 }
 
-void Access::store(unsigned lane, const uint32_t *words) const {
+void Access::store(unsigned lane, const uint32_t *words, Scope scope) const {
   Cell to = cell(lane);
   Cache *cache = wave.group.cache.get();
   alignas(8) uint8_t bytes[maxBytes];
@@ -164,8 +172,10 @@ void Access::store(unsigned lane, const uint32_t *words) const {
   } else {
     // An atomic store looks like any other, so any may overtake the rest.
     bool overtakes = lane == leader && wave.dispatch.random.oneIn(2);
-    cache->store(to.data, bytes, size, to.segment == Cell::Host, overtakes);
-    wave.expectWriteBack(false);
+    cache->store(wave.index,
+                 {to.data, bytes, size, to.segment == Cell::Host, overtakes,
+                  reachOf(wave.processor.family, scope)});
+    wave.expectStores();
     if (overtakes)
       wave.state = Wave::Paused;
   }

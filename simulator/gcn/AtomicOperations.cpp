@@ -1,4 +1,5 @@
 // SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
+#include "core/Rounding.h"
 #include "core/Text.h"
 #include "gcn/Access.h"
 #include "gcn/Dispatch.h"
@@ -25,10 +26,25 @@ enum Update : unsigned {
   RealAdd,
   RealMin,
   RealMax,
+  /// Of two numbers of 16 bits.
+  HalvesAdd,
+  BfloatsAdd,
 };
+
+uint32_t addPairs(const FloatFormat &format, uint32_t a, uint32_t b) {
+  auto sum = [&](unsigned at) -> uint32_t {
+    return format.encodeKeepingNan(format.decode(a >> at & 0xffff) +
+                                       format.decode(b >> at & 0xffff),
+                                   Rounding::NearestEven);
+  };
+  return sum(0) | sum(16) << 16;
+}
 
 template <typename T>
 T updated(unsigned update, T old, T value, T expected) {
+  if (update >= HalvesAdd)
+    return addPairs(update == HalvesAdd ? halfFormat : bfloatFormat, old,
+                    value);
   using S = std::make_signed_t<T>;
   using Real = std::conditional_t<sizeof(T) == 8, double, float>;
   auto a = fromBits<Real>(old);
@@ -57,7 +73,7 @@ template <typename T>
 bool updateLane(Wave &wave, const Instruction &instruction, Cell cell,
                 unsigned lane, T value, T expected) {
   if (wave.group.cache && cell.segment != Cell::Group)
-    wave.group.cache->complete(cell.data);
+    wave.group.cache->complete(wave.index, cell.data);
   auto *word = reinterpret_cast<T *>(cell.data);
   auto key = static_cast<T>(cell.key());
   T stored = __atomic_load_n(word, __ATOMIC_RELAXED);
@@ -87,8 +103,11 @@ void atomic(Wave &wave, const Instruction &instruction) {
   unsigned valueAt = data->first;
   unsigned expectedAt =
       update == CompareSwap ? valueAt + sizeof(T) / 4 : valueAt;
-  if (Kind == Mode::Group && update == CompareSwap)
-    expectedAt = std::exchange(valueAt, data[1].first);
+  if (Kind == Mode::Group && update == CompareSwap) {
+    expectedAt = data[1].first;
+    if (!wave.processor.isRdna())
+      std::swap(valueAt, expectedAt);
+  }
 
   Addresses addresses = addressesOf<Kind>(wave, instruction);
   Access access(wave, Access::Atomic, addresses, sizeof(T), lanes);
@@ -106,7 +125,7 @@ void atomic(Wave &wave, const Instruction &instruction) {
                           laneOf<T>(wave.row(expectedAt).data(), lane));
   };
   // The seed chooses the lane that goes first.
-  LaneMask later = laneBit(wave.dispatch.random.below(waveSize)) - 1;
+  LaneMask later = laneBit(wave.dispatch.random.below(maxLanes)) - 1;
   forEachLane(lanes & ~later, visit);
   forEachLane(lanes & later, visit);
 
@@ -115,6 +134,22 @@ void atomic(Wave &wave, const Instruction &instruction) {
   else
     wave.notePoll(access.reaches(Cell::Host));
   access.issue(instruction);
+}
+
+/// `name` is for flat and global memory, and `groupName` has no type.
+template <typename T>
+void addAtomic(OperationTable &table, unsigned update, const std::string &name,
+               const char *groupName, const std::string &type) {
+  // Either modifier asks for the old value.
+  for (std::string_view form : {"", " glc", " sc0"}) {
+    unsigned returns = !form.empty();
+    table[concat("flat_atomic_", name, form)] =
+        deferred(atomic<Mode::Flat, T>, returns, update);
+    table[concat("global_atomic_", name, form)] =
+        deferred(atomic<Mode::Global, T>, returns, update);
+    table[concat("ds_", groupName, returns ? "_rtn_" : "_", type)] =
+        deferred(atomic<Mode::Group, T>, returns, update);
+  }
 }
 
 template <typename T>
@@ -129,19 +164,16 @@ void addAtomics(OperationTable &table) {
       {"smax", "max", "i"}, {"add", "add", "f"},     {"min", "min", "f"},
       {"max", "max", "f"}};
   for (unsigned update = 0; update < std::size(names); ++update) {
-    auto [flat, group, type] = names[update];
-    std::string suffix = update >= RealAdd ? concat("_f", bits)
-                         : bits == 64      ? "_x2"
-                                           : "";
-    for (unsigned returns : {0, 1}) {
-      std::string name =
-          concat("_atomic_", flat, suffix, returns ? " glc" : "");
-      table["flat" + name] = deferred(atomic<Mode::Flat, T>, returns, update);
-      table["global" + name] =
-          deferred(atomic<Mode::Global, T>, returns, update);
-      table[concat("ds_", group, returns ? "_rtn_" : "_", type, bits)] =
-          deferred(atomic<Mode::Group, T>, returns, update);
-    }
+    auto [flat, group, letter] = names[update];
+    std::string type = concat(letter, bits);
+    if (update < RealAdd)
+      addAtomic<T>(table, update, concat(flat, bits == 64 ? "_x2" : ""), group,
+                   type);
+    // Real numbers always have their type in the name, and on RDNA 3 all do.
+    bool swaps = update == Swap || update == CompareSwap;
+    const char *laterGroup = update == Swap ? "storexchg" : "cmpstore";
+    addAtomic<T>(table, update, concat(swaps ? flat : group, "_", type),
+                 swaps ? laterGroup : group, type);
   }
 }
 
@@ -150,6 +182,8 @@ void addAtomics(OperationTable &table) {
 void addAtomicOperations(OperationTable &table) {
   addAtomics<uint32_t>(table);
   addAtomics<uint64_t>(table);
+  addAtomic<uint32_t>(table, HalvesAdd, "pk_add_f16", "pk_add", "f16");
+  addAtomic<uint32_t>(table, BfloatsAdd, "pk_add_bf16", "pk_add", "bf16");
 }
 
 } // namespace gpusim::gcn

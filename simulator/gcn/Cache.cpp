@@ -3,6 +3,7 @@
 
 #include <algorithm>
 #include <cstring>
+#include <utility>
 
 namespace gpusim::gcn {
 namespace {
@@ -27,17 +28,39 @@ void forEachWord(uint8_t *address, unsigned size, Visitor visit) {
 
 } // namespace
 
-bool Cache::load(uint8_t *to, uint8_t *source, unsigned size, bool bypasses) {
-  if (words.size() >= capacity)
-    invalidate();
+Cache::Cache(StoreBuffer &device, unsigned computeUnits, bool hasCommonLevel)
+    : units(computeUnits, {{Scope::Block, &device}, {}, {}}),
+      hasCommonLevel(hasCommonLevel) {}
+
+uint64_t Cache::readThrough(ComputeUnit &unit, uint8_t *word, uint64_t fresh) {
+  for (Words *level : {&unit.words, &commonWords})
+    if (level->size() >= capacity)
+      level->clear();
+  auto [entry, misses] = unit.words.try_emplace(word, fresh);
+  // A store that is on its way will pass through the common level.
+  auto isStoring = [&](const ComputeUnit &other) {
+    return other.unfinished.contains(word);
+  };
+  if (misses && hasCommonLevel && std::ranges::none_of(units, isStoring))
+    entry->second = commonWords.try_emplace(word, fresh).first->second;
+  return entry->second;
+}
+
+void Cache::forget(ComputeUnit &unit, uint8_t *word) {
+  unit.words.erase(word);
+  commonWords.erase(word);
+}
+
+bool Cache::load(unsigned wave, uint8_t *to, uint8_t *source, unsigned size,
+                 bool bypasses) {
+  ComputeUnit &unit = unitOf(wave);
   bool isFresh = true;
   forEachWord(
       source, size, [&](uint8_t *word, unsigned offset, unsigned length) {
-        uint64_t fresh = stores.load(word, wordBytes);
+        uint64_t fresh = unit.stores.load(word, wordBytes);
         if (bypasses)
-          words.erase(word);
-        uint64_t seen =
-            bypasses ? fresh : words.try_emplace(word, fresh).first->second;
+          forget(unit, word);
+        uint64_t seen = bypasses ? fresh : readThrough(unit, word, fresh);
         fresh >>= 8 * offset;
         seen >>= 8 * offset;
         isFresh &= std::memcmp(&seen, &fresh, length) == 0;
@@ -47,21 +70,47 @@ bool Cache::load(uint8_t *to, uint8_t *source, unsigned size, bool bypasses) {
   return isFresh;
 }
 
-void Cache::store(uint8_t *target, const uint8_t *from, unsigned size,
-                  bool hostVisible, bool overtakes) {
+void Cache::store(unsigned wave, const Store &store) {
+  ComputeUnit &unit = unitOf(wave);
+  const uint8_t *from = store.from;
   forEachWord(
-      target, size, [&](uint8_t *word, unsigned offset, unsigned length) {
+      store.target, store.size,
+      [&](uint8_t *word, unsigned offset, unsigned length) {
         uint64_t value = 0;
         std::memcpy(&value, from, length);
         from += length;
-        stores.store(word + offset, {value, length, hostVisible, overtakes});
-        words.erase(word);
+        unit.stores.store(word + offset,
+                          {value, length, store.hostVisible, store.overtakes});
+        forget(unit, word);
+        if (store.reach > Scope::Block)
+          unit.unfinished[word] = std::max(unit.unfinished[word], store.reach);
       });
 }
 
-void Cache::complete(uint8_t *address) {
-  stores.complete(address);
-  words.erase(address - offsetInWord(address));
+void Cache::complete(unsigned wave, uint8_t *address) {
+  unitOf(wave).stores.complete(address);
+  forget(unitOf(wave), address - offsetInWord(address));
+}
+
+void Cache::finishStores(unsigned wave) {
+  ComputeUnit &unit = unitOf(wave);
+  if (unit.unfinished.empty())
+    return;
+  for (auto [word, reach] : std::exchange(unit.unfinished, {})) {
+    if (reach == Scope::System)
+      unit.stores.complete(word);
+    else
+      unit.stores.passOn(word);
+  }
+}
+
+void Cache::flush() {
+  for (ComputeUnit &unit : units) {
+    unit.stores.fence(Scope::System);
+    unit.words.clear();
+    unit.unfinished.clear();
+  }
+  commonWords.clear();
 }
 
 } // namespace gpusim::gcn

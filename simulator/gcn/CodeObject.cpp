@@ -2,8 +2,6 @@
 #include "gcn/CodeObject.h"
 
 #include "core/Text.h"
-#include "gcn/Hazards.h"
-#include "gcn/Wave.h"
 
 #include <algorithm>
 #include <elf.h>
@@ -48,27 +46,34 @@ std::vector<Elf64_Phdr> readSegments(std::string_view file) {
   return segments;
 }
 
-} // namespace
-
-RegisterCounts KernelDescriptor::registers(const Processor &processor) const {
-  unsigned all = ((resources1 & 63) + 1) * (processor.isCdna2 ? 8 : 4);
-  unsigned vectors =
-      processor.isCdna2 ? std::min(((resources3 & 63) + 1) * 4, all) : all;
-  return {static_cast<uint16_t>(vectors),
-          static_cast<uint16_t>(std::min(all - vectors, 256U)),
-          static_cast<uint16_t>(alignUp(((resources1 >> 6 & 15) + 1) * 8, 16))};
+void checkProcessor(const Elf64_Ehdr &header, const Processor &processor) {
+  // The header counts from version 2.
+  unsigned version = header.e_ident[EI_ABIVERSION] + 2;
+  if (version > 6)
+    throw LoadError(
+        concat("code objects of version ", version, " are unknown"));
+  unsigned machine = header.e_flags & 0xff;
+  if (machine == processor.machine)
+    return;
+  if (!processor.genericName || machine != processor.genericMachine)
+    throw WrongProcessor(
+        concat("the code object was not built for ", processor.name));
+  // Each of these processors runs its generic one's code from version 1 on.
+  if (version < 6 || header.e_flags >> 24 == 0)
+    throw WrongProcessor(
+        concat("the code object names no version of ", processor.genericName));
 }
+
+} // namespace
 
 CodeObject::CodeObject(std::string_view file, const Device &device,
                        AddressSpace &memory)
-    : memory(memory), decoder(Decoder::of(device.processor.name)) {
+    : memory(memory) {
   Elf64_Ehdr header = readHeader(file);
   if (!file.starts_with(ELFMAG) || header.e_machine != EM_AMDGPU ||
       header.e_type != ET_DYN)
     throw LoadError("the file is not a linked AMDGPU code object");
-  if ((header.e_flags & 0xff) != device.processor.machine)
-    throw WrongProcessor(
-        concat("the code object was not built for ", device.processor.name));
+  checkProcessor(header, device.processor);
 
   uint64_t size = 1;
   for (const Elf64_Phdr &segment : readSegments(file))
@@ -76,14 +81,14 @@ CodeObject::CodeObject(std::string_view file, const Device &device,
   image = &memory.allocate(MemoryKind::Variable, device.owner,
                            alignUp(size, pageBytes), pageBytes);
   try {
-    load(file);
+    load(file, device.processor);
   } catch (...) {
     memory.release(image->base);
     throw;
   }
 }
 
-void CodeObject::load(std::string_view file) {
+void CodeObject::load(std::string_view file, const Processor &processor) {
   auto place = [&](uint64_t offset, uint64_t size) {
     if (!image->contains(image->base + offset, size))
       throw LoadError("the code object refers to memory outside itself");
@@ -91,17 +96,20 @@ void CodeObject::load(std::string_view file) {
   };
   image->bytes.fill(0, 1, image->size);
   readOnlyBytes = image->size;
+  Elf64_Phdr text{};
   for (const Elf64_Phdr &segment : readSegments(file)) {
     std::string_view bytes = slice(file, segment.p_offset, segment.p_filesz);
     place(segment.p_vaddr, bytes.size())
         .copyFrom(Bytes::ofHost(bytes.data()), bytes.size());
     if (segment.p_flags & PF_W)
       readOnlyBytes = std::min(readOnlyBytes, segment.p_vaddr);
-    if (segment.p_flags & PF_X) {
-      codeBegin = image->base + segment.p_vaddr;
-      instructions.resize(bytes.size() / 4);
-    }
+    if (segment.p_flags & PF_X)
+      text = segment;
   }
+  for (unsigned lanes = processor.nativeLanes(); lanes <= maxLanes; lanes *= 2)
+    code[lanes == 32].emplace(
+        Decoder::of(processor, lanes), image->base + text.p_vaddr,
+        place(text.p_vaddr, text.p_filesz), text.p_filesz);
 
   Elf64_Ehdr header = readHeader(file);
   auto sections = readArray<Elf64_Shdr>(file, header.e_shoff, header.e_shnum);
@@ -173,35 +181,6 @@ CodeObject::descriptorAt(uint64_t address) const {
     return std::nullopt;
   Bytes::ofHost(&descriptor).copyFrom(image->at(address), sizeof descriptor);
   return descriptor;
-}
-
-/// Only those that have run are known, and only those matter.
-std::vector<const Instruction *>
-CodeObject::predecessors(uint64_t index) const {
-  auto fills = [&](unsigned words) {
-    return index >= words && instructions[index - words] &&
-           instructions[index - words]->size == 4 * words;
-  };
-  std::vector<const Instruction *> earlier;
-  while (earlier.size() < longestHazard && (fills(1) || fills(2))) {
-    index -= fills(1) ? 1 : 2;
-    earlier.push_back(instructions[index].get());
-  }
-  return earlier;
-}
-
-const Instruction *CodeObject::decode(uint64_t index) {
-  std::array<uint8_t, 8> bytes{};
-  size_t size = std::min(bytes.size(), 4 * (instructions.size() - index));
-  Bytes::ofHost(bytes.data()).copyFrom(image->at(codeBegin + 4 * index), size);
-  instructions[index] =
-      std::make_unique<Instruction>(decoder.decode({bytes.data(), size}));
-  if (lacksWaitStates(*instructions[index], predecessors(index)))
-    instructions[index]->execute = [](Wave &wave, const Instruction &) {
-      wave.refuse("too few wait states after the instruction that wrote an "
-                  "operand; add s_nop");
-    };
-  return instructions[index].get();
 }
 
 std::string CodeObject::describe(uint64_t address) const {

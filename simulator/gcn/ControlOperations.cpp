@@ -13,7 +13,7 @@ void branch(Wave &wave, const Instruction &instruction) {
 
 template <Register Tested, bool IsSet>
 void branchIf(Wave &wave, const Instruction &instruction) {
-  if ((Tested == Scc ? wave.scalars[Scc] != 0 : wave.pair(Tested) != 0) ==
+  if ((Tested == Scc ? wave.scalars[Scc] != 0 : wave.mask(Tested) != 0) ==
       IsSet)
     branch(wave, instruction);
 }
@@ -45,16 +45,38 @@ void sleep(Wave &wave, const Instruction &instruction) {
 }
 
 void waitForCounters(Wave &wave, const Instruction &instruction) {
-  wave.wait(instruction.outstanding[0], instruction.outstanding[1]);
+  wave.wait(instruction.outstanding);
+}
+
+template <unsigned Outstanding::*Counter>
+void waitForCounter(Wave &wave, const Instruction &instruction) {
+  Outstanding left;
+  left.*Counter =
+      wave.word(instruction.operands[0]) + wave.word(instruction.operands[1]);
+  wave.wait(left);
 }
 
 void invalidateCache(Wave &wave, const Instruction &) {
   if (wave.group.cache)
-    wave.group.cache->invalidate();
+    wave.group.cache->invalidate(wave.index);
+}
+
+void invalidateCommonCache(Wave &wave, const Instruction &) {
+  if (wave.group.cache)
+    wave.group.cache->invalidateCommonLevel();
+}
+
+/// What other workgroups have stored may be stale in the L2 cache too, which
+/// only sc1 reaches.
+void invalidateScope(Wave &wave, const Instruction &instruction) {
+  if (instruction.isCoherent())
+    invalidateCache(wave, instruction);
 }
 
 void writeBackLevelTwo(Wave &wave, const Instruction &instruction) {
-  wave.expectWriteBack(true);
+  wave.expectWriteBack(wave.processor.family == Family::Cdna3
+                           ? instruction.scope
+                           : Scope::System);
   wave.issue(Wave::VectorMemory, instruction);
 }
 
@@ -67,11 +89,23 @@ void trap(Wave &wave, const Instruction &instruction) {
 
 /// The variant is the length of a tick, in nanoseconds.
 void readClock(Wave &wave, const Instruction &instruction) {
-  wave.setPair(instruction.operands[0].first,
-               wave.dispatch.launch.device.nanoseconds / instruction.variant);
+  const Operand &target = instruction.operands[0];
+  uint64_t ticks =
+      wave.dispatch.launch.device.nanoseconds / instruction.variant;
+  std::memcpy(&wave.scalars[target.first], &ticks, 4 * target.count);
   wave.issue(Wave::ScalarMemory, instruction);
   // The clock advances between turns.
   wave.state = Wave::Paused;
+}
+
+void sendMessage(Wave &wave, const Instruction &instruction) {
+  constexpr unsigned deallocateVectors = 3;
+  constexpr unsigned getRealTime = 131;
+  uint64_t message = instruction.operands[instruction.destinations].bits;
+  if (message == getRealTime && instruction.destinations != 0)
+    readClock(wave, instruction);
+  else if (message != deallocateVectors)
+    wave.refuse("this message is not simulated");
 }
 
 /// The bits of a hardware register that s_getreg and s_setreg name.
@@ -80,7 +114,8 @@ struct HardwareField {
     ModeRegister = 1,
     TrapStatus = 3,
     Identity,
-    Apertures = 15
+    Apertures = 15,
+    Cycles = 29
   };
 
   explicit HardwareField(const Operand &operand)
@@ -111,22 +146,31 @@ void getRegister(Wave &wave, const Instruction &instruction) {
     value = identityOf(wave);
   else if (field.name == HardwareField::Apertures)
     value = groupAperture >> 32 | privateAperture >> 48;
+  else if (field.name == HardwareField::Cycles)
+    value = wave.dispatch.launch.device.nanoseconds & 0xfffff;
   else if (field.name != HardwareField::TrapStatus)
     wave.refuse("this hardware register is not simulated");
   wave.scalars[instruction.operands[0].first] =
       value >> field.position & field.mask;
 }
 
-void setRegister(Wave &wave, const Instruction &instruction) {
+void setMode(Wave &wave, unsigned position, uint32_t mask, uint32_t value) {
   constexpr uint32_t roundingBits = 0xf;
+  wave.mode = (wave.mode & ~(mask << position)) | (value & mask) << position;
+  if (wave.mode & roundingBits)
+    wave.refuse("only rounding to nearest is simulated");
+}
+
+void setRegister(Wave &wave, const Instruction &instruction) {
   HardwareField field(instruction.operands[0]);
   if (field.name != HardwareField::ModeRegister)
     wave.refuse("this hardware register is not simulated");
-  wave.mode &= ~(field.mask << field.position);
-  wave.mode |= (wave.word(instruction.operands[1]) & field.mask)
-               << field.position;
-  if (wave.mode & roundingBits)
-    wave.refuse("only rounding to nearest is simulated");
+  setMode(wave, field.position, field.mask, wave.word(instruction.operands[1]));
+}
+
+/// The variant is the position of the four bits.
+void setModeBits(Wave &wave, const Instruction &instruction) {
+  setMode(wave, instruction.variant, 0xf, instruction.operands[0].bits);
 }
 
 /// Takes the index from the source, and from the variant what it applies to.
@@ -143,13 +187,30 @@ void stopIndexing(Wave &wave, const Instruction &) { wave.setIndexing(false); }
 void moveRelative(Wave &wave, const Instruction &instruction) {
   Operand operands[] = {instruction.operands[0], instruction.operands[1]};
   Operand &indexed = operands[instruction.variant];
-  if (uint64_t{wave.scalars[M0]} + indexed.first + indexed.count > FlatScratch)
+  if (uint64_t{wave.scalars[M0]} + indexed.first + indexed.count >
+      std::min<unsigned>(wave.dispatch.declaredRegisters.scalars, Vcc))
     wave.refuse("the index is beyond the scalar registers");
   indexed.first += wave.scalars[M0];
   if (indexed.count == 1)
     wave.scalars[operands[0].first] = wave.word(operands[1]);
   else
     wave.setPair(operands[0].first, wave.pair(operands[1]));
+}
+
+/// The variant has a bit for each operand whose number M0 adds to.
+void moveVectorRelative(Wave &wave, const Instruction &instruction) {
+  Instruction move = instruction;
+  for (unsigned i = 0; i < 2; ++i) {
+    Operand &operand = move.operands[i];
+    if (!(instruction.variant >> i & 1))
+      continue;
+    if (uint64_t{wave.scalars[M0]} + operand.first >= FirstAccumulator)
+      wave.refuse("the index is beyond the vector registers");
+    operand.first += wave.scalars[M0];
+  }
+  move.execute = computeLanes;
+  move.summarize();
+  wave.executeCarefully(move);
 }
 
 } // namespace
@@ -170,6 +231,14 @@ void addControlOperations(OperationTable &table) {
   table["s_barrier"] = {setState, 0, Wave::AtBarrier};
   table["s_sleep"] = {sleep, 0};
   table["s_waitcnt"] = {waitForCounters, 0};
+  table["s_waitcnt_vmcnt"] = {waitForCounter<&Outstanding::vectorMemory>, 0};
+  table["s_waitcnt_lgkmcnt"] = {waitForCounter<&Outstanding::other>, 0};
+  table["s_waitcnt_vscnt"] = {waitForCounter<&Outstanding::stores>, 0};
+  table["s_sendmsg"] = {sendMessage, 0};
+  table["s_sendmsg_rtn_b32"] = table["s_sendmsg_rtn_b64"] =
+      deferred(sendMessage, 1, 10);
+  table["s_round_mode"] = {setModeBits, 0, 0};
+  table["s_denorm_mode"] = {setModeBits, 0, 4};
   table["s_trap"] = {trap, 0};
   table["s_memtime"] = deferred(readClock, 1, 1);
   table["s_memrealtime"] = deferred(readClock, 1, 10);
@@ -179,13 +248,29 @@ void addControlOperations(OperationTable &table) {
   table["s_set_gpr_idx_off"] = {stopIndexing, 0};
   table["s_movreld_b32"] = table["s_movreld_b64"] = {moveRelative, 1, 0};
   table["s_movrels_b32"] = table["s_movrels_b64"] = {moveRelative, 1, 1};
-  table["buffer_wbinvl1"] = table["buffer_wbinvl1_vol"] = {invalidateCache, 0};
+  unsigned indexed = 0;
+  for (const char *name :
+       {"v_movreld_b32", "v_movrels_b32", "v_movrelsd_b32"}) {
+    table[name] = vectorOperation([](uint32_t a) { return a; });
+    table[name].execute = moveVectorRelative;
+    table[name].variant = ++indexed;
+  }
+  for (const char *name :
+       {"buffer_wbinvl1", "buffer_wbinvl1_vol", "buffer_gl0_inv"})
+    table[name] = {invalidateCache, 0};
+  table["buffer_gl1_inv"] = {invalidateCommonCache, 0};
+  table["buffer_inv"] = {invalidateScope, 0};
   table["buffer_wbl2"] = {writeBackLevelTwo, 0};
   // Timing is not modelled, nor what the other caches have read.
-  for (const char *name : {"s_nop", "v_nop", "s_setprio", "s_wakeup",
-                           "s_dcache_wb", "s_dcache_wb_vol", "s_dcache_inv",
-                           "s_dcache_inv_vol", "s_icache_inv", "buffer_invl2"})
+  for (const char *name :
+       {"s_nop", "v_nop", "s_setprio", "s_wakeup", "s_dcache_wb",
+        "s_dcache_wb_vol", "s_dcache_inv", "s_dcache_inv_vol", "s_icache_inv",
+        "s_gl1_inv", "buffer_invl2"})
     table[name] = {setState, 0, Wave::Running};
+  for (const char *name :
+       {"s_clause", "s_delay_alu", "s_set_inst_prefetch_distance", "s_version",
+        "s_waitcnt_depctr", "s_waitcnt_expcnt"})
+    (table[name] = table.at("s_nop")).isHint = true;
 }
 
 } // namespace gpusim::gcn

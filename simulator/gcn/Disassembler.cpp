@@ -3,6 +3,7 @@
 
 #include "core/Text.h"
 
+#include <cstring>
 #include <dlfcn.h>
 #include <llvm-c/Disassembler.h>
 
@@ -24,21 +25,22 @@ Function *find(const char *name) {
 
 } // namespace
 
-Disassembler::Disassembler(const std::string &processor) {
+Disassembler::Disassembler(const char *processor, const char *features) {
   for (const char *part : {"TargetInfo", "TargetMC", "Disassembler"})
     find<void()>(concat("LLVMInitializeAMDGPU", part).c_str())();
-  context = find<decltype(LLVMCreateDisasmCPU)>("LLVMCreateDisasmCPU")(
-      "amdgcn-amd-amdhsa", processor.c_str(), nullptr, 0, nullptr, nullptr);
+  context = find<decltype(LLVMCreateDisasmCPUFeatures)>(
+      "LLVMCreateDisasmCPUFeatures")("amdgcn-amd-amdhsa", processor, features,
+                                     nullptr, 0, nullptr, nullptr);
   disassemble = find<decltype(LLVMDisasmInstruction)>("LLVMDisasmInstruction");
 }
 
-Disassembler::Line Disassembler::read(std::span<uint8_t> bytes) const {
+Disassembler::Line Disassembler::read(std::span<uint32_t> words) const {
   char buffer[256];
-  size_t size = disassemble(context, bytes.data(), bytes.size(), 0, buffer,
-                            sizeof buffer);
+  size_t size = disassemble(context, reinterpret_cast<uint8_t *>(words.data()),
+                            words.size_bytes(), 0, buffer, sizeof buffer);
   if (size == 0)
     return {"(not an instruction)", 0};
-  std::string text = buffer + 1;
+  std::string text = buffer + std::strspn(buffer, " \t");
   text.erase(text.find_last_not_of(' ') + 1);
   return {text, size};
 }

@@ -19,9 +19,9 @@ public:
   };
 
   /// Throws std::runtime_error if LLVM cannot be opened.
-  explicit Disassembler(const std::string &processor);
+  Disassembler(const char *processor, const char *features);
 
-  Line read(std::span<uint8_t> bytes) const;
+  Line read(std::span<uint32_t> words) const;
 
 private:
   void *context;

@@ -13,7 +13,8 @@ Dispatch::Dispatch(Launch request)
     items *= packet.groupSize[axis];
     groups *= groupsAlong(axis);
   }
-  auto waves = static_cast<unsigned>((items + waveSize - 1) / waveSize);
+  unsigned lanes = launch.descriptor.lanes();
+  auto waves = static_cast<unsigned>((items + lanes - 1) / lanes);
   footprint = {1, waves, waves, packet.groupBytes};
 
   uint64_t &peak = launch.counters.hardwareStackPeak;
@@ -48,7 +49,9 @@ void Dispatch::admitGroups() {
     group.placement = *placement;
     group.memory = Storage(launch.packet.groupBytes);
     if (launch.settings.weakMemory)
-      group.cache = std::make_unique<Cache>(launch.device.stores);
+      group.cache = std::make_unique<Cache>(launch.device.stores,
+                                            launch.descriptor.computeUnits(),
+                                            launch.device.processor.isRdna());
     uint64_t index = group.serial = admitted++;
     unsigned items = 1;
     for (unsigned axis = 0; axis < 3; ++axis) {
@@ -59,7 +62,8 @@ void Dispatch::admitGroups() {
       index /= groupsAlong(axis);
       items *= group.size[axis];
     }
-    for (; group.liveWaves * waveSize < items; ++group.liveWaves)
+    for (; group.liveWaves * launch.descriptor.lanes() < items;
+         ++group.liveWaves)
       runnable.add(group.waves.emplace_back(*this, group, group.liveWaves));
   }
 }
@@ -71,7 +75,7 @@ Scratch Dispatch::takeScratch() {
     scratch.memory->bytes.fill(poison, 1, std::exchange(scratch.written, 0));
     return scratch;
   }
-  uint64_t size = alignUp(launch.packet.privateBytes, 16) * waveSize;
+  uint64_t size = alignUp(launch.packet.privateBytes, 16) * maxLanes;
   while (size != 0) {
     Allocation &memory = launch.memory.allocate(
         MemoryKind::Heap, launch.device.owner, size, 1024);
@@ -97,7 +101,9 @@ unsigned Dispatch::takeTurn() {
   if (wave.state != Wave::Polling && executed >= busyTurn)
     fruitlessPolls = 0;
   if (wave.group.cache)
-    wave.group.cache->stores.age(random);
+    wave.group.cache->stores(wave.index).age(random);
+  if (!leftBehind.empty())
+    leftBehind[random.below(leftBehind.size())]->stores(0).age(random);
   if (wave.state == Wave::AtBarrier || wave.state == Wave::Ended)
     suspend(wave);
   else
@@ -114,6 +120,8 @@ void Dispatch::suspend(Wave &wave) {
 
   if (group.liveWaves == 0) {
     launch.device.residency.release(group.placement, footprint);
+    if (group.cache && launch.device.processor.family == Family::Cdna3)
+      leaveBehind(std::move(group.cache));
     resident.erase(group.position);
     fruitlessPolls = 0;
     admitGroups();
@@ -121,6 +129,15 @@ void Dispatch::suspend(Wave &wave) {
     for (Wave *waiter : group.atBarrier)
       runnable.add(*waiter);
     group.atBarrier.clear();
+  }
+}
+
+void Dispatch::leaveBehind(std::unique_ptr<Cache> cache) {
+  constexpr size_t mostCaches = 16;
+  leftBehind.push_back(std::move(cache));
+  if (leftBehind.size() > mostCaches) {
+    leftBehind.front()->flush();
+    leftBehind.pop_front();
   }
 }
 
@@ -139,10 +156,10 @@ void Dispatch::failInDeadlock() const {
 void Dispatch::completeStores() {
   if (!launch.settings.weakMemory)
     return;
-  for (Workgroup &group : resident) {
-    group.cache->stores.fence(Scope::System);
-    group.cache->invalidate();
-  }
+  for (; !leftBehind.empty(); leftBehind.pop_front())
+    leftBehind.front()->flush();
+  for (Workgroup &group : resident)
+    group.cache->flush();
 }
 
 Progress Dispatch::advance() {
@@ -156,6 +173,7 @@ Progress Dispatch::advance() {
     executed += takeTurn();
   if (runnable.size() != 0)
     return Progress::Running;
+  completeStores();
   return admitted < groups ? Progress::Blocked : Progress::Finished;
 }
 

@@ -10,6 +10,7 @@
 #include "gcn/CodeObject.h"
 #include "gcn/Wave.h"
 
+#include <deque>
 #include <list>
 
 namespace gpusim::gcn {
@@ -98,12 +99,15 @@ private:
   void admitGroups();
   unsigned takeTurn();
   void suspend(Wave &wave);
+  void leaveBehind(std::unique_ptr<Cache> cache);
 
   Resources footprint{};
   uint64_t groups = 1;
   uint64_t admitted = 0;
   std::list<Workgroup> resident;
   RunQueue<Wave> runnable;
+  /// On CDNA 3, what a group has stored can stay in an L2 cache after its end.
+  std::deque<std::unique_ptr<Cache>> leftBehind;
   /// The addresses of all private segments, and those that no wave has.
   std::vector<uint64_t> scratchBases;
   std::vector<Scratch> spareScratch;

@@ -90,7 +90,8 @@ void addArithmetic(OperationTable &table, const char *type) {
   add("sub", [](T a, T b) { return a - b; });
   add("subrev", [](T a, T b) { return b - a; });
   add("mul", [](T a, T b) { return a * b; });
-  add("fma", fused);
+  for (const char *name : {"fma", "fmaak", "fmamk"})
+    add(name, fused);
   add("fmac", fused, Operation::Accumulates);
   add("mac", unfused, Operation::Accumulates);
   for (const char *name : {"mad", "madak", "madmk"})
@@ -99,6 +100,8 @@ void addArithmetic(OperationTable &table, const char *type) {
   add("max", [](T a, T b) { return greater(a, b); });
   add("min3", [](T a, T b, T c) { return lesser(lesser(a, b), c); });
   add("max3", [](T a, T b, T c) { return greater(greater(a, b), c); });
+  add("minmax", [](T a, T b, T c) { return greater(lesser(a, b), c); });
+  add("maxmin", [](T a, T b, T c) { return lesser(greater(a, b), c); });
   add("med3", [](T a, T b, T c) {
     if (std::isnan(a) || std::isnan(b) || std::isnan(c))
       return lesser(lesser(a, b), c);
@@ -137,6 +140,8 @@ void addArithmetic(OperationTable &table, const char *type) {
                            fractionBits) &
             1) != 0;
   });
+  table[concat("v_cmpx_class_", type)] =
+      alsoWritingExec(table.at(concat("v_cmp_class_", type)));
   addComparisons<T>(table, type, floatRelations);
 
   // These three are only ever steps of a division, whose last step has both of
@@ -166,6 +171,11 @@ void addFloatOperations(OperationTable &table) {
       [](float a) { return truncate<int32_t>(std::floor(a + 0.5)); });
   table["v_mul_legacy_f32"] = vectorOperation(
       [](float a, float b) { return a == 0 || b == 0 ? 0 : a * b; });
+  table["v_fma_dx9_zero_f32"] = vectorOperation([](float a, float b, float c) {
+    return a == 0 || b == 0 ? c : std::fma(a, b, c);
+  });
+  table["v_fmac_dx9_zero_f32"] =
+      table["v_fma_dx9_zero_f32"].with(Operation::Accumulates);
   table["v_trig_preop_f64"] = vectorOperation(
       [](double a, uint32_t n) { return segmentOfTwoOverPi(a, n); });
   addByteConversion<0>(table);

@@ -31,10 +31,11 @@ void addBorrowed(OperationTable &table) {
     table[name] = narrowed(table.at(wide));
   };
   for (const char *name :
-       {"add",  "sub",        "subrev", "mul",   "fma",       "min",
-        "max",  "min3",       "max3",   "med3",  "rcp",       "sqrt",
-        "rsq",  "log",        "exp",    "sin",   "cos",       "floor",
-        "ceil", "frexp_mant", "trunc",  "rndne", "div_fixup", "cvt_f32"})
+       {"add",  "sub",        "subrev", "mul",    "fma",       "min",
+        "max",  "min3",       "max3",   "med3",   "rcp",       "sqrt",
+        "rsq",  "log",        "exp",    "sin",    "cos",       "floor",
+        "ceil", "frexp_mant", "trunc",  "rndne",  "div_fixup", "cvt_f32",
+        "fmac", "fmaak",      "fmamk",  "minmax", "maxmin"})
     borrow(concat("v_", name, "_f16"), concat("v_", name, "_f64"));
   borrow("v_cvt_f16_f32", "v_cvt_f64_f32");
   for (const char *prefix : {"v_cmp_", "v_cmpx_"})
@@ -81,6 +82,7 @@ void addOwn(OperationTable &table) {
   table["v_pack_b32_f16"].formats[1].isFloat = true;
   table["v_pack_b32_f16"].formats[2].isFloat = true;
   table["v_cmp_class_f16"].formats[1].isFloat = true;
+  table["v_cmpx_class_f16"] = alsoWritingExec(table["v_cmp_class_f16"]);
 }
 
 } // namespace

@@ -42,7 +42,7 @@ uint64_t toBits(T value) {
 template <typename T>
 T laneOf(const uint32_t *row, size_t lane) {
   if constexpr (sizeof(T) == 8)
-    return fromBits<T>(uint64_t{row[waveSize + lane]} << 32 | row[lane]);
+    return fromBits<T>(uint64_t{row[maxLanes + lane]} << 32 | row[lane]);
   else if constexpr (std::is_same_v<T, float>)
     return std::bit_cast<float>(row[lane]);
   else
@@ -53,7 +53,7 @@ template <typename T>
 void setLane(uint32_t *row, size_t lane, T value) {
   row[lane] = toBits(value);
   if constexpr (sizeof(T) == 8)
-    row[waveSize + lane] = toBits(value) >> 32;
+    row[maxLanes + lane] = toBits(value) >> 32;
 }
 
 /// A result, and a flag: a lane's carry, or the scalar condition code.
@@ -106,7 +106,7 @@ struct Handlers<Lambda, Result (Lambda::*)(Sources...) const> {
   GPUSIM_WIDE_VECTORS static void onAll(const Rows &rows) {
     // The result may be a source too, but no lane touches another's column.
     GPUSIM_INDEPENDENT
-    for (size_t lane = 0; lane < waveSize; ++lane)
+    for (size_t lane = 0; lane < maxLanes; ++lane)
       onLane(rows, lane, Indices());
   }
 
@@ -171,6 +171,15 @@ inline Operation deferred(Handler execute, unsigned destinations,
           .isDeferred = true};
 }
 
+/// Makes a v_cmp the v_cmpx that writes EXEC too.
+inline Operation alsoWritingExec(Operation compare) {
+  compare.execute = [](Wave &wave, const Instruction &instruction) {
+    computeLanes(wave, instruction);
+    wave.setPair(Exec, wave.pair(instruction.operands[0]));
+  };
+  return compare;
+}
+
 /// Adds v_cmp and v_cmpx.
 template <typename T>
 void addComparisons(OperationTable &table, const std::string &type,
@@ -181,11 +190,7 @@ void addComparisons(OperationTable &table, const std::string &type,
   for (std::string name : names) {
     name.append("_").append(type);
     table["v_cmp_" + name] = compare;
-    (table["v_cmpx_" + name] = compare).execute =
-        [](Wave &wave, const Instruction &instruction) {
-          computeLanes(wave, instruction);
-          wave.setPair(Exec, wave.pair(instruction.operands[0]));
-        };
+    table["v_cmpx_" + name] = alsoWritingExec(compare);
     ++compare.variant;
   }
 }

@@ -77,11 +77,66 @@ bool summaryIsTooFresh(const Operand &source, Earlier earlier) {
          isTooFresh(mask + 1, longestHazard, earlier);
 }
 
+bool isTranscendental(const Instruction &instruction) {
+  return startsWithAny(instruction, {"v_exp", "v_log", "v_rcp", "v_rsq",
+                                     "v_sqrt", "v_sin", "v_cos"});
+}
+
+/// Whether a result has to be moved into place, or comes from the unit for
+/// transcendental functions, and so is late for the next instruction.
+bool isLateFor(const Instruction &user, const Instruction &writer) {
+  if (isTranscendental(writer) && !isTranscendental(user))
+    return true;
+  return writer.operands[0].field.position != 0;
+}
+
+bool overwritesWideStore(const Instruction &instruction, Earlier earlier) {
+  return findWithin(2, earlier, [&](const Instruction &other) {
+    if (!startsWithAny(other, {"flat_", "global_", "scratch_"}))
+      return false;
+    const Operand &data = other.operands[other.destinations + 1];
+    for (unsigned i = 0; data.count > 2 && i < data.count; ++i)
+      if (writes(instruction, data.first + i))
+        return true;
+    return false;
+  });
+}
+
+/// The rules that CDNA 3 adds for the vector unit.
+bool cdna3LacksWaitStates(const Instruction &instruction, Earlier earlier) {
+  bool readsLane =
+      startsWithAny(instruction, {"v_readlane", "v_readfirstlane"});
+  if ((readsLane || instruction.text.starts_with("v_writelane")) &&
+      isTooFresh(Exec, 4, earlier))
+    return true;
+  for (const Operand &source :
+       std::span(instruction.operands).subspan(instruction.destinations)) {
+    for (unsigned number = source.first; number < source.first + source.count;
+         ++number) {
+      // A carry is forwarded in time. For a constant the manual asks for two
+      // wait states, but GCC 16 and its libraries leave only one.
+      if (source.kind == Operand::Scalar && source.format.bits != 1 &&
+          isTooFresh(number, 1, earlier))
+        return true;
+      if (source.kind == Operand::Vector && isTooFresh(number, 1, earlier) &&
+          (readsLane || isLateFor(instruction, *earlier.front())))
+        return true;
+    }
+  }
+  return overwritesWideStore(instruction, earlier);
+}
+
 } // namespace
 
-bool lacksWaitStates(const Instruction &instruction, Earlier earlier) {
+bool lacksWaitStates(Family family, const Instruction &instruction,
+                     Earlier earlier) {
+  if (family == Family::Rdna3)
+    return false;
   if (instruction.text.starts_with("s_"))
     return scalarLacksWaitStates(instruction, earlier);
+  if (family == Family::Cdna3 && instruction.text.starts_with("v_") &&
+      cdna3LacksWaitStates(instruction, earlier))
+    return true;
   for (const Operand &source : instruction.operands)
     if (summaryIsTooFresh(source, earlier))
       return true;

@@ -1,6 +1,8 @@
 // SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
 #pragma once
 
+#include "core/StoreBuffer.h"
+
 #include <array>
 #include <bit>
 #include <cstdint>
@@ -9,7 +11,8 @@
 
 namespace gpusim::gcn {
 
-constexpr unsigned waveSize = 64;
+/// A wave of 32 lanes uses the lower half of each row and mask.
+constexpr unsigned maxLanes = 64;
 
 using LaneMask = uint64_t;
 
@@ -18,7 +21,7 @@ constexpr LaneMask allLanes = ~LaneMask{0};
 constexpr LaneMask laneBit(unsigned lane) { return LaneMask{1} << lane; }
 /// Lane 0, if there is none.
 constexpr unsigned firstLane(LaneMask lanes) {
-  return std::countr_zero(lanes) % waveSize;
+  return std::countr_zero(lanes) % maxLanes;
 }
 
 template <typename Visitor>
@@ -28,7 +31,7 @@ template <typename Visitor>
 }
 
 /// A vector register. A 64-bit value has its upper half in the next row.
-struct alignas(32) Row : std::array<uint32_t, waveSize> {};
+struct alignas(32) Row : std::array<uint32_t, maxLanes> {};
 
 /// Flat addresses that start with these 16 bits lead to group or private
 /// memory. The next 16 are zero, or say whose memory is meant.
@@ -38,7 +41,6 @@ constexpr uint64_t privateAperture = uint64_t{2} << 48;
 /// The scalar registers that have names, and where the others' numbers start.
 /// From Scc on, each has a pair of numbers.
 enum Register : uint16_t {
-  FlatScratch = 102,
   Vcc = 106,
   M0 = 124,
   Exec = 126,
@@ -47,8 +49,11 @@ enum Register : uint16_t {
   ExecIsZero = 132,
   GroupBase = 134,
   PrivateBase = 136,
-  Zero = 138,
-  FirstVector = 140,
+  FlatScratch = 138,
+  Zero = 140,
+  /// What `null` is as a destination.
+  Discarded = 142,
+  FirstVector = 144,
   FirstAccumulator = FirstVector + 256,
 };
 
@@ -60,6 +65,9 @@ struct Format {
   bool isSigned = false;
   /// The operand is a half-precision number, which the operation sees widened.
   bool isHalf = false;
+
+  /// The operand takes half of a register.
+  bool isNarrow() const { return bits == 16 || isHalf; }
 };
 
 /// Part of a 32-bit value, for sub-dword addressing.
@@ -100,11 +108,13 @@ struct Operand {
 /// Where each lane takes its first source from, in a DPP instruction.
 struct Permutation {
   /// Negative if there is no such lane.
-  std::array<int8_t, waveSize> source{};
+  std::array<int8_t, maxLanes> source{};
   LaneMask enabled = allLanes;
   /// A lane without a source reads zero, instead of sitting the instruction
   /// out.
   bool readsZero = false;
+  /// A lane that is not active is a source all the same.
+  bool readsInactive = false;
 };
 
 /// Counts of registers, packed so that one subtraction compares them all.
@@ -133,6 +143,17 @@ struct Instruction;
 using Handler = void (*)(Wave &, const Instruction &);
 
 constexpr unsigned maxOperands = 5;
+/// Of an instruction's encoding.
+constexpr unsigned longestWords = 3;
+
+/// How many operations each counter may have left after a wait.
+struct Outstanding {
+  unsigned vectorMemory = ~0U;
+  /// Of group and scalar memory.
+  unsigned other = ~0U;
+  /// Where they do not count as vector memory.
+  unsigned stores = ~0U;
+};
 
 /// Computes on the rows of an instruction's operands.
 struct LaneFunction {
@@ -146,6 +167,8 @@ struct LaneFunction {
 struct Instruction {
   /// Works out `digest` and `registers` from the operands.
   void summarize();
+  /// It does not take what the workgroup's caches hold.
+  bool isCoherent() const { return scope >= Scope::Device; }
 
   Handler execute = nullptr;
   uint64_t digest = 0;
@@ -162,17 +185,17 @@ struct Instruction {
   std::array<Operand, maxOperands> operands;
   LaneFunction function;
 
-  /// What s_waitcnt lets remain, of vector memory and of other operations.
-  std::array<unsigned, 2> outstanding{~0U, ~0U};
+  Outstanding outstanding;
   std::array<int32_t, 2> offsets{};
-  /// The glc bit.
-  bool isCoherent = false;
+  /// What sc0 and sc1 say. The glc bit stands for the device.
+  Scope scope = Scope::Warp;
   bool clamps = false;
   /// What becomes of the bits outside the destination's field.
   enum Unused : uint8_t { Cleared, SignExtended, Preserved } unused = Cleared;
   float scale = 1;
   std::shared_ptr<Permutation> permutation;
-  /// What a packed instruction does for its lower and its upper result.
+  /// What a packed instruction does for its lower and its upper result, or the
+  /// two operations of a dual one.
   std::shared_ptr<std::array<Instruction, 2>> parts;
 
   std::string text;

@@ -27,6 +27,10 @@ void addOrdered(OperationTable &table, const char *type) {
   add("med3", [](T a, T b, T c) {
     return std::max(std::min(a, b), std::min(std::max(a, b), c));
   });
+  if constexpr (sizeof(T) == 4) {
+    add("minmax", [](T a, T b, T c) { return std::max(std::min(a, b), c); });
+    add("maxmin", [](T a, T b, T c) { return std::min(std::max(a, b), c); });
+  }
   for (const char *form : {"", " clamp"})
     table[concat("v_subrev_", type, form)] =
         table[concat("v_sub_", type, form)].with(Operation::Swapped);
@@ -44,6 +48,8 @@ void addNarrow(OperationTable &table, const char *sign) {
       [](T a, T b, T c) { return saturate<T>(int64_t{a} * b + c); });
   table[concat("v_mad_", sign, "32_", sign, 16)] =
       vectorOperation([](T a, T b, U c) { return U(a) * U(b) + c; });
+  table[concat("v_cvt_", sign, "32_", sign, 16)] =
+      vectorOperation([](T a) { return U(a); });
   for (const char *name : {"mul_lo", "min", "max"})
     named(concat("pk_", name).c_str()) = named(name).with(Operation::Packed);
   // Only the older instructions clear the upper half of the destination.
@@ -76,6 +82,28 @@ void addDotProduct(OperationTable &table, const char *sign) {
   table[name + types + " clamp"] = vectorOperation(
       [](T a, T b, T c) { return saturate<T>(exact(a, b, c)); });
   table[name + "c" + types] = table[name + types].with(Operation::Accumulates);
+}
+
+/// The same, where a bit of `signs` says of each source whether it is signed.
+template <unsigned Width>
+void addMixedDotProduct(OperationTable &table) {
+  static constexpr auto exact = [](U a, U b, S c, U signs) {
+    auto field = [](U word, unsigned at, bool isSigned) {
+      return isSigned ? extractField<S>(word, at, Width)
+                      : S(extractField(word, at, Width));
+    };
+    int64_t sum = c;
+    for (unsigned at = 0; at < 32; at += Width)
+      sum += field(a, at, signs & 1) * field(b, at, signs & 2);
+    return sum;
+  };
+  std::string name = concat("v_dot", 32 / Width, "_i32_iu", Width);
+  table[name] = vectorOperation([](U a, U b, S c, U signs) {
+                  return S(exact(a, b, c, signs));
+                }).with(Operation::TakesSigns);
+  table[name + " clamp"] = vectorOperation([](U a, U b, S c, U signs) {
+                             return saturate<S>(exact(a, b, c, signs));
+                           }).with(Operation::TakesSigns);
 }
 
 template <typename T>
@@ -186,6 +214,7 @@ void addBitwise(OperationTable &table) {
   for (const char *name : {"v_mov_b32", "v_accvgpr_read_b32",
                            "v_accvgpr_write_b32", "v_accvgpr_mov_b32"})
     add(name, [](U a) { return a; });
+  add("v_mov_b64", [](uint64_t a) { return a; });
   add("v_cndmask_b32", [](U a, U b, bool c) { return c ? b : a; });
   add("v_not_b32", [](U a) { return ~a; });
   add("v_and_b32", [](U a, U b) { return a & b; });
@@ -193,9 +222,14 @@ void addBitwise(OperationTable &table) {
   add("v_xor_b32", [](U a, U b) { return a ^ b; });
   add("v_xnor_b32", [](U a, U b) { return ~(a ^ b); });
   add("v_or3_b32", [](U a, U b, U c) { return a | b | c; });
+  add("v_xor3_b32", [](U a, U b, U c) { return a ^ b ^ c; });
   add("v_and_or_b32", [](U a, U b, U c) { return (a & b) | c; });
   add("v_lshl_or_b32", [](U a, U n, U c) { return a << n % 32 | c; });
   add("v_lshl_add_u32", [](U a, U n, U c) { return (a << n % 32) + c; });
+  add("v_lshl_add_u64", [](uint64_t a, U n, uint64_t c) {
+    // Hardware takes a count above 4 for 0.
+    return (a << (n % 8 > 4 ? 0 : n % 8)) + c;
+  });
   add("v_add_lshl_u32", [](U a, U b, U n) { return (a + b) << n % 32; });
   add("v_add3_u32", [](U a, U b, U c) { return a + b + c; });
   add("v_xad_u32", [](U a, U b, U c) { return (a ^ b) + c; });
@@ -217,6 +251,23 @@ void addBitwise(OperationTable &table) {
   add("v_perm_b32", [](U a, U b, U c) { return permuteBytes(a, b, c); });
 }
 
+void addNarrowBitwise(OperationTable &table) {
+  using H = uint16_t;
+  auto add = [&](const char *name, auto lambda) {
+    table[name] = vectorOperation(lambda);
+  };
+  add("v_mov_b16", [](H a) { return a; });
+  add("v_cndmask_b16", [](H a, H b, bool c) { return c ? b : a; });
+  add("v_not_b16", [](H a) -> H { return ~a; });
+  add("v_and_b16", [](H a, H b) -> H { return a & b; });
+  add("v_or_b16", [](H a, H b) -> H { return a | b; });
+  add("v_xor_b16", [](H a, H b) -> H { return a ^ b; });
+  add("v_sat_pk_u8_i16", [](U a) -> H {
+    return saturate<uint8_t>(int16_t(a)) | saturate<uint8_t>(int16_t(a >> 16))
+                                               << 8;
+  });
+}
+
 } // namespace
 
 void addIntegerOperations(OperationTable &table) {
@@ -231,6 +282,9 @@ void addIntegerOperations(OperationTable &table) {
   addProducts<S>(table, "i");
   addCarries(table);
   addBitwise(table);
+  addNarrowBitwise(table);
+  addMixedDotProduct<4>(table);
+  addMixedDotProduct<8>(table);
   for (const char *name : {"lshlrev_b16", "lshrrev_b16", "ashrrev_i16"})
     table[concat("v_pk_", name)] =
         table.at(concat("v_", name)).with(Operation::Packed);

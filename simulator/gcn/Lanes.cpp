@@ -13,19 +13,19 @@ namespace gpusim::gcn {
 namespace {
 
 /// Room for a value of up to 64 bits in each lane.
-struct alignas(Row) Staged : std::array<uint32_t, 2 * waveSize> {
+struct alignas(Row) Staged : std::array<uint32_t, 2 * maxLanes> {
   double real(unsigned lane, Format format) const {
     if (format.bits == 32)
       return std::bit_cast<float>((*this)[lane]);
     return std::bit_cast<double>(
-        std::array{(*this)[lane], (*this)[waveSize + lane]});
+        std::array{(*this)[lane], (*this)[maxLanes + lane]});
   }
   void setReal(unsigned lane, Format format, double value) {
     auto words = std::bit_cast<std::array<uint32_t, 2>>(value);
     (*this)[lane] = format.bits == 32
                         ? std::bit_cast<uint32_t>(static_cast<float>(value))
                         : words[0];
-    (*this)[waveSize + lane] = words[1];
+    (*this)[maxLanes + lane] = words[1];
   }
 };
 
@@ -38,11 +38,16 @@ constexpr auto singleBits = [] {
 
 uint32_t maskOf(Field field) { return ~0U >> (32 - field.width); }
 
+LaneMask readableLanes(const Permutation &permutation, LaneMask exec) {
+  return permutation.readsInactive ? allLanes : exec;
+}
+
 LaneMask lanesOf(const Permutation &permutation, LaneMask exec) {
   LaneMask lanes = exec & permutation.enabled;
+  LaneMask readable = readableLanes(permutation, exec);
   forEachLane(permutation.readsZero ? 0 : lanes, [&](unsigned lane) {
     int8_t source = permutation.source[lane];
-    if (source < 0 || !(exec >> source & 1))
+    if (source < 0 || !(readable >> source & 1))
       lanes &= ~laneBit(lane);
   });
   return lanes;
@@ -53,33 +58,35 @@ void readModified(Wave &wave, const Instruction &instruction,
   Format format = source.format;
   bool isWide = format.bits == 64 && !format.isHalf;
   for (unsigned word = 0; word <= unsigned{isWide}; ++word) {
-    uint32_t *to = &values[word * waveSize];
+    uint32_t *to = &values[word * maxLanes];
     if (source.kind != Operand::Vector) {
-      std::fill_n(to, waveSize, wave.pair(source) >> 32 * word);
+      std::fill_n(to, maxLanes, wave.pair(source) >> 32 * word);
       continue;
     }
     const Row &from = wave.row(source.first + word);
     std::ranges::copy(from, to);
     forEachLane(source.permuted ? lanes : 0, [&](unsigned lane) {
-      int8_t other = instruction.permutation->source[lane];
-      to[lane] = other >= 0 && wave.exec() >> other & 1 ? from[other] : 0;
+      const Permutation &permutation = *instruction.permutation;
+      int8_t other = permutation.source[lane];
+      LaneMask readable = readableLanes(permutation, wave.exec());
+      to[lane] = other >= 0 && readable >> other & 1 ? from[other] : 0;
     });
   }
   if (auto [position, width] = source.field; width != 32) {
     uint32_t mask = maskOf(source.field);
     uint32_t sign = source.signExtended ? mask / 2 + 1 : 0;
-    for (unsigned lane = 0; lane < waveSize; ++lane)
+    for (unsigned lane = 0; lane < maxLanes; ++lane)
       values[lane] = ((values[lane] >> position & mask) ^ sign) - sign;
   }
   if (source.absolute || source.negated) {
     uint32_t sign = format.isHalf || format.bits == 16 ? 1U << 15 : 1U << 31;
     uint32_t kept = source.absolute ? ~sign : ~0U;
     uint32_t flipped = source.negated ? sign : 0;
-    for (uint32_t &word : std::span(&values[isWide * waveSize], waveSize))
+    for (uint32_t &word : std::span(&values[isWide * maxLanes], maxLanes))
       word = (word & kept) ^ flipped;
   }
   if (format.isHalf) {
-    std::fill_n(&values[waveSize], waveSize, 0);
+    std::fill_n(&values[maxLanes], maxLanes, 0);
     forEachLane(lanes, [&](unsigned lane) {
       values.setReal(lane, format, halfFormat.decode(values[lane] & 0xffff));
     });
@@ -129,7 +136,7 @@ void writeModified(Wave &wave, const Instruction &instruction, LaneMask lanes,
     uint32_t bits = values[lane] << position & field;
     lower[lane] = (lower[lane] & kept) | ((bits ^ sign) - sign);
     if (format.bits == 64 && !format.isHalf)
-      wave.row(target.first + 1)[lane] = values[waveSize + lane];
+      wave.row(target.first + 1)[lane] = values[maxLanes + lane];
   });
 }
 
@@ -162,7 +169,7 @@ struct Dense {
 
   [[gnu::always_inline]] static void spread(uint32_t *row, uint32_t value,
                                             LaneMask) {
-    for (unsigned lane = 0; lane < waveSize; ++lane)
+    for (unsigned lane = 0; lane < maxLanes; ++lane)
       row[lane] = value;
   }
   [[gnu::always_inline]] static void unpack(uint32_t *row, LaneMask mask,
@@ -216,29 +223,30 @@ compute(Wave &wave, const Instruction &instruction, LaneMask lanes) {
     } else {
       Loops::spread(values, wave.word(source), lanes);
       if (source.format.bits == 64)
-        Loops::spread(values + waveSize, wave.pair(source) >> 32, lanes);
+        Loops::spread(values + maxLanes, wave.pair(source) >> 32, lanes);
     }
     rows[i] = values;
   }
 
   const Operand &target = instruction.operands[0];
-  bool inPlace = target.isPlain && (!Loops::writesAll || lanes == allLanes);
+  bool inPlace =
+      target.isPlain && (!Loops::writesAll || lanes == wave.everyLane);
   rows[0] = inPlace ? wave.row(target.first).data() : staged[0].data();
   if (instruction.destinations == 2)
     rows[1] = staged[1].data();
   Loops::apply(instruction.function, rows, lanes);
 
   if (target.format.bits == 1) {
-    wave.setPair(target.first, Loops::pack(rows[0], lanes));
+    wave.setMask(target.first, Loops::pack(rows[0], lanes));
   } else if (!target.isPlain) {
     writeModified(wave, instruction, lanes, staged[0]);
   } else if (!inPlace) {
     for (unsigned word = 0; word < target.count; ++word)
       Loops::merge(wave.row(target.first + word).data(),
-                   rows[0] + word * waveSize, lanes);
+                   rows[0] + word * maxLanes, lanes);
   }
   if (instruction.destinations == 2)
-    wave.setPair(instruction.operands[1].first, Loops::pack(rows[1], lanes));
+    wave.setMask(instruction.operands[1].first, Loops::pack(rows[1], lanes));
 }
 
 GPUSIM_WIDE_VECTORS void
@@ -276,7 +284,7 @@ void computeParts(Wave &wave, const Instruction &instruction) {
   std::swap(target, other);
   computeLanes(wave, upper);
   uint32_t mask = maskOf(lower.operands[0].field);
-  for (unsigned lane = 0; lane < waveSize; ++lane)
+  for (unsigned lane = 0; lane < maxLanes; ++lane)
     target[lane] = (target[lane] & ~mask) | (other[lane] & mask);
 }
 

@@ -40,14 +40,14 @@ void load(Wave &wave, const Instruction &instruction) {
   unsigned variant = instruction.variant;
   Addresses addresses = addressesOf<Kind>(wave, instruction);
   Access access(wave, Access::Load, addresses, variant & SizeMask, wave.exec());
-  if (instruction.isCoherent && !access.reachesOnly(Cell::Private))
+  if (instruction.scope != Scope::Warp && !access.reachesOnly(Cell::Private))
     wave.noteCoherentRead(addresses[access.leader], access.reaches(Cell::Host));
   Row &target = wave.row(instruction.operands[0].first);
   if (variant <= SizeMask) {
-    access.load(&target, instruction.isCoherent);
+    access.load(&target, instruction.isCoherent());
   } else {
     Row values;
-    access.load(&values, instruction.isCoherent);
+    access.load(&values, instruction.isCoherent());
     widen(target, values, access.lanes, variant);
   }
   access.issue(instruction);
@@ -69,9 +69,9 @@ void store(Wave &wave, const Instruction &instruction) {
     Row values;
     std::ranges::transform(source, values.begin(),
                            [](uint32_t word) { return word >> 16; });
-    access.store(&values);
+    access.store(&values, instruction.scope);
   } else {
-    access.store(&source);
+    access.store(&source, instruction.scope);
   }
   access.issue(instruction);
 }
@@ -97,7 +97,8 @@ void transferPair(Wave &wave, const Instruction &instruction) {
       accesses[i].load(&wave.row(instruction.operands[0].first + i * size / 4),
                        false);
     else
-      accesses[i].store(&wave.row(instruction.operands[1 + i].first));
+      accesses[i].store(&wave.row(instruction.operands[1 + i].first),
+                        Scope::Block);
   }
   if (kind == Access::Store)
     wave.dispatch.fruitlessPolls = 0;
@@ -130,7 +131,7 @@ void transferScalars(Wave &wave, const Instruction &instruction) {
   uint32_t *words = &wave.scalars[operands[0].first];
   if (instruction.destinations == 0) {
     Access(wave, Access::Store, addresses, size, laneBit(lane))
-        .store(lane, words);
+        .store(lane, words, instruction.scope);
   } else {
     Access access(wave, Access::ScalarLoad, addresses,
                   existingBytes(wave, addresses.base, size), laneBit(lane));
@@ -143,38 +144,47 @@ void transferScalars(Wave &wave, const Instruction &instruction) {
 struct Width {
   const char *vectorName;
   const char *groupName;
+  /// RDNA 3's in place of the first.
+  const char *laterName;
   unsigned variant;
 };
 
-constexpr Width wholeWords[] = {{"dword", "b32", 4},
-                                {"dwordx2", "b64", 8},
-                                {"dwordx3", "b96", 12},
-                                {"dwordx4", "b128", 16}};
+constexpr Width wholeWords[] = {{"dword", "b32", "b32", 4},
+                                {"dwordx2", "b64", "b64", 8},
+                                {"dwordx3", "b96", "b96", 12},
+                                {"dwordx4", "b128", "b128", 16}};
 constexpr Width narrowLoads[] = {
-    {"ubyte", "u8", 1},
-    {"sbyte", "i8", 1 | Signed},
-    {"ushort", "u16", 2},
-    {"sshort", "i16", 2 | Signed},
-    {"ubyte_d16", "u8_d16", 1 | LowerHalf},
-    {"ubyte_d16_hi", "u8_d16_hi", 1 | UpperHalf},
-    {"sbyte_d16", "i8_d16", 1 | Signed | LowerHalf},
-    {"sbyte_d16_hi", "i8_d16_hi", 1 | Signed | UpperHalf},
-    {"short_d16", "u16_d16", 2 | LowerHalf},
-    {"short_d16_hi", "u16_d16_hi", 2 | UpperHalf}};
+    {"ubyte", "u8", "u8", 1},
+    {"sbyte", "i8", "i8", 1 | Signed},
+    {"ushort", "u16", "u16", 2},
+    {"sshort", "i16", "i16", 2 | Signed},
+    {"ubyte_d16", "u8_d16", "d16_u8", 1 | LowerHalf},
+    {"ubyte_d16_hi", "u8_d16_hi", "d16_hi_u8", 1 | UpperHalf},
+    {"sbyte_d16", "i8_d16", "d16_i8", 1 | Signed | LowerHalf},
+    {"sbyte_d16_hi", "i8_d16_hi", "d16_hi_i8", 1 | Signed | UpperHalf},
+    {"short_d16", "u16_d16", "d16_b16", 2 | LowerHalf},
+    {"short_d16_hi", "u16_d16_hi", "d16_hi_b16", 2 | UpperHalf}};
 constexpr Width narrowStores[] = {
-    {"byte", "b8", 1},
-    {"short", "b16", 2},
-    {"byte_d16_hi", "b8_d16_hi", 1 | UpperHalf},
-    {"short_d16_hi", "b16_d16_hi", 2 | UpperHalf}};
+    {"byte", "b8", "b8", 1},
+    {"short", "b16", "b16", 2},
+    {"byte_d16_hi", "b8_d16_hi", "d16_hi_b8", 1 | UpperHalf},
+    {"short_d16_hi", "b16_d16_hi", "d16_hi_b16", 2 | UpperHalf}};
 
 template <Mode Kind>
-void addTransfers(OperationTable &table, const char *loads,
-                  const char *stores) {
+void addTransfers(OperationTable &table, const char *prefix) {
   auto add = [&](bool isLoad, std::span<const Width> widths) {
-    for (const Width &width : widths)
-      table[concat(isLoad ? loads : stores,
-                   Kind == Mode::Group ? width.groupName : width.vectorName)] =
+    std::string verb = concat(prefix, isLoad ? "_load_" : "_store_");
+    for (const Width &width : widths) {
+      Operation operation =
           deferred(isLoad ? load<Kind> : store<Kind>, isLoad, width.variant);
+      if (Kind == Mode::Group)
+        table[verb + width.groupName] =
+            table[concat(isLoad ? "ds_read_" : "ds_write_", width.groupName)] =
+                operation;
+      else
+        table[verb + width.vectorName] = table[verb + width.laterName] =
+            operation;
+    }
   };
   add(true, wholeWords);
   add(true, narrowLoads);
@@ -185,22 +195,28 @@ void addTransfers(OperationTable &table, const char *loads,
 } // namespace
 
 void addMemoryOperations(OperationTable &table) {
-  addTransfers<Mode::Flat>(table, "flat_load_", "flat_store_");
-  addTransfers<Mode::Global>(table, "global_load_", "global_store_");
-  addTransfers<Mode::Private>(table, "scratch_load_", "scratch_store_");
-  addTransfers<Mode::Buffer>(table, "buffer_load_", "buffer_store_");
-  addTransfers<Mode::Group>(table, "ds_read_", "ds_write_");
+  addTransfers<Mode::Flat>(table, "flat");
+  addTransfers<Mode::Global>(table, "global");
+  addTransfers<Mode::Private>(table, "scratch");
+  addTransfers<Mode::Buffer>(table, "buffer");
+  addTransfers<Mode::Group>(table, "ds");
   for (unsigned reads : {0, 1}) {
     const char *name = reads ? "ds_read2" : "ds_write2";
+    const char *laterName = reads ? "ds_load_2addr" : "ds_store_2addr";
     for (unsigned size : {4, 8}) {
-      table[concat(name, "_b", 8 * size)] = deferred(transferPair, reads, size);
+      table[concat(name, "_b", 8 * size)] =
+          table[concat(laterName, "_b", 8 * size)] =
+              deferred(transferPair, reads, size);
       table[concat(name, "st64_b", 8 * size)] =
-          deferred(transferPair, reads, size | Strided);
+          table[concat(laterName, "_stride64_b", 8 * size)] =
+              deferred(transferPair, reads, size | Strided);
     }
     for (const char *width : {"", "x2", "x4", "x8", "x16"})
       table[concat(reads ? "s_load_dword" : "s_store_dword", width)] =
           deferred(transferScalars, reads);
   }
+  for (unsigned bits = 32; bits <= 512; bits *= 2)
+    table[concat("s_load_b", bits)] = deferred(transferScalars, 1);
 }
 
 } // namespace gpusim::gcn

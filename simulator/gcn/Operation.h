@@ -19,6 +19,12 @@ struct Operation {
     Updates,
     /// The variant is the last source.
     TakesVariant,
+    /// VCC is the last source.
+    TakesVcc,
+    /// The bits of op_sel are the variant.
+    TakesSelection,
+    /// neg_lo says which sources are signed, and is the last source.
+    TakesSigns,
     /// op_sel_hi says which sources have half precision.
     Mixes,
     /// It is done once for each half of the destination.
@@ -39,6 +45,10 @@ struct Operation {
   std::array<Format, maxOperands> formats{};
   Half half = Whole;
   bool isDeferred = false;
+  /// The destination is EXEC, which the text leaves out.
+  bool targetsExec = false;
+  /// It tunes the hardware, in ways that no result shows.
+  bool isHint = false;
 
   Operation with(Rewrite other) const {
     Operation copy = *this;
@@ -65,11 +75,13 @@ void addHalfOperations(OperationTable &table);
 void addLaneOperations(OperationTable &table);
 void addMemoryOperations(OperationTable &table);
 void addAtomicOperations(OperationTable &table);
+/// Builds on all of those.
+void adaptToRdna(OperationTable &table);
 
 /// Applies an instruction's function in each active lane, with all that
 /// modifies its operands.
 void computeLanes(Wave &wave, const Instruction &instruction);
-/// Executes both parts of a packed instruction.
+/// Executes both parts of a packed or dual instruction.
 void computeParts(Wave &wave, const Instruction &instruction);
 
 } // namespace gpusim::gcn

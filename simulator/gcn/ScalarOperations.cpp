@@ -12,13 +12,14 @@ Flagged<T> nonZero(T value) {
 }
 
 /// The variant says whether the destination gets the new mask.
-template <typename Logic>
+template <typename Logic, typename T>
 void saveExec(Wave &wave, const Instruction &instruction) {
-  LaneMask old = wave.exec();
-  LaneMask updated = Logic()(wave.pair(instruction.operands[1]), old);
-  wave.setPair(instruction.operands[0].first,
-               instruction.variant ? updated : old);
-  wave.setPair(Exec, updated);
+  auto old = static_cast<T>(wave.pair(Exec));
+  auto updated =
+      static_cast<T>(Logic()(wave.pair(instruction.operands[1]), old));
+  std::memcpy(&wave.scalars[instruction.operands[0].first],
+              instruction.variant ? &updated : &old, sizeof(T));
+  std::memcpy(&wave.scalars[Exec], &updated, sizeof(T));
   wave.scalars[Scc] = updated != 0;
 }
 
@@ -28,8 +29,10 @@ void addLogic(OperationTable &table, const std::string &name, Logic) {
       [](uint32_t a, uint32_t b) { return nonZero<uint32_t>(Logic()(a, b)); });
   table[name + "_b64"] = scalarOperation(
       [](uint64_t a, uint64_t b) { return nonZero(Logic()(a, b)); });
-  table[name + "_saveexec_b64"] = {saveExec<Logic>};
-  table[name + "_wrexec_b64"] = {saveExec<Logic>, 1, true};
+  table[name + "_saveexec_b32"] = {saveExec<Logic, uint32_t>};
+  table[name + "_saveexec_b64"] = {saveExec<Logic, uint64_t>};
+  table[name + "_wrexec_b32"] = {saveExec<Logic, uint32_t>, 1, true};
+  table[name + "_wrexec_b64"] = {saveExec<Logic, uint64_t>, 1, true};
 }
 
 template <typename U>
@@ -132,6 +135,7 @@ void addArithmetic(OperationTable &table) {
   add("s_pack_ll_b32_b16", [](U a, U b) { return (a & 0xffff) | b << 16; });
   add("s_pack_lh_b32_b16",
       [](U a, U b) { return (a & 0xffff) | (b & 0xffff0000); });
+  add("s_pack_hl_b32_b16", [](U a, U b) { return a >> 16 | b << 16; });
   add("s_pack_hh_b32_b16", [](U a, U b) { return a >> 16 | (b & 0xffff0000); });
   add("s_absdiff_i32",
       [](U a, U b) { return nonZero(S(a - b) < 0 ? b - a : a - b); });

@@ -29,6 +29,8 @@ bool parseRegister(std::string_view word, Operand &operand) {
       {"src_shared_base", GroupBase},
       {"src_private_base", PrivateBase}};
   operand.kind = Operand::Scalar;
+  if (word == "null")
+    return true;
   for (auto [name, number] : named) {
     std::string_view rest = word;
     if (!unwrap(rest, name) ||
@@ -64,7 +66,8 @@ uint64_t parseHardwareField(std::string_view arguments) {
       {"HW_REG_MODE", 1},
       {"HW_REG_TRAPSTS", 3},
       {"HW_REG_HW_ID", 4},
-      {"HW_REG_SH_MEM_BASES", 15}};
+      {"HW_REG_SH_MEM_BASES", 15},
+      {"HW_REG_SHADER_CYCLES", 29}};
   std::vector<std::string_view> words = splitWords(arguments);
   auto number = [&](size_t index, uint64_t otherwise) {
     return index < words.size() ? parseInteger(words[index]).value_or(0)
@@ -75,6 +78,13 @@ uint64_t parseHardwareField(std::string_view arguments) {
     if (name == words.at(0))
       packed |= known;
   return packed;
+}
+
+/// The number of a message that is not simulated is zero.
+uint64_t parseMessage(std::string_view name) {
+  return name == "MSG_DEALLOC_VGPRS"      ? 3
+         : name == "MSG_RTN_GET_REALTIME" ? 131
+                                          : 0;
 }
 
 /// The offset that LLVM prints as swizzle(...), for ds_swizzle_b32.
@@ -93,6 +103,8 @@ unsigned parseSwizzle(std::string_view arguments) {
     return 31 | (number(1) - 1) << 10;
   if (words[0] == "BROADCAST")
     return (32 - number(1)) | number(2) << 5;
+  if (words[0] != "BITMASK_PERM")
+    return 0xc000; // One of the modes that are not simulated.
   unsigned masks = 0;
   for (char bit : words.at(1).substr(1, 5))
     masks = masks << 1 | (bit == 'p' || bit == 'i') | (bit == '1') << 5 |
@@ -143,6 +155,9 @@ std::optional<int> dppSource(std::string_view name, int n, int lane) {
       {"row_mirror", lane ^ 15},
       {"row_half_mirror", lane ^ 7},
       {"row_newbcast", row | n},
+      {"row_share", row | n},
+      {"row_xmask", lane ^ n},
+      {"dpp8", (lane & ~7) | (n >> 3 * (lane & 7) & 7)},
       {"row_bcast", n == 15 ? row - 1 : (lane & 32) - 1}};
   for (auto [control, source] : sources)
     if (control == name)
@@ -153,13 +168,17 @@ std::optional<int> dppSource(std::string_view name, int n, int lane) {
 bool applyDppModifier(Permutation &permutation, std::string_view name,
                       std::string_view value) {
   int n = name == "quad_perm" ? parseList(value, 2)
+          : name == "dpp8"    ? parseList(value, 3)
                               : parseInteger(value).value_or(0);
-  for (int lane = 0; lane < int{waveSize}; ++lane) {
+  permutation.readsZero |= name == "dpp8";
+  for (int lane = 0; lane < int{maxLanes}; ++lane) {
     if (name == "row_mask" || name == "bank_mask") {
       if (!(n >> (name == "row_mask" ? lane / 16 : lane / 4 % 4) & 1))
         permutation.enabled &= ~(LaneMask{1} << lane);
     } else if (name == "bound_ctrl") {
       permutation.readsZero = true;
+    } else if (name == "fi") {
+      permutation.readsInactive = n != 0;
     } else if (std::optional<int> source = dppSource(name, n, lane)) {
       permutation.source[lane] = static_cast<int8_t>(*source);
     } else {
@@ -207,12 +226,15 @@ std::optional<Operand> parseOperand(std::string_view word) {
   if (parseRegister(word, operand))
     return operand;
 
+  unwrap(word, "lit(", ")");
   operand.kind = word.starts_with("0x") ? Operand::Literal : Operand::Integer;
   double real = 0;
   if (std::optional<uint64_t> integer = parseInteger(word)) {
     operand.bits = *integer;
   } else if (unwrap(word, "hwreg(", ")")) {
     operand.bits = parseHardwareField(word);
+  } else if (unwrap(word, "sendmsg(", ")")) {
+    operand.bits = parseMessage(word);
   } else if (std::from_chars(word.begin(), word.end(), real).ptr ==
              word.end()) {
     operand.kind = Operand::Real;
@@ -235,8 +257,10 @@ bool applyModifier(Instruction &instruction, Selections &selections,
 
   if (name == "offset" || name == "offset0" || name == "offset1")
     instruction.offsets[name == "offset1"] = number;
-  else if (name == "vmcnt" || name == "lgkmcnt")
-    instruction.outstanding[name == "lgkmcnt"] = number;
+  else if (name == "vmcnt")
+    instruction.outstanding.vectorMemory = number;
+  else if (name == "lgkmcnt")
+    instruction.outstanding.other = number;
   else if (name == "clamp")
     instruction.clamps = true;
   else if (name == "mul" || name == "div")
@@ -257,11 +281,17 @@ bool applyModifier(Instruction &instruction, Selections &selections,
   else if (name == "gpr_idx")
     instruction.variant = parseIndexedOperands(value);
   else if (name == "glc")
-    instruction.isCoherent = true;
+    instruction.scope = Scope::Device;
+  else if (name == "sc0")
+    instruction.scope = Scope::Block;
+  else if (name == "sc1") // It is printed after sc0.
+    instruction.scope =
+        instruction.scope == Scope::Block ? Scope::System : Scope::Device;
   else if (instruction.permutation)
     return applyDppModifier(*instruction.permutation, name, value);
   else
-    return name == "slc" || name == "offen" || name == "expcnt";
+    return name == "slc" || name == "dlc" || name == "nt" || name == "offen" ||
+           name == "expcnt";
   return true;
 }
 

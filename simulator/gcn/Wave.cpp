@@ -1,5 +1,5 @@
 // SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
-// Running a wave, and keeping track of its memory operations.
+// Running a wave.
 #include "gcn/Wave.h"
 
 #include "core/Text.h"
@@ -7,18 +7,24 @@
 
 namespace gpusim::gcn {
 
+Wave::Wave(Dispatch &dispatch, Workgroup &group, unsigned index)
+    : dispatch(dispatch), group(group),
+      processor(dispatch.launch.device.processor), index(index),
+      lanes(dispatch.launch.descriptor.lanes()),
+      everyLane(allLanes >> (maxLanes - lanes)) {}
+
 unsigned Wave::run(unsigned budget) {
-  if (vectors.empty())
-    start();
   state = Running;
   const Launch &launch = dispatch.launch;
-  CodeObject &code = *launch.code;
+  Code &code = launch.code->codeFor(lanes);
   unsigned executed = 0;
   auto account = [&] {
     launch.counters.warpInstructions += executed;
     launch.device.nanoseconds += executed;
   };
   try {
+    if (vectors.empty())
+      start();
     do {
       const Instruction *instruction = code.instructionAt(pc);
       if (!instruction) [[unlikely]]
@@ -44,7 +50,7 @@ unsigned Wave::run(unsigned budget) {
 }
 
 void Wave::end() {
-  wait(0, 0);
+  wait({0, 0, 0});
   dispatch.giveBack(std::exchange(scratch, {}));
   vectors = std::vector<Row>();
 }
@@ -54,7 +60,7 @@ void Wave::executeCarefully(const Instruction &instruction) {
     checkLoads(actual);
     if (!actual.registers.fitIn(room))
       makeRoom(actual.registers);
-    scalars[VccIsZero] = pair(Vcc) == 0;
+    scalars[VccIsZero] = mask(Vcc) == 0;
     scalars[ExecIsZero] = exec() == 0;
     actual.execute(*this, actual);
   };
@@ -104,83 +110,6 @@ void Wave::makeRoom(RegisterCounts needed) {
   room.scalars = declared.scalars;
 }
 
-void Wave::issue(Unit unit, const Instruction &instruction) {
-  // The counters are small, and a wave stalls rather than overflow them.
-  constexpr unsigned maxVector = 63;
-  constexpr unsigned maxOther = 15;
-  ++issued[unit];
-  if (instruction.destinations != 0) {
-    const Operand &target = instruction.operands[0];
-    loads.push_back({issued[unit], target.first, target.count, unit});
-    pendingDigest |= registerDigest(target.first, target.count);
-  }
-  if (!loads.empty() &&
-      (unit == GroupMemory ||
-       issued[VectorMemory] - loads.front().serial >= maxVector))
-    wait(maxVector, maxOther);
-}
-
-void Wave::wait(unsigned vectorOperations, unsigned otherOperations) {
-  auto covers = [&](Unit unit, uint64_t serial) {
-    if (unit == ScalarMemory)
-      return otherOperations == 0;
-    return issued[unit] - serial >=
-           (unit == VectorMemory ? vectorOperations : otherOperations);
-  };
-  pendingDigest = 0;
-  size_t kept = 0;
-  for (const Load &load : loads) {
-    if (covers(load.unit, load.serial))
-      continue;
-    pendingDigest |= registerDigest(load.first, load.count);
-    loads[kept++] = load;
-  }
-  loads.erase(loads.begin() + kept, loads.end());
-
-  if (!group.cache) [[likely]]
-    return;
-  auto [ofStores, ofLevelTwo] = writeBacks;
-  bool leavesDevice = ofLevelTwo != 0 && covers(VectorMemory, ofLevelTwo);
-  if (leavesDevice || vectorOperations == 0 ||
-      (ofStores != 0 && covers(VectorMemory, ofStores))) {
-    bool reachesHost =
-        leavesDevice || !dispatch.launch.device.processor.isCdna2;
-    group.cache->stores.fence(reachesHost ? Scope::System : Scope::Device);
-    writeBacks = {0, leavesDevice ? 0 : ofLevelTwo};
-  }
-}
-
-void Wave::expectWriteBack(bool ofLevelTwo) {
-  if (ofLevelTwo || writeBacks[0] == 0)
-    writeBacks[ofLevelTwo] = issued[VectorMemory] + 1;
-}
-
-void Wave::checkLoads(const Instruction &instruction) const {
-  // Loads may follow each other into one register.
-  for (unsigned i = instruction.isDeferred ? instruction.destinations : 0;
-       i < instruction.operandCount; ++i) {
-    const Operand &operand = instruction.operands[i];
-    for (const Load &load : loads)
-      if (operand.first < load.first + load.count &&
-          load.first < operand.first + operand.count)
-        refuse(i < instruction.destinations
-                   ? "a load's register is overwritten before its s_waitcnt"
-                   : "a loaded value is used before its s_waitcnt");
-  }
-}
-
-void Wave::noteCoherentRead(uint64_t address, bool ofHost) {
-  uint64_t key = address ^ pc << 16;
-  if (std::ranges::find(recentReads, key) != recentReads.end())
-    return notePoll(ofHost);
-  recentReads[dispatch.random.below(recentReads.size())] = key;
-}
-
-void Wave::notePoll(bool ofHost) {
-  dispatch.fruitlessPolls = ofHost ? 0 : dispatch.fruitlessPolls + 1;
-  state = Polling;
-}
-
 void Wave::refuse(const std::string &reason) const {
   throw Fault(FaultKind::IllegalInstruction, firstLane(exec()), reason);
 }
@@ -196,7 +125,8 @@ Fault Wave::locate(const Fault &fault) const {
   std::string text = concat(
       fault.what(), "\n  kernel ", kernel.substr(0, kernel.rfind('+')),
       ", block ", triple(group.id), ", thread ", triple(itemOf(fault.lane)));
-  if (const Instruction *instruction = code.instructionAt(lastAddress))
+  if (const Instruction *instruction =
+          code.codeFor(lanes).instructionAt(lastAddress))
     text += concat("\n  at '", instruction->text, "', in ",
                    code.describe(lastAddress));
   return {fault.kind, fault.lane, text, fault.address};

@@ -4,6 +4,7 @@
 #include "core/AddressSpace.h"
 #include "core/Fault.h"
 #include "gcn/Instruction.h"
+#include "gcn/Processor.h"
 
 #include <cstring>
 #include <vector>
@@ -13,7 +14,8 @@ namespace gpusim::gcn {
 class Dispatch;
 struct Workgroup;
 
-/// A wave's private segment, which is interleaved by lane in words.
+/// A wave's private segment, which is interleaved by lane in words. It has room
+/// for 64 lanes in any case.
 struct Scratch {
   Allocation *memory = nullptr;
   uint64_t base = 0;
@@ -27,11 +29,11 @@ public:
   /// Any state but the first ends a turn.
   enum State { Running, Paused, Polling, AtBarrier, Ended };
   /// The kinds of memory operation that complete in order among themselves.
-  /// Scalar ones do not, so only waiting for all of them counts.
-  enum Unit : uint8_t { VectorMemory, GroupMemory, ScalarMemory };
+  /// Scalar ones do not, so only waiting for all of them counts. Only RDNA
+  /// counts vector stores apart.
+  enum Unit : uint8_t { VectorMemory, VectorStores, GroupMemory, ScalarMemory };
 
-  Wave(Dispatch &dispatch, Workgroup &group, unsigned index)
-      : dispatch(dispatch), group(group), index(index) {}
+  Wave(Dispatch &dispatch, Workgroup &group, unsigned index);
   Wave(const Wave &) = delete;
 
   /// Executes up to `budget` instructions and returns how many. Throws Fault.
@@ -47,7 +49,15 @@ public:
   void setPair(unsigned first, uint64_t value) {
     std::memcpy(&scalars[first], &value, sizeof value);
   }
-  LaneMask exec() const { return pair(Exec); }
+  /// A mask takes one register or two, as the wave has 32 lanes or 64.
+  LaneMask mask(unsigned first) const { return pair(first) & everyLane; }
+  void setMask(unsigned first, LaneMask value) {
+    if (lanes == maxLanes)
+      setPair(first, value);
+    else
+      scalars[first] = value;
+  }
+  LaneMask exec() const { return mask(Exec); }
   Row &row(unsigned number) { return vectors[number - FirstVector]; }
 
   // A scalar register or a constant, without its modifiers.
@@ -66,21 +76,27 @@ public:
   /// Notes a memory operation. Its destination, if it has one, may not be used
   /// until s_waitcnt has covered it.
   void issue(Unit unit, const Instruction &instruction);
-  void wait(unsigned vectorOperations, unsigned otherOperations);
-  /// The next vector memory operation leaves something for a wait to complete:
-  /// stores, and with `ofLevelTwo` also those that the L2 cache holds.
-  void expectWriteBack(bool ofLevelTwo);
+  void wait(Outstanding left);
+  /// The next vector memory operation has stores for a wait to finish.
+  void expectStores();
+  /// Once a wait covers the next one, `scope` sees all that the group stored.
+  void expectWriteBack(Scope scope);
 
   /// A read that bypasses the cache. Repeating one looks like waiting.
   void noteCoherentRead(uint64_t address, bool ofHost);
   void notePoll(bool ofHost);
 
+  /// Runs an instruction whose registers were not known when it was decoded.
+  void executeCarefully(const Instruction &instruction);
   /// Makes M0 add to the register numbers of moves.
   void setIndexing(bool enabled);
 
   Dispatch &dispatch;
   Workgroup &group;
+  const Processor &processor;
   const unsigned index;
+  const unsigned lanes;
+  const LaneMask everyLane;
   State state = Running;
   /// The address of the next instruction.
   uint64_t pc = 0;
@@ -100,10 +116,15 @@ private:
   void start();
   void startScalars();
   void startVectors();
+  void preloadArguments(unsigned first);
   void end();
-  void executeCarefully(const Instruction &instruction);
   void makeRoom(RegisterCounts needed);
   void checkLoads(const Instruction &instruction) const;
+  bool covers(Outstanding left, Unit unit, uint64_t serial) const;
+  void finishStores(Outstanding left);
+  Unit storeUnit() const {
+    return processor.isRdna() ? VectorStores : VectorMemory;
+  }
   std::array<uint32_t, 3> itemOf(unsigned lane) const;
 
   /// These grow as they are used, within what the kernel declares.
@@ -113,10 +134,12 @@ private:
   /// So does one whose digest meets this one, of the pending loads.
   uint64_t pendingDigest = 0;
   std::vector<Load> loads;
-  std::array<uint64_t, 3> issued{};
-  /// The serial of the first vector memory operation that has something to
-  /// write back, and of the latest that does so for the L2 cache; or zero.
-  std::array<uint64_t, 2> writeBacks{};
+  std::array<uint64_t, 4> issued{};
+  /// The serials of the first store and of the latest write-back that no wait
+  /// has covered, or zero.
+  uint64_t firstStore = 0;
+  uint64_t latestWriteBack = 0;
+  Scope writeBackScope = Scope::Warp;
   /// Of the instruction that ran last.
   uint64_t lastAddress = 0;
   std::array<uint64_t, 4> recentReads{};

@@ -78,9 +78,13 @@ gcn::KernelDescriptor validate(const gcn::DispatchPacket &packet,
   }
   check(items <= gcn::Processor::maxGroupSize, InvalidArgument,
         "the workgroup is too large");
+  const char *unsupported = descriptor->unsupportedRequest(device.processor);
+  check(!unsupported, InvalidIsa, "the kernel's descriptor asks for ",
+        unsupported ? unsupported : "", ", which ", device.processor.name,
+        " lacks");
   gcn::RegisterCounts registers = descriptor->registers(device.processor);
   unsigned taken = registers.vectors + registers.accumulators;
-  check(items <= device.processor.itemsThatFit(taken), InvalidIsa,
+  check(items <= descriptor->itemsThatFit(device.processor), InvalidIsa,
         "a compute unit has no room for ", items, " threads of ", taken,
         " vector registers");
   check(packet.groupBytes >= descriptor->groupBytes &&
@@ -89,9 +93,11 @@ gcn::KernelDescriptor validate(const gcn::DispatchPacket &packet,
         "the group segment is too small for the kernel, or too large");
   check(packet.privateBytes >= descriptor->privateBytes, InvalidAllocation,
         "the private segment is too small for the kernel");
-  check(packet.privateBytes <= gcn::Processor::maxPrivateBytes, OutOfResources,
-        "a private segment has at most ", gcn::Processor::maxPrivateBytes,
-        " bytes, not ", packet.privateBytes);
+  unsigned maxPrivateBytes =
+      device.processor.maxPrivateBytes(descriptor->lanes());
+  check(packet.privateBytes <= maxPrivateBytes, OutOfResources,
+        "a private segment has at most ", maxPrivateBytes, " bytes, not ",
+        packet.privateBytes);
 
   Runtime &runtime = Runtime::get();
   if (descriptor->argumentBytes != 0 && runtime.settings.checkArguments) {

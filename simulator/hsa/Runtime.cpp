@@ -45,9 +45,11 @@ void configure(Runtime &runtime) {
     const gcn::Processor *processor =
         std::ranges::find(gcn::processors, name, &gcn::Processor::name);
     if (processor == std::end(gcn::processors))
-      refuse(InvalidArgument,
-             concat("GPUSIM_DEVICES has ", name,
-                    ", but only gfx906 and gfx90a are simulated"));
+      refuse(
+          InvalidArgument,
+          concat(
+              "GPUSIM_DEVICES has ", name,
+              ", but only gfx906, gfx90a, gfx942 and gfx1100 are simulated"));
     if (runtime.agents.size() == maxAgents)
       refuse(InvalidArgument, concat("GPUSIM_DEVICES has more than ",
                                      maxAgents - 1, " AMD devices"));
@@ -68,6 +70,14 @@ void releaseEverything(Runtime &runtime) {
   runtime.eventHandlers.clear();
 }
 
+bool isListed(const Runtime &runtime, const InstructionSet *handle) {
+  for (const Agent &agent : runtime.agents)
+    for (const InstructionSet &set : agent.instructionSets)
+      if (&set == handle)
+        return true;
+  return false;
+}
+
 void answerName(void *result, const std::string &name) {
   std::array<char, 64> padded{};
   name.copy(padded.data(), padded.size() - 1);
@@ -83,7 +93,7 @@ void describe(const Agent &agent, int attribute, void *result) {
       {3, 1},               // The large machine model.
       {4, agent.isHost()},  // The full profile.
       {5, 2},               // Rounds to nearest.
-      {6, gpu ? gcn::waveSize : 0},
+      {6, gpu ? gpu->processor.nativeLanes() : 0},
       {8, groupSize},
       {10, UINT32_MAX}, // Grid size.
       {12, 128},        // Queues.
@@ -97,7 +107,7 @@ void describe(const Agent &agent, int attribute, void *result) {
       {0xa003, 1000}, // Clock rate, in MHz.
       {0xa004, agent.ordinal},
       {0xa00a, gpu ? gpu->processor.wavesPerUnit : 0},
-      {0xa00b, 4}}; // SIMD units in a compute unit.
+      {0xa00b, gpu ? gpu->processor.simdsPerUnit() : 4}};
   for (auto [number, value] : words)
     if (number == attribute)
       return answer(result, value);
@@ -111,7 +121,8 @@ void describe(const Agent &agent, int attribute, void *result) {
   case 9:
     return answer(result, std::array{UINT32_MAX, UINT32_MAX, UINT32_MAX});
   case 19:
-    return answer(result, reinterpret_cast<uintptr_t>(&agent));
+    return answer(result, reinterpret_cast<uintptr_t>(
+                              gpu ? agent.instructionSets.data() : nullptr));
   case 21: // Version 1.1.
   case 22:
     return answer<uint16_t>(result, 1);
@@ -146,6 +157,9 @@ Agent::Agent(unsigned ordinal, const gcn::Processor *processor,
   }
   gpu.emplace(*processor, computeUnits, owner());
   pools = {{this, Pool::CoarseGrained}, {this, 0}};
+  for (const char *name : {processor->name, processor->genericName})
+    if (name)
+      instructionSets.push_back({concat("amdgcn-amd-amdhsa--", name)});
 }
 
 Runtime &Runtime::get() {
@@ -238,19 +252,19 @@ GPUSIM_HSA_API Status hsa_agent_get_info(Agent *agent, int attribute,
 }
 
 GPUSIM_HSA_API Status hsa_agent_iterate_isas(
-    Agent *agent, Status (*callback)(Agent *, void *), void *data) {
+    Agent *agent, Status (*callback)(InstructionSet *, void *), void *data) {
   return iterate(callback, data, [&](Runtime &runtime, auto &sets) {
-    if (!runtime.agent(agent).isHost())
-      sets.push_back(agent);
+    for (InstructionSet &set : runtime.agent(agent).instructionSets)
+      sets.push_back(&set);
   });
 }
 
-GPUSIM_HSA_API Status hsa_isa_get_info_alt(Agent *set, int attribute,
-                                           void *result) {
+GPUSIM_HSA_API Status hsa_isa_get_info_alt(const InstructionSet *set,
+                                           int attribute, void *result) {
   return enter([&](Runtime &runtime) {
-    require(!runtime.agent(set).isHost() && result &&
-            (attribute == 0 || attribute == 1));
-    std::string name = concat("amdgcn-amd-amdhsa--", set->gpu->processor.name);
+    require(isListed(runtime, set), InvalidIsa);
+    require(result && (attribute == 0 || attribute == 1));
+    const std::string &name = set->name;
     if (attribute == 0)
       answer<uint32_t>(result, name.size() + 1);
     else

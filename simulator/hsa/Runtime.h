@@ -33,7 +33,10 @@ struct Pool {
   uint32_t flags;
 };
 
-/// Serves as its own instruction set too.
+struct InstructionSet {
+  std::string name;
+};
+
 struct Agent {
   /// Without a processor, it is the host.
   Agent(unsigned ordinal, const gcn::Processor *processor,
@@ -46,6 +49,8 @@ struct Agent {
   unsigned ordinal;
   std::optional<gcn::Device> gpu;
   std::vector<Pool> pools;
+  /// Its own, and then the generic one.
+  std::vector<InstructionSet> instructionSets;
   uint64_t usedBytes = 0;
   /// A kernel has faulted, so nothing more runs.
   bool failed = false;

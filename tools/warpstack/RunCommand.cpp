@@ -120,10 +120,10 @@ Error setFileOptions() {
 Error useSimulator() {
   std::string devices = simulate.empty() ? "sm_80" : simulate.getValue();
   for (StringRef device : split(devices, ','))
-    if (!Regex("^(sm_[0-9]{2,3}|gfx906|gfx90a)$").match(device))
-      return createStringError(
-          "--sim: cannot simulate '" + device +
-          "'; name devices such as sm_80, sm_90, gfx906 or gfx90a");
+    if (!Regex("^(sm_[0-9]{2,3}|gfx906|gfx90a|gfx942|gfx1100)$").match(device))
+      return createStringError("--sim: cannot simulate '" + device +
+                               "'; name devices such as sm_80, sm_90, gfx906, "
+                               "gfx90a, gfx942 or gfx1100");
   Expected<std::string> driver =
       findInstalled("lib/warpstack/sim/libcuda.so.1", "the simulator");
   if (!driver)
