@@ -131,8 +131,8 @@ set(WARPSTACK_LLVM_RELEASES ${clang_releases})
 list(PREPEND llvm_libraries ${clang_releases})
 list(GET llvm_libraries 0 WARPSTACK_TOOLS_LLVM)
 
-# For the scripts, the benchmarks and the demo: the oldest of each, and the newest
-# Clang, under one set of names.
+# For the scripts, the benchmarks and the demo: the oldest of each, the newest
+# Clang and the newest GCC for AMD, under one set of names.
 set(links ${PROJECT_BINARY_DIR}/compilers)
 file(REMOVE_RECURSE ${links})
 file(MAKE_DIRECTORY ${links})
@@ -148,6 +148,12 @@ if(gcc_releases)
     name_compiler(${name} ${path})
   endforeach()
 endif()
+foreach(release ${gcc_releases})
+  if(amdgcn IN_LIST GCC_${release}_TARGETS)
+    string(REGEX REPLACE "g\\+\\+([^/]*)$" "gcc\\1" path ${GCC_${release}_CXX})
+    name_compiler(amd-gcc ${path})
+  endif()
+endforeach()
 if(clang_releases)
   name_compiler(clang ${LLVM_${WARPSTACK_TOOLS_LLVM}_BIN}/clang)
   name_compiler(clang++ ${LLVM_${WARPSTACK_TOOLS_LLVM}_BIN}/clang++)

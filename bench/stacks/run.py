@@ -1,8 +1,9 @@
 #!/usr/bin/env python3
-"""usage: run.py BUILD
+"""usage: run.py BUILD [PART...]
 
 Measures soft stacks beside their stock peers, on the simulator. A cost is the
 difference between two runs that repeat the work a different number of times.
+The parts are frames, kernels, amd, gcc_amd and compile_time.
 """
 import json
 import os
@@ -152,6 +153,18 @@ def amd(bench: Bench) -> None:
     traffic(bench, "amd", "walk", "walk, gfx90a")
 
 
+def gcc_amd(bench: Bench) -> None:
+    command = "amd-gcc -O2 -fopenmp -foffload=amdgcn-amdhsa -foffload-options="
+    has_gfx90a = not subprocess.run(
+        [bench.tool, "flags", *f"{command}-march=gfx90a".split()],
+        capture_output=True).returncode
+    bench.arch = "gfx90a" if has_gfx90a else "gfx906"
+    bench.build("gcn", f"{command}-march={bench.arch}", "openmp.c")
+    row(f"Instructions for a call with a frame, GCC, {bench.arch}",
+        *(bench.cost(f"{name} frames")["warp_instructions"]
+          for name in ("gcn", "stock-gcn")))
+
+
 def compile_time(bench: Bench) -> None:
     kernel = """
     static __attribute__((noinline)) int f{0}(const int *in, int n) {{
@@ -174,13 +187,15 @@ def compile_time(bench: Bench) -> None:
 
 
 def main() -> None:
-    if len(sys.argv) != 2:
+    parts = {part.__name__: part
+             for part in (frames, kernels, amd, gcc_amd, compile_time)}
+    if len(sys.argv) < 2 or not set(sys.argv[2:]) <= parts.keys():
         sys.exit(__doc__)
     print("| Figure | warpstack | Peer | Ratio |\n|---|---|---|---|")
     with tempfile.TemporaryDirectory() as folder:
         bench = Bench(Path(sys.argv[1]).resolve(), Path(folder))
-        for part in frames, kernels, amd, compile_time:
-            part(bench)
+        for name in sys.argv[2:] or parts:
+            parts[name](bench)
 
 
 if __name__ == "__main__":

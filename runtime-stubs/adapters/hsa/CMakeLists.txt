@@ -7,7 +7,8 @@ target_link_options(warpstack-hsa-shim PRIVATE
   LINKER:--version-script=${CMAKE_CURRENT_SOURCE_DIR}/exports.map)
 
 add_library(warpstack-gomp-gcn-adapter SHARED
-  ../libgomp/Forward.cpp ../workarounds/SeveralImages.cpp)
+  ../libgomp/Forward.cpp ../libgomp/OlderAmdImages.cpp
+  ../workarounds/SeveralImages.cpp)
 target_link_libraries(warpstack-gomp-gcn-adapter PRIVATE
   warpstack-abi ${CMAKE_DL_LIBS})
 set_target_properties(warpstack-gomp-gcn-adapter PROPERTIES

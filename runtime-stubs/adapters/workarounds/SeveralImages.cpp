@@ -9,6 +9,7 @@
 // This library does not link libgomp, whose constructor would then run as it is
 // loaded, before the adapter for nvptx is there.
 #include "runtime-stubs/adapters/libgomp/Forward.h"
+#include "runtime-stubs/adapters/libgomp/OlderAmdImages.h"
 
 #include <cerrno>
 #include <cstdint>
@@ -197,8 +198,8 @@ int GOMP_OFFLOAD_load_image(int device, unsigned version, const void *image,
   void *plugin = reserveHolder(device, image, isNew);
   if (!plugin || (isNew && !WARPSTACK_IN(plugin, init_device)(device)))
     return -1;
-  int count = WARPSTACK_IN(plugin, load_image)(
-      device, version, image, ranges, reverseFunctions, indirectFunctions);
+  AmdImage given = convertAmdImage({version, image});
+  int count = WARPSTACK_IN(plugin, load_image)(device, given.version, given.descriptor, ranges, reverseFunctions, indirectFunctions);
   std::lock_guard lock(State::get().mutex);
   // The variables that follow the kernels do no harm here.
   for (int index = 0; index < count; ++index)
@@ -208,8 +209,8 @@ int GOMP_OFFLOAD_load_image(int device, unsigned version, const void *image,
 
 bool GOMP_OFFLOAD_unload_image(int device, unsigned version,
                                const void *image) {
-  return WARPSTACK_IN(releaseHolder(device, image),
-                      unload_image)(device, version, image);
+  AmdImage given = convertAmdImage({version, image});
+  return WARPSTACK_IN(releaseHolder(device, image), unload_image)(device, given.version, given.descriptor);
 }
 
 bool GOMP_OFFLOAD_can_run(void *kernel) {
