@@ -18,6 +18,12 @@ struct Cell {
   Segment segment;
 };
 
+/// On RDNA a flat operation takes its turn in both counters, wherever it leads.
+template <Mode Kind>
+bool countsTwice(const Wave &wave) {
+  return Kind == Mode::Flat && wave.processor.isRdna();
+}
+
 /// One memory access by some lanes of a wave. Constructing it checks and
 /// translates the addresses, and throws Fault if any is refused.
 class Access {
@@ -47,10 +53,12 @@ public:
   void store(unsigned lane, const uint32_t *words, Scope scope) const;
 
   /// Counts the instruction as an operation of each unit that it used.
+  template <Mode Kind>
   void issue(const Instruction &instruction) const {
-    if (reaches(Cell::Group))
+    bool usesBoth = countsTwice<Kind>(wave);
+    if (usesBoth || reaches(Cell::Group))
       wave.issue(Wave::GroupMemory, instruction);
-    if (!reachesOnly(Cell::Group))
+    if (usesBoth || !reachesOnly(Cell::Group))
       wave.issue(Wave::VectorMemory, instruction);
   }
 
@@ -100,8 +108,10 @@ private:
 /// An instruction counts as an operation even if no lane is active.
 template <Mode Kind>
 void issueEmpty(Wave &wave, const Instruction &instruction) {
-  wave.issue(Kind == Mode::Group ? Wave::GroupMemory : Wave::VectorMemory,
-             instruction);
+  if (Kind == Mode::Group || countsTwice<Kind>(wave))
+    wave.issue(Wave::GroupMemory, instruction);
+  if (Kind != Mode::Group)
+    wave.issue(Wave::VectorMemory, instruction);
 }
 
 } // namespace gpusim::gcn

@@ -133,7 +133,7 @@ void atomic(Wave &wave, const Instruction &instruction) {
     wave.dispatch.fruitlessPolls = 0;
   else
     wave.notePoll(access.reaches(Cell::Host));
-  access.issue(instruction);
+  access.issue<Kind>(instruction);
 }
 
 /// `name` is for flat and global memory, and `groupName` has no type.

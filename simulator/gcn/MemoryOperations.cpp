@@ -50,7 +50,7 @@ void load(Wave &wave, const Instruction &instruction) {
     access.load(&values, instruction.isCoherent());
     widen(target, values, access.lanes, variant);
   }
-  access.issue(instruction);
+  access.issue<Kind>(instruction);
 }
 
 template <Mode Kind>
@@ -73,7 +73,7 @@ void store(Wave &wave, const Instruction &instruction) {
   } else {
     access.store(&source, instruction.scope);
   }
-  access.issue(instruction);
+  access.issue<Kind>(instruction);
 }
 
 /// ds_read2 and ds_write2.

@@ -5,8 +5,8 @@
 
 namespace gpusim::hsa {
 
-/// Calls the program back. As in AMD's runtime, one thread makes all such
-/// calls, so a callback that waits holds up the others.
+/// Calls the program back from one thread, as AMD's runtime does. So a callback
+/// that waits holds up the others.
 class Callbacks {
 public:
   /// The callers of `post` hold `mutex`. The callbacks do not.

@@ -119,7 +119,7 @@ gcn::KernelDescriptor validate(const gcn::DispatchPacket &packet,
 void raiseMemoryFault(const Agent &agent, uint64_t address) {
   constexpr uint32_t pageNotPresent = 1;
   Runtime &runtime = Runtime::get();
-  runtime.callbacks.post(
+  runtime.events.post(
       [handlers = runtime.eventHandlers,
        event = MemoryFaultEvent{0, &agent, address, pageNotPresent}] {
         bool handled = false;

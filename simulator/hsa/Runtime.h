@@ -123,6 +123,8 @@ struct Runtime {
 
   Scheduler scheduler;
   Callbacks callbacks{scheduler.mutex};
+  /// System events have a thread of their own, as in release 6.4.
+  Callbacks events{scheduler.mutex};
   unsigned users = 0;
   /// In a child forked after hsa_init, which has no device and no threads.
   bool isInherited = false;

@@ -22,11 +22,14 @@ target_compile_options(gpusim-tests PRIVATE -O0)
 target_link_libraries(gpusim-tests PRIVATE gpusim-cuda GTest::gtest_main)
 if(EXISTS ${tools_bin}/ld.lld)
   target_sources(gpusim-tests PRIVATE
+    Cdna3Test.cpp
     GcnHarness.cpp
     GcnInstructionTest.cpp
     GcnRefusalTest.cpp
     GcnWeakMemoryTest.cpp
-    HsaTest.cpp)
+    GenericCodeTest.cpp
+    HsaTest.cpp
+    Rdna3Test.cpp)
   set_property(SOURCE GcnHarness.cpp PROPERTY
     COMPILE_DEFINITIONS LLVM_BIN="${tools_bin}")
   target_link_libraries(gpusim-tests PRIVATE gpusim-hsa)

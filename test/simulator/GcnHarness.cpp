@@ -26,7 +26,8 @@ void noteError(int status, HsaQueue *, void *signal) {
 void Gcn::start(Variables variables, Pool pool) {
   stop();
   variables.try_emplace("GPUSIM_DEVICES", "gfx90a");
-  processor = variables["GPUSIM_DEVICES"].substr(0, 6);
+  processor = variables["GPUSIM_DEVICES"];
+  processor = processor.substr(0, processor.find(','));
   configure(variables);
   ASSERT_EQ(hsa_init(), 0);
   cleanUps.emplace_back(hsa_shut_down);
@@ -84,35 +85,48 @@ HsaQueue *Gcn::createQueue() {
   return created;
 }
 
-std::string Gcn::assemble(const std::string &body, const std::string &rest) {
-  std::ofstream(scratchFile("k.s")) << R"(.text
+std::string Gcn::source(const std::string &body) const {
+  bool locatesScratch = processor == "gfx906" || processor == "gfx90a";
+  std::string text = R"(.text
 .globl test
 .p2align 8
 .type test,@function
-test:
+test:)";
+  text += locatesScratch ? R"(
   s_mov_b64 flat_scratch, s[6:7]
-  s_load_dwordx2 s[6:7], s[4:5], 0
+  s_load_dwordx2 s[6:7], s[4:5], 0)"
+                         : R"(
+  s_mov_b32 s8, s2
+  s_load_dwordx2 s[6:7], s[0:1], 0)";
+  text += R"(
   v_lshlrev_b32 v1, 2, v0
   s_waitcnt lgkmcnt(0)
-)" << body << R"(
+)" + body +
+          R"(
   global_store_dword v1, v2, s[6:7]
   s_endpgm
 .rodata
 .p2align 6
 .amdhsa_kernel test
-  .amdhsa_user_sgpr_private_segment_buffer 1
   .amdhsa_user_sgpr_kernarg_segment_ptr 1
-  .amdhsa_user_sgpr_flat_scratch_init 1
   .amdhsa_kernarg_size 8
   .amdhsa_next_free_vgpr 64
   .amdhsa_next_free_sgpr 24
-)" << (processor == "gfx90a" ? ".amdhsa_accum_offset 56\n" : "")
-                                    << ".end_amdhsa_kernel\n"
-                                    << rest << "\n";
+)";
+  text += locatesScratch ? ".amdhsa_user_sgpr_private_segment_buffer 1\n"
+                           ".amdhsa_user_sgpr_flat_scratch_init 1\n"
+                         : ".amdhsa_enable_private_segment 1\n";
+  if (processor == "gfx90a" || processor == "gfx942")
+    text += ".amdhsa_accum_offset 56\n";
+  return text + directives + "\n.end_amdhsa_kernel\n";
+}
+
+std::string Gcn::assemble(const std::string &body, const std::string &rest) {
+  std::ofstream(scratchFile("k.s")) << source(body) << rest << "\n";
   std::string command =
       "cd '" + scratchFile("") +
       "' && '" LLVM_BIN "/llvm-mc' -triple=amdgcn-amd-amdhsa -mcpu=" +
-      processor +
+      processor + " -mattr=+wavefrontsize" + std::to_string(lanes) +
       " -filetype=obj k.s -o k.o && '" LLVM_BIN "/ld.lld' -shared k.o -o k.so";
   // NOLINTNEXTLINE(bugprone-command-processor)
   EXPECT_EQ(std::system(command.c_str()), 0) << body;
@@ -208,7 +222,7 @@ void Gcn::expectRefusal(int expected, const std::vector<std::string> &parts,
 void Gcn::refuses(int expected, const std::vector<std::string> &parts,
                   const std::string &body, Pool pool) {
   SCOPED_TRACE(body);
-  start({}, pool);
+  start({{"GPUSIM_DEVICES", processor}}, pool);
   expectRefusal(expected, parts, {loadKernel(body)});
 }
 

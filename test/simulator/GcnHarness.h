@@ -18,6 +18,8 @@ int hsa_init();
 int hsa_shut_down();
 int hsa_iterate_agents(int (*)(Handle, void *), void *);
 int hsa_agent_get_info(Handle, int, void *);
+int hsa_agent_iterate_isas(Handle, int (*)(Handle, void *), void *);
+int hsa_isa_get_info_alt(Handle, int, void *);
 int hsa_amd_register_system_event_handler(int (*)(void *, void *), void *);
 int hsa_amd_agent_iterate_memory_pools(Handle, int (*)(Handle, void *), void *);
 int hsa_amd_memory_pool_allocate(Handle, size_t, uint32_t, void **);
@@ -107,6 +109,7 @@ protected:
 
   /// Starts again, with these variables. The first device runs the kernels.
   void start(Variables variables = {}, Pool pool = CoarseGrained);
+  void startOn(const char *device) { start({{"GPUSIM_DEVICES", device}}); }
   /// Memory that the GPU may use, for as long as the runtime lasts.
   void *allocate(Pool pool, size_t size);
   Handle createSignal(int64_t value);
@@ -138,9 +141,14 @@ protected:
   /// Expects the packet to fail so, and to print all of `parts`.
   void expectRefusal(int expected, const std::vector<std::string> &parts,
                      const Packet &packet);
-  /// The same for a body, in a fresh runtime.
+  /// The same for a body, in a fresh runtime with the same processor.
   void refuses(int expected, const std::vector<std::string> &parts,
                const std::string &body, Pool pool = CoarseGrained);
+
+  /// For the kernels that are assembled next. Only gfx1100 has a choice.
+  unsigned lanes = 64;
+  /// More lines for their descriptors.
+  std::string directives;
 
   Handle host = 0;
   Handle gpu = 0;
@@ -153,6 +161,7 @@ protected:
 
 private:
   void stop();
+  std::string source(const std::string &body) const;
   void publish(HsaQueue *target, const std::array<uint64_t, 8> &words);
 
   std::string processor;
