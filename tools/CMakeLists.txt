@@ -36,6 +36,7 @@ foreach(tool ptxas nvlink)
   configure_file(warpstack/cc/keep-ptx.sh
     ${PROJECT_BINARY_DIR}/libexec/warpstack-keep-ptx/bin/${tool} COPYONLY)
 endforeach()
+include(warpstack/cc/RocmLibraries.cmake)
 foreach(probe probe.c probe.cu)
   configure_file(probes/${probe} ${PROJECT_BINARY_DIR}/share/warpstack/probes/${probe}
     COPYONLY)

@@ -157,6 +157,10 @@ private:
                         "/../../../../*/lib/clang/*/amdgcn/bitcode");
     if (folder.empty())
       return;
+    // RocmLibraries.cmake has added later processors to them.
+    if (std::string ours = installedPath("lib/warpstack/rocm");
+        sys::fs::equivalent(ours + "/ocml.bc", folder + "/ocml.bc"))
+      folder = ours;
     flags.compile.push_back("--rocm-device-lib-path=" + folder);
     // Older libraries do not know the newest version of code objects.
     if (!sys::fs::exists(folder + "/oclc_abi_version_600.bc") &&
