@@ -5,11 +5,14 @@
 #include <sstream>
 #include <string>
 
-/// kernels.c, compiled for a device's vendor.
-inline std::string kernelsFor(const std::string &architecture) {
+inline std::string readImage(const std::string &name) {
   std::ostringstream bytes;
-  bytes << std::ifstream(architecture.starts_with("gfx") ? KERNELS_GCN
-                                                         : KERNELS_PTX)
-               .rdbuf();
+  bytes << std::ifstream(IMAGE_FOLDER "/" + name).rdbuf();
   return bytes.str();
+}
+
+/// kernels.c, compiled for a device.
+inline std::string kernelsFor(const std::string &architecture) {
+  return readImage(architecture.starts_with("gfx") ? architecture + ".hsaco"
+                                                   : "kernels.ptx");
 }

@@ -12,6 +12,16 @@ namespace {
 /// The widest value of the register that gives a wave its private segment.
 constexpr uint64_t MaxPrivateBytesPerWave = (8 << 20) - 1024;
 
+Status checkPrivateBytes(uint64_t bytes, uint32_t lanes) {
+  uint64_t most = MaxPrivateBytesPerWave / lanes;
+  if (bytes <= most)
+    return {};
+  return Failure{FailureKind::InvalidArgument,
+                 std::to_string(bytes) +
+                     " bytes a thread is more than this device's limit of " +
+                     std::to_string(most)};
+}
+
 /// An event is the last dispatch before it, if any was in flight.
 using Event = std::shared_ptr<Dispatch>;
 Event &eventOf(EventHandle event) { return *reinterpret_cast<Event *>(event); }
@@ -118,16 +128,6 @@ std::optional<Failure> HsaDevice::lastWords() {
   return inFlight->health() ? std::nullopt : modules.findLastWords();
 }
 
-Status HsaDevice::checkPrivateBytes(uint64_t bytes) const {
-  uint64_t most = MaxPrivateBytesPerWave / agent.properties.warpSize;
-  if (bytes <= most)
-    return {};
-  return Failure{FailureKind::InvalidArgument,
-                 std::to_string(bytes) +
-                     " bytes a thread is more than this device's limit of " +
-                     std::to_string(most)};
-}
-
 Status HsaDevice::setHardwareStackLimit(uint64_t bytes) {
   WARPSTACK_TRY(raiseHardwareStackLimit(bytes));
   chosenStackBytes = bytes;
@@ -135,7 +135,7 @@ Status HsaDevice::setHardwareStackLimit(uint64_t bytes) {
 }
 
 Status HsaDevice::raiseHardwareStackLimit(uint64_t bytes) {
-  WARPSTACK_TRY(checkPrivateBytes(bytes));
+  WARPSTACK_TRY(checkPrivateBytes(bytes, agent.properties.warpSize));
   stackBytes = bytes;
   return {};
 }
@@ -145,13 +145,13 @@ Result<uint32_t> HsaDevice::residentBlocks(FunctionHandle function,
                                            const Geometry &geometry) {
   Result<KernelCode> code = modules.codeOf(function, stackBytes);
   WARPSTACK_TRY(code);
-  uint32_t lanes = agent.properties.warpSize;
-  uint64_t waves = alignUp(geometry.threads(), lanes) / lanes;
-  uint64_t groupBytes = code->groupBytesFor(geometry);
-  uint64_t blocks =
-      std::min(agent.wavesPerComputeUnit / waves,
-               GroupBytesPerComputeUnit / std::max<uint64_t>(groupBytes, 1));
-  return std::max<uint32_t>(blocks, 1) * agent.properties.multiprocessors;
+  uint64_t waves = alignUp(geometry.threads(), code->lanes) / code->lanes;
+  uint64_t groupBytes = std::max<uint64_t>(code->groupBytesFor(geometry), 1);
+  uint64_t units = code->computeUnits;
+  uint64_t blocks = std::min(units * agent.wavesPerComputeUnit / waves,
+                             units * GroupBytesPerComputeUnit / groupBytes);
+  return std::max<uint32_t>(blocks, 1) *
+         (alignUp(agent.properties.multiprocessors, units) / units);
 }
 
 Status HsaDevice::launch(FunctionHandle function, const Geometry &geometry,
@@ -162,7 +162,7 @@ Status HsaDevice::launch(FunctionHandle function, const Geometry &geometry,
   Result<KernelCode> code = modules.codeOf(function, stackBytes);
   WARPSTACK_TRY(code);
   // A packet that the device refuses would kill the queue.
-  if (Status fits = checkPrivateBytes(code->privateBytes); !fits)
+  if (Status fits = checkPrivateBytes(code->privateBytes, code->lanes); !fits)
     return fits.error().within("its frame and hardware stack");
   if (code->groupBytesFor(geometry) > GroupBytesPerComputeUnit)
     return Failure{FailureKind::InvalidArgument,

@@ -93,7 +93,6 @@ private:
   Status waitForOwnStreams();
   Status copy(void *to, const void *from, uint64_t bytes);
   Status copyToDevice(DeviceAddress to, const void *from, uint64_t bytes);
-  Status checkPrivateBytes(uint64_t bytes) const;
 
   const DriverUse use;
   const Agent agent;

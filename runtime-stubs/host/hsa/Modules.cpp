@@ -15,6 +15,11 @@ constexpr int RoundToNearest = 2;
 /// The ELF header's ABI version is the code object's, less this.
 constexpr unsigned FirstCodeObjectVersion = 2;
 
+// Bits of a kernel's descriptor.
+constexpr uint32_t HasNarrowWaves = 1U << 10;
+constexpr uint32_t UsesDynamicStack = 1U << 11;
+constexpr uint32_t PairsComputeUnits = 1U << 29;
+
 bool hasSymbolTable(std::span<const std::byte> image,
                     const Elf64_Ehdr &header) {
   for (size_t index = 0; index < header.e_shnum; ++index) {
@@ -119,18 +124,16 @@ Status Modules::ask(
   return {};
 }
 
-/// From the kernel's descriptor, since before release 5.3 the HSA runtime says
-/// no of every kernel.
-Result<bool> Modules::readHasDynamicStack(uint64_t kernelObject) const {
-  constexpr uint64_t PropertiesOffset = 56;
-  constexpr uint16_t UsesDynamicStack = 1U << 11;
-  uint16_t properties = 0;
+Result<Modules::Descriptor>
+Modules::readDescriptor(uint64_t kernelObject) const {
+  constexpr uint64_t Offset = 48;
+  Descriptor descriptor = {};
   WARPSTACK_TRY(agent.hsa.check(
-      agent.hsa.copy(&properties,
-                     reinterpret_cast<void *>(kernelObject + PropertiesOffset),
-                     sizeof properties),
+      agent.hsa.copy(&descriptor,
+                     reinterpret_cast<void *>(kernelObject + Offset),
+                     sizeof descriptor),
       "hsa_memory_copy"));
-  return (properties & UsesDynamicStack) != 0;
+  return descriptor;
 }
 
 Result<FunctionHandle> Modules::findFunction(ModuleHandle module,
@@ -176,14 +179,17 @@ Result<KernelCode> Modules::codeOf(FunctionHandle function,
   if (known == functions.end())
     return Failure{FailureKind::NotFound, "it is not loaded on this device"};
   KernelCode code = known->second.code;
-  std::optional<bool> &isDynamic = known->second.hasDynamicStack;
-  if (!isDynamic) {
-    Result<bool> read = readHasDynamicStack(code.object);
+  std::optional<Descriptor> &descriptor = known->second.descriptor;
+  if (!descriptor) {
+    Result<Descriptor> read = readDescriptor(code.object);
     WARPSTACK_TRY(read);
-    isDynamic = *read;
+    descriptor = *read;
   }
-  if (*isDynamic)
+  // Before release 5.3 the HSA runtime says of no kernel that it has this.
+  if (descriptor->properties & UsesDynamicStack)
     code.privateBytes += stackBytes;
+  code.lanes = descriptor->properties & HasNarrowWaves ? 32 : 64;
+  code.computeUnits = descriptor->resources[0] & PairsComputeUnits ? 2 : 1;
   return code;
 }
 

@@ -41,11 +41,16 @@ private:
     Reader reader = {};
     Executable executable = {};
   };
+  /// The part of a kernel's descriptor that the HSA runtime does not tell.
+  struct Descriptor {
+    uint32_t resources[2];
+    uint32_t properties;
+  };
   struct Function {
     ModuleHandle module = nullptr;
     KernelCode code;
     /// Read at the first launch.
-    std::optional<bool> hasDynamicStack{};
+    std::optional<Descriptor> descriptor{};
   };
 
   Status prepare(Loaded &loaded) const;
@@ -55,7 +60,7 @@ private:
   ask(Symbol symbol,
       std::initializer_list<std::pair<SymbolInfo, void *>> questions) const;
 
-  Result<bool> readHasDynamicStack(uint64_t kernelObject) const;
+  Result<Descriptor> readDescriptor(uint64_t kernelObject) const;
   std::string readText(DeviceAddress address) const;
 
   const Agent &agent;

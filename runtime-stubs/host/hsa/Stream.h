@@ -8,9 +8,9 @@
 
 namespace warpstack::hsa {
 
-/// What a packet needs to know of a kernel.
 constexpr uint32_t GroupBytesPerComputeUnit = 64 * 1024;
 
+/// What a packet needs to know of a kernel.
 struct KernelCode {
   uint64_t object = 0;
   /// The whole kernarg segment, hidden arguments included.
@@ -21,6 +21,10 @@ struct KernelCode {
   /// count the static group memory with the launch's own.
   uint32_t groupBytes = 0;
   unsigned codeObjectVersion = 0;
+  /// From GFX10 on, a kernel chooses the size of its waves, and whether two
+  /// compute units share their room for its workgroups.
+  uint32_t lanes = 64;
+  uint32_t computeUnits = 1;
 
   /// A workgroup's whole group segment.
   uint64_t groupBytesFor(const Geometry &geometry) const {
