@@ -52,7 +52,8 @@ set(pass_sources
   workarounds/StaleAnnotations.cpp
   workarounds/StrayLocations.cpp
   workarounds/UnplacedVariables.cpp
-  workarounds/UnreadStructures.cpp)
+  workarounds/UnreadStructures.cpp
+  workarounds/WriteBacks.cpp)
 
 # The plugin gives the code the user's processor, so these are only the oldest
 # that have the builtins.

@@ -111,6 +111,7 @@ constexpr PassRow Passes[] = {
     WORKAROUND("unplaced-variables", Lower, Final, dropUnplacedVariables),
     WORKAROUND("calls-after-traps", Lower, Final, outlineTraps),
     WORKAROUND("narrow-divisions", Lower, Final, hideWidthsFromDivisions),
+    WORKAROUND("write-backs", Lower, Final, awaitWriteBacks),
     // These two each hold several workarounds.
     PASS("shape-loops", Lower, Final, shapeLoops),
     PASS("register-allocation", Lower, Device, steerRegisterAllocation),
