@@ -18,6 +18,7 @@ inline constexpr Workaround RuntimeTable[] = {
     {"host-streams", inGcc(12, 12), Both},
     {"staged-copies", inLlvm(19, 19), Amdgcn},
     {"unsignalled-copies", inLlvm(22, 22), Amdgcn},
+    {"generic-processors", inLlvm(19, 19), Amdgcn},
 };
 
 using OfRuntime = Named<RuntimeTable>;

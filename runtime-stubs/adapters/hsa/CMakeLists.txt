@@ -1,6 +1,7 @@
 add_shim(warpstack-hsa-shim hsa-runtime64
   Executables.cpp ProxyQueue.cpp Queues.cpp Shim.cpp ../workarounds/Ending.cpp
   ../workarounds/FailedCopies.cpp ../workarounds/MissingGpu.cpp
+  ../workarounds/GenericProcessors.cpp
   ../workarounds/StagedCopies.cpp ../workarounds/UnsignalledCopies.cpp)
 target_link_libraries(warpstack-hsa-shim PRIVATE Threads::Threads)
 target_link_options(warpstack-hsa-shim PRIVATE
