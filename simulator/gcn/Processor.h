@@ -15,6 +15,8 @@ struct Processor {
   /// The same for the generic processor whose code it runs too, if any.
   const char *genericName;
   unsigned genericMachine;
+  /// Its PCI device number. libomptarget tells an MI300X from an MI300A by it.
+  unsigned chip;
   Family family;
   unsigned wavesPerUnit;
 
@@ -49,9 +51,9 @@ struct Processor {
 };
 
 inline constexpr Processor processors[] = {
-    {"gfx906", 0x2f, "gfx9-generic", 0x51, Family::Gcn5, 40},
-    {"gfx90a", 0x3f, nullptr, 0, Family::Cdna2, 32},
-    {"gfx942", 0x4c, "gfx9-4-generic", 0x5f, Family::Cdna3, 32},
-    {"gfx1100", 0x41, "gfx11-generic", 0x54, Family::Rdna3, 32}};
+    {"gfx906", 0x2f, "gfx9-generic", 0x51, 0x66a1, Family::Gcn5, 40},
+    {"gfx90a", 0x3f, nullptr, 0, 0x740f, Family::Cdna2, 32},
+    {"gfx942", 0x4c, "gfx9-4-generic", 0x5f, 0x74a1, Family::Cdna3, 32},
+    {"gfx1100", 0x41, "gfx11-generic", 0x54, 0x744c, Family::Rdna3, 32}};
 
 } // namespace gpusim::gcn

@@ -102,7 +102,8 @@ void describe(const Agent &agent, int attribute, void *result) {
       {15, 0}, // Queues take many producers.
       {16, agent.ordinal},
       {17, !agent.isHost()}, // The device type.
-      {0xa001, 64},          // Cache line.
+      {0xa000, gpu ? gpu->processor.chip : 0},
+      {0xa001, 64}, // Cache line.
       {0xa002, gpu ? gpu->residency.multiprocessors() : 1},
       {0xa003, 1000}, // Clock rate, in MHz.
       {0xa004, agent.ordinal},

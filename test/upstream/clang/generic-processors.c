@@ -5,7 +5,7 @@
 // RUN: warpstack cc %clang -O2 -fopenmp --offload-arch=gfx942 \
 // RUN:   -I %S/../../Inputs %s -o %t
 // RUN: %passes-on-device --sim=gfx942 %t
-// FAULT: No images found compatible
+// FAULT: failure of target construct while offloading is mandatory
 
 #include "check.h"
 
