@@ -1,6 +1,7 @@
 // SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
 #include "runtime-stubs/host/package/Architecture.h"
 
+#include "entry-abi/AmdProcessors.h"
 #include "runtime-stubs/host/package/Container.h"
 
 #include <charconv>
@@ -44,14 +45,14 @@ std::optional<Rank> rankNvidia(std::string_view imageArch,
 }
 
 /// An image that leaves out a setting, as gfx90a does xnack+, runs with either.
+/// Code for a generic processor comes after any for the device's own.
 std::optional<Rank> rankAmd(std::string_view image, std::string_view device) {
-  auto processor = [](std::string_view arch) {
-    return arch.substr(0, arch.find(':'));
-  };
-  if (processor(image) != processor(device))
+  std::string_view wanted = image.substr(0, image.find(':'));
+  std::string_view own = device.substr(0, device.find(':'));
+  if (wanted.empty() || (wanted != own && wanted != abi::genericTargetOf(own)))
     return std::nullopt;
-  std::optional<Rank> rank = MachineCode;
-  forEachItem(image, ':', [&](std::string_view setting) {
+  std::optional<Rank> rank = wanted == own ? MachineCode : MachineCode / 2;
+  forEachItem(image.substr(wanted.size()), ':', [&](std::string_view setting) {
     if (rank && device.find(setting) != std::string_view::npos)
       ++*rank;
     else

@@ -66,6 +66,15 @@ TEST(Catalog, MatchesAmdProcessorsAndSettings) {
   EXPECT_THAT(choose(package, "gfx906"), HasSubstr("the device is gfx906"));
 }
 
+TEST(Catalog, TakesAGenericProcessorsCodeLast) {
+  std::string package = record(ImageKind::Object, "gfx9-generic:xnack-") +
+                        record(ImageKind::Object, "gfx900");
+  EXPECT_EQ(choose(package, "gfx900:xnack-"), "gfx900");
+  EXPECT_EQ(choose(package, "gfx906:sramecc+:xnack-"), "gfx9-generic:xnack-");
+  for (const char *device : {"gfx906:xnack+", "gfx90a:xnack-"})
+    EXPECT_THAT(choose(package, device), HasSubstr("the device is gfx90"));
+}
+
 TEST(Catalog, RanksAFatbinByItsBestMember) {
   std::string package =
       ptx("sm_86") + record(ImageKind::Fatbin, "sm_70",
