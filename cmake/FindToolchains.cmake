@@ -5,6 +5,7 @@
 #     GCC_<N>_HEADERS           its headers for plugins
 #     GCC_<N>_TARGETS           nvptx, amdgcn or both
 #     GCC_<N>_<target>          that offload compiler's own driver
+#     GCC_<N>_AMD_PROCESSORS    those that it has libraries for, its default first
 #     GCC_<N>_OUTPUT            the folder of our files for it
 #   WARPSTACK_LLVM_RELEASES   those that get a plugin, and for each N:
 #     LLVM_<N>_BIN, _LIB        its programs and libraries
@@ -130,6 +131,22 @@ set(WARPSTACK_LLVM_RELEASES ${clang_releases})
 # The oldest, since later releases can read its bitcode.
 list(PREPEND llvm_libraries ${clang_releases})
 list(GET llvm_libraries 0 WARPSTACK_TOOLS_LLVM)
+
+function(find_amd_processors result driver)
+  ask(start ${driver} -print-file-name=crt0.o)
+  ask(header ${LLVM_${WARPSTACK_TOOLS_LLVM}_BIN}/llvm-readelf -h ${start})
+  string(REGEX MATCH "gfx[-0-9a-z]+" processors "${header}")
+  string(REPLACE gfx803 fiji processors "${processors}")
+  get_filename_component(folder ${start} DIRECTORY)
+  file(GLOB others RELATIVE ${folder} ${folder}/*/libgomp.a)
+  list(TRANSFORM others REPLACE /libgomp.a "")
+  set(${result} ${processors} ${others} PARENT_SCOPE)
+endfunction()
+foreach(release ${gcc_releases})
+  if(amdgcn IN_LIST GCC_${release}_TARGETS)
+    find_amd_processors(GCC_${release}_AMD_PROCESSORS ${GCC_${release}_amdgcn})
+  endif()
+endforeach()
 
 # For the scripts, the benchmarks and the demo: the oldest of each, the newest
 # Clang and the newest GCC for AMD, under one set of names.

@@ -10,7 +10,7 @@ namespace warpstack::workarounds {
 inline constexpr Workaround RuntimeTable[] = {
     // In runtime-stubs/adapters/workarounds.
     {"default-device", inGcc(13, 16), Both},
-    {"unloaded-controls", inGcc(13, 16), Nvptx},
+    {"unloaded-controls", inGcc(13, 16), Both},
     {"several-images", inGcc(12, 16), Amdgcn},
     {"failed-copies", inGcc(12, 16), Amdgcn},
     {"locked-exit", inGcc(12, 16), Both},

@@ -24,6 +24,9 @@ struct Convention {
   std::string keepWave;
   /// Puts the stack that GCC alone gives in s[24:25], and its size in s26.
   std::string findStockStack;
+  /// Go before and after an entry's call, to keep what GCC's prologue has left
+  /// in registers that the call changes.
+  const char *save, *restore;
   /// How a user makes that stack larger.
   const char *remedy;
   /// Whether the compiler can choose the size of that stack.

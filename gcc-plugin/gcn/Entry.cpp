@@ -18,11 +18,13 @@ std::string writeEntry(const Target &target, Function &kernel,
   allowCalls(kernel);
   std::string text =
       fill(R"(
-	s_mov_b32 s28, <reserved>
+<save>	s_mov_b32 s28, <reserved>
 <call>	s_mov_b64 s[14:15], s[24:25]
 	s_mov_b64 s[16:17], s[24:25]
-)",
+<restore>)",
            {{"reserved", reservedBytes},
+            {"save", target.convention.save},
+            {"restore", target.convention.restore},
             {"call", call(fromLaunch ? EnterLaunchSymbol : EnterStockSymbol)}});
   if (kernel.frameBytes == 0)
     return text;

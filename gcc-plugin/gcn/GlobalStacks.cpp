@@ -24,6 +24,14 @@ constexpr char GiveResult[] = R"(	v_writelane_b32 v8, s24, 0
 
 constexpr char FindWave[] = "\ts_mov_b64 s[24:25], s[8:9]\n";
 
+/// The body may use the prologue's values, such as its copy of the thread.
+constexpr char Save[] = R"(	s_mov_b64 s[36:37], s[24:25]
+	s_mov_b64 s[38:39], s[26:27]
+)";
+constexpr char Restore[] = R"(	s_mov_b64 s[24:25], s[36:37]
+	s_mov_b64 s[26:27], s[38:39]
+)";
+
 /// Moves the prologue to the header, and takes the frame off the stack pointer.
 bool passPrologue(Function &kernel) {
   bool hasLow = false, hasHigh = false;
@@ -96,6 +104,8 @@ Convention globalStackConvention() {
 	s_waitcnt lgkmcnt(0)
 )",
                                  {{"offset", StackBytesOffset}}),
+          .save = Save,
+          .restore = Restore,
           .remedy = "For an untagged kernel, set GCN_STACK_SIZE to more bytes. "
                     "A constructor or destructor has 1 MiB.",
           .sizesStockStack = false,

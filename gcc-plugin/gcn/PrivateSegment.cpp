@@ -90,6 +90,8 @@ Convention privateSegmentConvention() {
           .findWave = readPrivateBytes() + AddWaveOffset + AddPrivateBytes,
           .keepWave = readPrivateBytes() + KeepWave,
           .findStockStack = readPrivateBytes() + AddWaveOffset,
+          .save = "",
+          .restore = "",
           .remedy = "Its stack is the private segment. For an OpenACC or "
                     "untagged kernel, link with a larger "
                     "-foffload-options=amdgcn-amdhsa=-mstack-size=BYTES.",

@@ -9,6 +9,7 @@ target_link_options(warpstack-hsa-shim PRIVATE
 
 add_library(warpstack-gomp-gcn-adapter SHARED
   ../libgomp/Forward.cpp ../libgomp/OlderAmdImages.cpp
+  ../workarounds/AmdControls.cpp ../workarounds/ControlsImage.cpp
   ../workarounds/SeveralImages.cpp)
 target_link_libraries(warpstack-gomp-gcn-adapter PRIVATE
   warpstack-abi ${CMAKE_DL_LIBS})

@@ -57,6 +57,20 @@ public:
     return known == byDoorbell.end() ? nullptr : known->second;
   }
 
+  bool isBusy() {
+    std::shared_lock lock(mutex);
+    return std::ranges::any_of(byDoorbell, [](const auto &entry) {
+      if (entry.second->isInherited())
+        return false;
+      Dispatches &dispatches = entry.second->device().dispatches();
+      std::shared_ptr<Dispatch> latest = dispatches.latest(*entry.second);
+      if (!latest)
+        return false;
+      Result<bool> hasEnded = dispatches.hasEnded(*latest);
+      return !hasEnded || !*hasEnded;
+    });
+  }
+
   void signalIsReclaimed(Signal signal) {
     std::shared_lock lock(mutex);
     for (const auto &[doorbell, queue] : byDoorbell)
@@ -83,6 +97,9 @@ void store(Signal signal, int64_t value) {
 
 #pragma GCC visibility push(default)
 extern "C" {
+
+/// Whether a kernel of ours is running, or has stopped without ending.
+bool warpstackIsBusy() { return Queues::get().isBusy(); }
 
 Code hsa_queue_create(AgentHandle agent, uint32_t size, uint32_t type,
                       QueueErrorCallback onError, void *data,

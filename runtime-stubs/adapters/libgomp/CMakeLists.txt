@@ -7,6 +7,7 @@ add_library(warpstack-gomp-adapter SHARED
   ReverseOffload.cpp
   StockPlugin.cpp
   Teams.cpp
+  ../workarounds/ControlsImage.cpp
   ../workarounds/Ending.cpp
   ../workarounds/UnloadedControls.cpp)
 # libgomp comes first, so that its constructor runs after the others'.

@@ -1,5 +1,6 @@
 // SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
 // Shows the adapter each image that a program registers with libgomp.
+#include "runtime-stubs/adapters/libgomp/Interface.h"
 #include "runtime-stubs/adapters/libgomp/Libgomp.h"
 #include "runtime-stubs/adapters/libgomp/Loader.h"
 
@@ -16,6 +17,8 @@ GOMP_offload_register_ver(unsigned version, const void *hostTable, int vendor,
     reinterpret_cast<Register>(note)(version, hostTable, vendor, image);
   Register stock = WARPSTACK_LIBGOMP(GOMP_offload_register_ver);
   stock(version, hostTable, vendor, image);
+  if (vendor == warpstack::gomp::AmdVendor)
+    adapter = dlopen("libgomp-plugin-gcn.so.1", RTLD_LAZY | RTLD_NOLOAD);
   if (void *keep = adapter ? dlsym(adapter, "warpstackKeepControls") : nullptr)
     reinterpret_cast<void (*)(Register, unsigned, int, const void *)>(keep)(
         stock, version, vendor, image);

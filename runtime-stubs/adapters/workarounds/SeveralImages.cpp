@@ -8,8 +8,10 @@
 //
 // This library does not link libgomp, whose constructor would then run as it is
 // loaded, before the adapter for nvptx is there.
+#include "entry-abi/workarounds/Runtime.h"
 #include "runtime-stubs/adapters/libgomp/Forward.h"
 #include "runtime-stubs/adapters/libgomp/OlderAmdImages.h"
+#include "runtime-stubs/adapters/workarounds/AmdControls.h"
 
 #include <cerrno>
 #include <cstdint>
@@ -29,9 +31,8 @@ namespace {
 
 constexpr char PluginName[] = "libgomp-plugin-gcn.so.1";
 
-/// From libgomp-plugin.h and gomp-constants.h.
+/// From libgomp-plugin.h.
 constexpr unsigned Capabilities = 0xc;
-constexpr int AmdVendor = 8;
 
 /// Beside libgomp, or else where libgomp's own dlopen would have found it.
 std::string findStockPlugin() {
@@ -96,10 +97,6 @@ void *loadCopy() {
   return nullptr;
 }
 
-struct AddressRange {
-  const void *start, *end;
-};
-
 struct Holder {
   void *plugin;
   /// Null while it is free.
@@ -118,7 +115,7 @@ struct State {
   /// For each device, the copies that have opened it, in the order of
   /// `plugins`.
   std::map<int, std::vector<Holder>> holders;
-  std::map<const void *, void *> pluginOfKernel;
+  std::map<uintptr_t, Holder> holderOfKernel;
 };
 
 /// Null after an error. `isNew` says that it has yet to open the device.
@@ -151,9 +148,22 @@ void *releaseHolder(int device, const void *image) {
   return stockPlugin();
 }
 
-void *pluginOf(const void *kernel) {
+Holder holderOf(const void *kernel) {
   std::lock_guard lock(State::get().mutex);
-  return State::get().pluginOfKernel.at(kernel);
+  return State::get().holderOfKernel.at(reinterpret_cast<uintptr_t>(kernel));
+}
+
+void *pluginOf(const void *kernel) { return holderOf(kernel).plugin; }
+
+/// A later plugin would free a running kernel's memory, fail at its lock, and
+/// so lose the status of a process that is ending.
+bool mustStayOpen() {
+  if (libgompVersion() == 1 ||
+      !warpstack::workarounds::isOnInRuntime("locked-exit"))
+    return false;
+  void *shim = dlopen(std::getenv("HSA_RUNTIME_LIB"), RTLD_LAZY | RTLD_NOLOAD);
+  auto *isBusy = reinterpret_cast<bool (*)()>(dlsym(shim, "warpstackIsBusy"));
+  return isBusy && isBusy();
 }
 
 } // namespace
@@ -182,6 +192,9 @@ bool GOMP_OFFLOAD_init_device(int device) {
 }
 
 bool GOMP_OFFLOAD_fini_device(int device) {
+  if (mustStayOpen())
+    return true;
+  AmdControls::of(device).forgetAll();
   std::unique_lock lock(State::get().mutex);
   std::vector<Holder> holders = std::move(State::get().holders[device]);
   lock.unlock();
@@ -194,23 +207,33 @@ bool GOMP_OFFLOAD_fini_device(int device) {
 int GOMP_OFFLOAD_load_image(int device, unsigned version, const void *image,
                             AddressRange **ranges, uint64_t **reverseFunctions,
                             uint64_t *indirectFunctions) {
+  if (isControlsImage(image))
+    return AmdControls::of(device).load(*ranges);
   bool isNew = false;
   void *plugin = reserveHolder(device, image, isNew);
   if (!plugin || (isNew && !WARPSTACK_IN(plugin, init_device)(device)))
     return -1;
   AmdImage given = convertAmdImage({version, image});
-  int count = WARPSTACK_IN(plugin, load_image)(device, given.version, given.descriptor, ranges, reverseFunctions, indirectFunctions);
+  int count = WARPSTACK_IN(plugin, load_image)(
+      device, given.version, given.descriptor, ranges, reverseFunctions,
+      indirectFunctions);
+  if (count > 0 && libgompVersion() >= VersionWithControls)
+    AmdControls::of(device).adopt(image, (*ranges)[count - 1]);
   std::lock_guard lock(State::get().mutex);
   // The variables that follow the kernels do no harm here.
   for (int index = 0; index < count; ++index)
-    State::get().pluginOfKernel[(*ranges)[index].start] = plugin;
+    State::get().holderOfKernel[(*ranges)[index].start] = {plugin, image};
   return count;
 }
 
 bool GOMP_OFFLOAD_unload_image(int device, unsigned version,
                                const void *image) {
+  if (isControlsImage(image))
+    return true;
+  AmdControls::of(device).forget(image);
   AmdImage given = convertAmdImage({version, image});
-  return WARPSTACK_IN(releaseHolder(device, image), unload_image)(device, given.version, given.descriptor);
+  return WARPSTACK_IN(releaseHolder(device, image),
+                      unload_image)(device, given.version, given.descriptor);
 }
 
 bool GOMP_OFFLOAD_can_run(void *kernel) {
@@ -219,11 +242,13 @@ bool GOMP_OFFLOAD_can_run(void *kernel) {
 
 void GOMP_OFFLOAD_run(int device, void *kernel, void *arguments,
                       void **requests) {
+  AmdControls::of(device).beforeLaunch(holderOf(kernel).image);
   WARPSTACK_IN(pluginOf(kernel), run)(device, kernel, arguments, requests);
 }
 
 void GOMP_OFFLOAD_async_run(int device, void *kernel, void *arguments,
                             void **requests, void *task) {
+  AmdControls::of(device).beforeLaunch(holderOf(kernel).image);
   WARPSTACK_IN(pluginOf(kernel), async_run)
   (device, kernel, arguments, requests, task);
 }
@@ -250,11 +275,4 @@ void GOMP_OFFLOAD_openacc_async_exec(void *kernel, size_t count, void **host,
 #pragma GCC visibility pop
 
 WARPSTACK_FORWARD(void *, alloc, (int device, size_t bytes), (device, bytes))
-WARPSTACK_FORWARD(bool, host2dev,
-                  (int device, void *to, const void *from, size_t bytes),
-                  (device, to, from, bytes))
-WARPSTACK_FORWARD(bool, dev2host,
-                  (int device, void *to, const void *from, size_t bytes),
-                  (device, to, from, bytes))
-
 WARPSTACK_FORWARD(bool, free, (int device, void *memory), (device, memory))

@@ -1,26 +1,12 @@
 // SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
-// libgomp maps each image's record of control variables as it does a variable.
-// When it unloads the image it frees that mapping, and leaves it in the
-// device's tree. So `dlclose` and `acc_shutdown` corrupt the host's heap.
-//
-// It never frees the mappings of an image that has no kernel and no variable.
-// So the adapter registers one such image, whose record is on the host, and
-// shows libgomp no other. It keeps the real images' records in step with that
-// one.
+// Keeps the records of nvptx images in step; see ControlsImage.h.
 #pragma once
 
-#include "runtime-stubs/adapters/libgomp/Interface.h"
+#include "runtime-stubs/adapters/workarounds/ControlsImage.h"
 
-#include <array>
 #include <mutex>
 
 namespace warpstack::gomp {
-
-/// The device's number, the default device, and the two limits on teams.
-using ControlValues = std::array<int, 4>;
-
-/// Whether it is the image that stands for all in this.
-bool isControlsImage(const void *descriptor);
 
 /// An image's own record.
 struct ImageControls {
@@ -31,10 +17,8 @@ struct ImageControls {
 };
 
 /// Safe to use from many threads.
-class DeviceControls {
+class DeviceControls : public HostControls {
 public:
-  /// load_image, for the image that stands for all.
-  int load(AddressRange *&ranges);
   /// Takes an image's record out of what load_image yields, if that is on.
   ImageControls adopt(AddressRange &range, std::string_view ptx);
 
@@ -46,8 +30,6 @@ public:
 
 private:
   std::mutex mutex;
-  ControlValues values = {};
-  bool isMapped = false;
 };
 
 } // namespace warpstack::gomp

@@ -81,15 +81,6 @@ function(add_nvptx_archives)
   add_custom_target(warpstack-gcc-${release}-nvptx ALL DEPENDS ${archives})
 endfunction()
 
-# Sets `default` to the processor of the libraries that need no -march.
-function(find_default_processor)
-  ask(start ${GCC_${release}_amdgcn} -print-file-name=crt0.o)
-  ask(header ${LLVM_${WARPSTACK_TOOLS_LLVM}_BIN}/llvm-readelf -h ${start})
-  string(REGEX MATCH "gfx[-0-9a-z]+" name "${header}")
-  string(REPLACE gfx803 fiji name "${name}")
-  set(default ${name} PARENT_SCOPE)
-endfunction()
-
 function(add_amdgcn_archives)
   # Vector registers would make every frame a few KiB larger.
   compile_to_gimple(amdgcn-amdhsa SOURCES ${common_sources} AmdgcnTrees.cpp
@@ -97,26 +88,18 @@ function(add_amdgcn_archives)
     amdgcn/SystemCalls.cpp amdgcn/Teams.cpp
     FLAGS -DWARPSTACK_GCC_AMDGCN -fPIC -fno-tree-vectorize)
   ask(archiver ${GCC_${release}_amdgcn} -print-prog-name=ar)
-  find_default_processor()
-  ask(variants ${GCC_${release}_amdgcn} -print-multi-lib)
-  string(REGEX MATCHALL "march=[-0-9a-z]+" variants "${variants}")
-  list(TRANSFORM variants REPLACE "^march=" "")
+  list(GET GCC_${release}_AMD_PROCESSORS 0 default)
   file(CONFIGURE OUTPUT ${GCC_${release}_OUTPUT}/amdgcn-amdhsa/default-processor
     CONTENT "${default}\n")
 
-  # An object suits one processor. Take each for which GCC has its libraries.
+  # An object suits one processor.
   set(archives)
-  foreach(processor ${default} ${variants})
-    ask(start ${GCC_${release}_amdgcn} -march=${processor}
-      -print-file-name=crt0.o)
-    get_filename_component(libraries ${start} DIRECTORY)
-    if(EXISTS ${libraries}/libgomp.a)
-      build_archive(amdgcn-amdhsa/${processor} device
-        COMPILE ${GCC_${release}_amdgcn} -march=${processor} -fPIC
-          -fno-tree-vectorize
-        ARCHIVE ${archiver} rcsD)
-      list(APPEND archives ${archive})
-    endif()
+  foreach(processor ${GCC_${release}_AMD_PROCESSORS})
+    build_archive(amdgcn-amdhsa/${processor} device
+      COMPILE ${GCC_${release}_amdgcn} -march=${processor} -fPIC
+        -fno-tree-vectorize
+      ARCHIVE ${archiver} rcsD)
+    list(APPEND archives ${archive})
   endforeach()
   add_custom_target(warpstack-gcc-${release}-amdgcn ALL DEPENDS ${archives})
 endfunction()

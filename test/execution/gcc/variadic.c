@@ -7,7 +7,8 @@
 // RUN: %stock-cc -O2 %s -o %t.alone %with-plugin \
 // RUN:   %if nvptx %{ %with-archive %} \
 // RUN:   -foffload-options=-fplugin-arg-warpstack-abi=1
-// RUN: %passes-on-device %t.alone && not grep -a gpu_vsnprintf %t.alone
+// RUN: env GCN_STACK_SIZE=131072 %passes-on-device %t.alone
+// RUN: not grep -a gpu_vsnprintf %t.alone
 
 #include "check.h"
 

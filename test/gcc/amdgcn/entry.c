@@ -18,6 +18,8 @@
 // CHECK:        {{^}}main._omp_fn.0:
 // PRIVATE:      ; outgoing args size
 // GLOBAL:       s_addc_u32 s17, s15, 0
+// GLOBAL-NEXT:  s_mov_b64 s[36:37], s[24:25]
+// GLOBAL-NEXT:  s_mov_b64 s[38:39], s[26:27]
 // CHECK-NEXT:   s_mov_b32 s28, [[#RESERVED:]]
 // CHECK-NEXT:   s_getpc_b64
 // CHECK-NEXT:   __warpstack_enter@rel32@lo
@@ -25,6 +27,8 @@
 // CHECK-NEXT:   s_swappc_b64
 // CHECK-NEXT:   s_mov_b64 s[14:15], s[24:25]
 // CHECK-NEXT:   s_mov_b64 s[16:17], s[24:25]
+// GLOBAL-NEXT:  s_mov_b64 s[24:25], s[36:37]
+// GLOBAL-NEXT:  s_mov_b64 s[26:27], s[38:39]
 // CHECK-NEXT:   s_sub_u32 s22, s11, s16
 // CHECK-NEXT:   s_cmp_lt_i32 s22, 4096
 // CHECK-NEXT:   s_cbranch_scc1

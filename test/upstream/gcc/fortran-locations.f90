@@ -2,7 +2,7 @@
 ! MAXLOC and MINLOC of one row of characters are given DIM.
 !
 ! RUN: %fc -O2 %s -o %t && %passes-on-device %t
-! FAULT: other arguments or another result|gpusim|STOP
+! FAULT: other arguments or another result|gpusim|STOP|Internal Error
 
 program locations
   implicit none

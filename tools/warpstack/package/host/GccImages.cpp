@@ -4,6 +4,9 @@
 //
 //   nvptx: {{text, size}[] *, count, variables *, count, kernels *, count}
 //   gcn:   {{size, bytes} *, count, kernels *, variable count}
+//
+// If a code object has a table of indirect functions, their count comes before
+// that of the variables.
 #include "tools/warpstack/package/host/HostFile.h"
 #include "tools/warpstack/package/host/HostTables.h"
 
@@ -73,7 +76,9 @@ std::optional<Descriptor> matchGcn(const HostFile &file, uint64_t address) {
   // libgomp runs these itself.
   llvm::erase(kernels, "_init_array");
   llvm::erase(kernels, "_fini_array");
-  return Descriptor{{bytes}, {"", kernels, file.numberAt(address + 24, 4)}};
+  uint64_t variables = bytes.contains(".offload_ind_func_table") ? 28 : 24;
+  return Descriptor{{bytes},
+                    {"", kernels, file.numberAt(address + variables, 4)}};
 }
 
 /// The address and length of a host table. A linker script may merge its
