@@ -4,6 +4,7 @@
 #include "passes/support/Signatures.h"
 #include "passes/support/Trace.h"
 #include "passes/workarounds/Passes.h"
+#include "passes/workarounds/Processor.h"
 
 #include "llvm/IR/InstIterator.h"
 #include "llvm/IR/IntrinsicInst.h"
@@ -39,12 +40,11 @@ Function *defineTrap(Function &model) {
 } // namespace
 
 void outlineTraps(Module &module) {
+  if (!processorOf(module).starts_with("gfx11"))
+    return;
   Function *trap = nullptr;
   for (Function &function : module) {
-    if (!function.getFnAttribute("target-cpu")
-             .getValueAsString()
-             .starts_with("gfx11") ||
-        function.size() < 2)
+    if (function.size() < 2)
       continue;
     for (Instruction &instruction :
          make_early_inc_range(instructions(function))) {

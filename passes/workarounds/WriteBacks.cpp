@@ -8,6 +8,7 @@
 //                                        store(flag, 1, relaxed);
 #include "passes/support/Trace.h"
 #include "passes/workarounds/Passes.h"
+#include "passes/workarounds/Processor.h"
 
 #include "llvm/IR/InstIterator.h"
 #include "llvm/IR/IntrinsicsAMDGPU.h"
@@ -23,16 +24,15 @@ namespace warpstack {
 namespace {
 
 /// The scopes at which a release writes back. The system's has no name.
-SmallVector<SyncScope::ID> writingScopes(const Function &function) {
-  StringRef processor =
-      function.getFnAttribute("target-cpu").getValueAsString();
+SmallVector<SyncScope::ID> writingScopes(const Module &module) {
+  StringRef processor = processorOf(module);
   bool hasSeveralCaches = processor.starts_with("gfx94") ||
                           processor.starts_with("gfx95") ||
                           processor == "gfx9-4-generic";
   SmallVector<SyncScope::ID> scopes;
   auto add = [&](std::initializer_list<StringRef> names) {
     for (StringRef name : names)
-      scopes.push_back(function.getContext().getOrInsertSyncScopeID(name));
+      scopes.push_back(module.getContext().getOrInsertSyncScopeID(name));
   };
   if (hasSeveralCaches || processor == "gfx90a")
     add({"", "one-as"});
@@ -83,8 +83,8 @@ bool isAwaited(const Instruction &release) {
 } // namespace
 
 void awaitWriteBacks(Module &module) {
+  SmallVector<SyncScope::ID> scopes = writingScopes(module);
   for (Function &function : module) {
-    SmallVector<SyncScope::ID> scopes = writingScopes(function);
     for (Instruction &instruction :
          make_early_inc_range(instructions(function))) {
       if (!isReleaseOrStronger(orderingOf(instruction)) ||

@@ -14,7 +14,8 @@ import corpus
 BATCH = 10
 TARGET_FLAGS = {
     "sm_80": "--target=nvptx64-nvidia-cuda -march=sm_80 -S",
-    "gfx90a": "--target=amdgcn-amd-amdhsa -mcpu=gfx90a",
+    **{processor: f"--target=amdgcn-amd-amdhsa -mcpu={processor}"
+       for processor in ("gfx90a", "gfx942", "gfx1100")},
 }
 
 
