@@ -173,6 +173,7 @@ config.environment["SANITIZER_LIBRARY"] = preload = params["preload"]
 substitute("run", f"timeout --signal=KILL 300 env LD_PRELOAD={preload}",
            f"warpstack run --sim={arch}")
 config.environment["SIMULATED_ARCH"] = arch
+config.available_features.add(arch)
 
 # NVIDIA's tools judge the PTX that a test ran. A cubin has met them already.
 substitute("assemble-saved", f"python3 {helpers}/assemble_saved.py {cuda}",

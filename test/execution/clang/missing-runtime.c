@@ -1,6 +1,8 @@
 // A program without the runtime fails to link. If the link is forced, the entry
 // refuses to run, though the driver does not notice the missing arguments.
 //
+// Without the runtime, this libomptarget cannot use such a GPU at all.
+// UNSUPPORTED: has-generic-processors && !gfx90a
 // RUN: %cc -O2 -c %s -o %t.o
 // DEFINE: %{link} = %clang -O2 -fopenmp %offload %t.o -o %t $(warpstack flags \
 // DEFINE:   %clang -O2 -fopenmp %offload | sed 's/ -lwarpstack-omptarget//')
