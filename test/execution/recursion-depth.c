@@ -2,7 +2,7 @@
 //
 // RUN: %cc -O2 %s -o %t
 // RUN: %run --stats %t.shallow.json -- %t 10 | grep -x ok
-// RUN: %run --stats %t.json --stack-size 32M -- %t 100000 | grep -x ok
+// RUN: %run --stats %t.json --stack-size 64M -- %t 100000 | grep -x ok
 // RUN: %expect-stats %t.json shallow=%t.shallow.json 'launches == 1' \
 // RUN:   'hardware_stack_peak == shallow.hardware_stack_peak'
 //

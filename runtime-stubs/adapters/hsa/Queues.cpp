@@ -60,14 +60,8 @@ public:
   bool isBusy() {
     std::shared_lock lock(mutex);
     return std::ranges::any_of(byDoorbell, [](const auto &entry) {
-      if (entry.second->isInherited())
-        return false;
-      Dispatches &dispatches = entry.second->device().dispatches();
-      std::shared_ptr<Dispatch> latest = dispatches.latest(*entry.second);
-      if (!latest)
-        return false;
-      Result<bool> hasEnded = dispatches.hasEnded(*latest);
-      return !hasEnded || !*hasEnded;
+      return !entry.second->isInherited() &&
+             entry.second->device().dispatches().isAnyUnfinished();
     });
   }
 
@@ -98,8 +92,15 @@ void store(Signal signal, int64_t value) {
 #pragma GCC visibility push(default)
 extern "C" {
 
-/// Whether a kernel of ours is running, or has stopped without ending.
-bool warpstackIsBusy() { return Queues::get().isBusy(); }
+/// If a kernel of ours is running, or has stopped without ending, saves what
+/// it has written, as after a trap.
+bool warpstackAbandonIfBusy() {
+  if (!Queues::get().isBusy())
+    return false;
+  std::lock_guard saving(savingMutex());
+  Registry::get().printFaults();
+  return true;
+}
 
 Code hsa_queue_create(AgentHandle agent, uint32_t size, uint32_t type,
                       QueueErrorCallback onError, void *data,

@@ -157,13 +157,14 @@ void *pluginOf(const void *kernel) { return holderOf(kernel).plugin; }
 
 /// A later plugin would free a running kernel's memory, fail at its lock, and
 /// so lose the status of a process that is ending.
-bool mustStayOpen() {
+bool abandonsDevices() {
   if (libgompVersion() == 1 ||
       !warpstack::workarounds::isOnInRuntime("locked-exit"))
     return false;
   void *shim = dlopen(std::getenv("HSA_RUNTIME_LIB"), RTLD_LAZY | RTLD_NOLOAD);
-  auto *isBusy = reinterpret_cast<bool (*)()>(dlsym(shim, "warpstackIsBusy"));
-  return isBusy && isBusy();
+  auto *abandon =
+      reinterpret_cast<bool (*)()>(dlsym(shim, "warpstackAbandonIfBusy"));
+  return abandon && abandon();
 }
 
 } // namespace
@@ -192,7 +193,7 @@ bool GOMP_OFFLOAD_init_device(int device) {
 }
 
 bool GOMP_OFFLOAD_fini_device(int device) {
-  if (mustStayOpen())
+  if (abandonsDevices())
     return true;
   AmdControls::of(device).forgetAll();
   std::unique_lock lock(State::get().mutex);

@@ -128,6 +128,14 @@ Result<bool> Dispatches::hasEnded(Dispatch &dispatch) {
   return dispatch.state == Dispatch::Ended;
 }
 
+bool Dispatches::isAnyUnfinished() {
+  Lock lock(mutex);
+  return !status || std::ranges::any_of(inFlight, [&](const auto &dispatch) {
+    return dispatch->state != Dispatch::Ended &&
+           agent.hsa.signalLoad(dispatch->signal()) >= 1;
+  });
+}
+
 Status Dispatches::wait(Dispatch &dispatch) {
   Lock lock(mutex);
   while (status && dispatch.state != Dispatch::Ended) {

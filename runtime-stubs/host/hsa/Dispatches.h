@@ -60,6 +60,8 @@ public:
   /// Null if all of the stream's have ended.
   std::shared_ptr<Dispatch> latest(const Stream &stream);
   Result<bool> hasEnded(Dispatch &dispatch);
+  /// Whether the device has yet to end one, as it never does after a trap.
+  bool isAnyUnfinished();
   Status wait(Dispatch &dispatch);
   /// Null stands for every stream.
   Status waitForStream(const Stream *stream);

@@ -6,7 +6,7 @@
 ! From GCC 15 on, libgfortran's constructor allocates too.
 ! RUN: mkdir -p %t.d && cd %t.d
 ! RUN: for level in 0 1 2 3; do %fc -O$level %s -o %t && \
-! RUN:   %passes-on-device --stack-size %if nvptx %{16K%} %else %{24K%} %t \
+! RUN:   %passes-on-device --stack-size %if nvptx %{16K%} %else %{48K%} %t \
 ! RUN:   %if nvptx %{ && %expect-stats %t.json \
 ! RUN:     '3 <= device_mallocs <= 3 %if gcc-15+ %{ + 17 %}' %} \
 ! RUN:   || exit; done

@@ -4,11 +4,12 @@
 //
 // REQUIRES: gcc-14+
 // RUN: %cc -O2 -DBYTES=4000 %s -o %t && %passes-on-device %t
-// RUN: env GOMP_NVPTX_LOWLAT_POOL=1000 GOMP_GCN_LOWLAT_POOL=1000 not %run -- %t
-// RUN: %cc -O2 -DBYTES=20000 %s -o %t
-// RUN: env GOMP_GCN_LOWLAT_POOL=8192 not %run -- %t
-// RUN: env GOMP_NVPTX_LOWLAT_POOL=32768 GOMP_GCN_LOWLAT_POOL=32768 \
-// RUN:   %passes-on-device %t
+// RUN: %cc -O2 -DBYTES=20000 %s -o %t.large
+//
+// libgomp's setting for AMD gives constructors less than their kernel declares.
+// RUN: %if nvptx %{ env GOMP_NVPTX_LOWLAT_POOL=1000 not %run -- %t && \
+// RUN:   not %run -- %t.large %}
+// RUN: env GOMP_NVPTX_LOWLAT_POOL=32768 %passes-on-device %t.large
 
 #include "check.h"
 

@@ -5,7 +5,8 @@
 // RUN: %cc -O2 %s -o %t && touch %t.log
 // RUN: %fails timeout 20 env LD_LIBRARY_PATH=%build/test/faults:%build/lib/warpstack/sim \
 // RUN:   GPUSIM_DEVICES=%arch FAULT_LOG=%t.log FAULT_STATUS=4096 FAULT_LASTS=0 \
-// RUN:   FAULT_CALL=hsa_memory_copy FAULT_COUNT=8 %t 2>&1 \
+// RUN:   FAULT_CALL=hsa_memory_copy FAULT_COUNT=%if gcc-13+ %{9%} %else %{8%} \
+// RUN:   %t 2>&1 \
 // RUN:   | tee /dev/stderr | FileCheck %s
 // FAULT: got [^2]|succeeded|gpusim
 

@@ -4,7 +4,8 @@
 // RUN: %cc -O2 -DLIBRARY=linked -DADD=100 -fPIC -shared %s -o %t.linked.so
 // RUN: %cc -O2 -DLIBRARY=opened -DADD=200 -fPIC -shared %s -o %t.opened.so
 // RUN: %cc -O2 -DADD=1 -DPATH='"%t.opened.so"' %s %t.linked.so -o %t
-// RUN: %passes-on-device %t
+// RUN: timeout --signal=KILL 20 warpstack run --sim=%arch --stats %t.json -- %t \
+// RUN:   | tee /dev/stderr | grep -x ok && %expect-stats %t.json 'launches > 0'
 // FAULT: FAIL line|GCN|libgomp
 
 #include "check.h"

@@ -68,8 +68,7 @@ uint32_t countTeams(uint32_t lower, uint32_t upper) {
     int most = 0;
     if constexpr (releases::gccHasDeviceControls(__GNUC__))
       most = omp_get_max_teams();
-    lower = 0;
-    upper = most > 0 ? most : workgroups;
+    lower = upper = most > 0 ? most : workgroups;
   }
   uint32_t count = workgroups > lower ? workgroups : lower;
   return count < upper ? count : upper;

@@ -172,6 +172,8 @@ Error Job::addAmdgcnArchive(AddedFlags &flags) const {
       path(Twine(Amdgcn) + "/" + processor->name + "/libwarpstack-device.a");
   // This target's link takes no -L.
   addForDevice(flags, Amdgcn, "-Wl," + archive + ",--wrap=write");
+  // The plugin reads lines from .loc, which not every build prints by default.
+  addForDevice(flags, Amdgcn, "-gas-loc-support");
   // GCC compiles the image as a C array, and its libraries' debugging
   // information is most of that.
   addForDevice(flags, Amdgcn, "-Wl,--compress-debug-sections=zlib");
