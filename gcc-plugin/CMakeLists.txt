@@ -23,6 +23,7 @@ add_library(warpstack-gcc-assembly OBJECT
   frames/UnitCalls.cpp
   gcn/Assembly.cpp
   gcn/Checks.cpp
+  gcn/Constructors.cpp
   gcn/Descriptor.cpp
   gcn/Entry.cpp
   gcn/Files.cpp

@@ -27,6 +27,11 @@ constexpr unsigned gccTaskGrowth(unsigned release) {
 /// a function's result.
 constexpr bool gccHasGlobalAmdStacks(unsigned release) { return release >= 13; }
 
+/// Whether `_fini_array` on amdgcn first calls this, for the destructors that
+/// were registered as the program ran.
+constexpr bool gccHasAmdFinalizer(unsigned release) { return release >= 15; }
+constexpr char GccAmdFinalizer[] = "__GCC_offload___cxa_finalize";
+
 /// Where group memory has the address of the free part of the team's arena.
 constexpr unsigned gccAmdArenaOffset(unsigned release) {
   return release >= 15 ? 32 : 24;

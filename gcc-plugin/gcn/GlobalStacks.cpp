@@ -107,7 +107,7 @@ Convention globalStackConvention() {
           .save = Save,
           .restore = Restore,
           .remedy = "For an untagged kernel, set GCN_STACK_SIZE to more bytes. "
-                    "A constructor or destructor has 1 MiB.",
+                    "Its image's constructors and destructors have 1 MiB.",
           .sizesStockStack = false,
           .openEntry = passPrologue,
           .sizeStockStack = takeFrameBack,

@@ -2,6 +2,7 @@
 #include "gcc-plugin/gcn/Rewrite.h"
 
 #include "gcc-plugin/frames/UnitCalls.h"
+#include "gcc-plugin/gcn/Constructors.h"
 #include "gcc-plugin/gcn/Entry.h"
 #include "gcc-plugin/gcn/Files.h"
 #include "gcc-plugin/gcn/Layout.h"
@@ -63,6 +64,7 @@ public:
     text += unit.closingText + checks.definitions();
     if (unit.options.library)
       return text;
+    text += enterPrebuiltKernels();
     text += tags + writeSupport(target);
     if (!kernels.empty())
       text += defineConstant(symbolTableRecord(kernels), /*global=*/true);
@@ -107,9 +109,9 @@ private:
                : target.libraries.chainBytes;
   }
 
-  abi::Tag tagFor(size_t kernel, const std::set<std::string> &reached,
+  abi::Tag tagFor(const StackNeed &need, const std::set<std::string> &reached,
                   uint64_t reserved) {
-    abi::Tag tag = stackTag(needs[kernel], reserved);
+    abi::Tag tag = stackTag(need, reserved);
     tag.requirements |=
         abi::WideWarps | abi::StacksGrowUp | abi::ArgumentsByAddress;
     if (!unit.options.openMp)
@@ -134,12 +136,37 @@ private:
         kernel.has("s_swappc_b64")) {
       entry = writeEntry(target, kernel, needs[index], reserved, checks);
       if (target.launchBringsStacks())
-        tag = tagFor(index, reached, reserved);
+        tag = tagFor(needs[index], reached, reserved);
     }
     kernels.push_back(kernel.name);
     if (unit.options.tagged())
       tags += defineConstant(tagRecord(kernel.name, tag), /*global=*/true);
     return entry;
+  }
+
+  /// Any function but a kernel may be a constructor or a destructor.
+  std::string enterPrebuiltKernels() {
+    uint64_t reserved =
+        reservedBytes(target.libraries, target.libraries.fortranChainBytes);
+    bool fromLaunch = target.launchBringsStacks() &&
+                      !target.convention.sizesStockStack &&
+                      hasStaticObjects(unit);
+    if (fromLaunch) {
+      StackNeed need = {.unbounded = true};
+      std::vector<size_t> roots;
+      for (size_t index = 0; index < functions.size(); ++index)
+        if (!functions[index].isKernel() &&
+            !functions[index].source->outlined) {
+          roots.push_back(index);
+          need.knownBytes = std::max(need.knownBytes, needs[index].knownBytes);
+        }
+      abi::Tag tag = tagFor(need, calls.externalReachedFrom(roots), reserved);
+      for (const char *kernel : PrebuiltKernels) {
+        kernels.emplace_back(kernel);
+        tags += defineConstant(tagRecord(kernel, tag), /*global=*/true);
+      }
+    }
+    return adoptPrebuiltKernels(target, reserved, fromLaunch);
   }
 
   const Unit &unit;

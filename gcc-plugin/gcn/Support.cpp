@@ -11,9 +11,6 @@
 namespace warpstack::gcc::gcn {
 namespace {
 
-constexpr char OwnStackSymbol[] = "__warpstack_constructors_stack";
-constexpr uint64_t OwnStackBytes = 1 << 20;
-
 //   GcnWave *wave = (GcnWave *)(base + bytes) - 1;
 //   *wave = {launch, bytes - reserved, 0};
 //   s11 = base + wave->stackBytes + (thread ? workerBytes : 0);
@@ -49,21 +46,6 @@ std::string adoptStack(const Target &target) {
        {"worker", target.libraries.workerBytes},
        {"team", target.options.launchBringsStacks() ? startAsOneTeam() : ""},
        {"keep", target.convention.keepWave}});
-}
-
-std::string adoptWithNoLaunch() {
-  return "\ts_mov_b64 s[30:31], 0\n" + jump(AdoptStackSymbol);
-}
-
-std::string verifyHandshake() {
-  return loadAddress(22, abi::HandshakeSymbol) +
-         fill(R"(
-	s_load_dword s12, s[22:23], 0
-	s_waitcnt lgkmcnt(0)
-	s_cmp_lt_u32 s12, <version>
-	s_cbranch_scc1 .Lwarpstack_no_runtime
-)",
-              {{"version", abi::CurrentVersion}});
 }
 
 std::string refuseIfMore(abi::FaultKind kind, const char *needed,
@@ -126,42 +108,6 @@ std::string enterFromLaunch(const Convention &convention) {
                {"noRuntime", jump(NoRuntimeSymbol)}});
 }
 
-/// The prebuilt kernels _init_array and _fini_array, which have no frames, call
-/// constructors and destructors. Ours come first, and give those a stack with a
-/// limit. Since _init_array runs as the image loads, an image with no runtime
-/// does not.
-std::string adoptPrebuiltKernels(const Target &target) {
-  const Measures &libraries = target.libraries;
-  std::string enter = fill(
-      "\ts_mov_b32 s28, <reserved>\n",
-      {{"reserved", reservedBytes(libraries, libraries.fortranChainBytes)}});
-  std::string text;
-  if (target.convention.sizesStockStack) {
-    enter += jump(EnterStockSymbol);
-  } else {
-    text = defineZeros(OwnStackSymbol, OwnStackBytes);
-    enter += loadAddress(24, OwnStackSymbol) +
-             fill(R"(
-	s_mov_b64 s[16:17], s[24:25]
-	s_mov_b32 s26, <bytes>
-)",
-                  {{"bytes", OwnStackBytes}}) +
-             adoptWithNoLaunch();
-  }
-  return text +
-         defineFunction("__warpstack_before_constructors",
-                        (target.launchBringsStacks() ? verifyHandshake() : "") +
-                            enter) +
-         defineFunction("__warpstack_before_destructors", enter) + R"(
-	.section .preinit_array,"aw",@preinit_array
-	.p2align 3
-	.quad __warpstack_before_constructors
-	.section .fini_array.99999,"aw",@fini_array
-	.p2align 3
-	.quad __warpstack_before_destructors
-)";
-}
-
 std::string defineWord(const char *symbol, uint64_t value) {
   return fill(R"(
 	.data
@@ -177,6 +123,21 @@ std::string defineWord(const char *symbol, uint64_t value) {
 
 } // namespace
 
+std::string adoptWithNoLaunch() {
+  return "\ts_mov_b64 s[30:31], 0\n" + jump(AdoptStackSymbol);
+}
+
+std::string verifyHandshake() {
+  return loadAddress(22, abi::HandshakeSymbol) +
+         fill(R"(
+	s_load_dword s12, s[22:23], 0
+	s_waitcnt lgkmcnt(0)
+	s_cmp_lt_u32 s12, <version>
+	s_cbranch_scc1 .Lwarpstack_no_runtime
+)",
+              {{"version", abi::CurrentVersion}});
+}
+
 std::string writeSupport(const Target &target) {
   const Convention &convention = target.convention;
   std::string text =
@@ -191,7 +152,7 @@ std::string writeSupport(const Target &target) {
   if (target.options.launchBringsStacks())
     text += defineWord(TaskDistanceSymbol, stateBytes(target.libraries)) +
             replaceTeamsFunctions();
-  return text + adoptPrebuiltKernels(target);
+  return text;
 }
 
 } // namespace warpstack::gcc::gcn

@@ -21,6 +21,11 @@ constexpr char WaveSymbol[] = "__warpstack_wave";
 /// Takes the missing bytes in vcc and the site in s[26:27]. Never returns.
 constexpr char OverflowSymbol[] = "__warpstack_overflow";
 
+/// Goes to AdoptStackSymbol, for a stack that is not from a launch.
+std::string adoptWithNoLaunch();
+/// Ends the kernel with a message, unless a runtime has loaded the image.
+std::string verifyHandshake();
+
 std::string writeSupport(const Target &target);
 
 } // namespace warpstack::gcc::gcn

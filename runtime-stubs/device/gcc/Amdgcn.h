@@ -33,7 +33,8 @@ inline uint64_t kernelArguments() {
 /// As on nvptx, y is the OpenMP thread.
 inline Index threadIndex() {
   uint32_t wave;
-  asm volatile("v_readlane_b32 %0, v2, 0" : "=Sg"(wave));
+  // On gfx942 a vector instruction may not read the result at once.
+  asm volatile("v_readlane_b32 %0, v2, 0\n\ts_nop 1" : "=Sg"(wave));
   return {0, wave, 0};
 }
 

@@ -3,7 +3,8 @@
 //
 // REQUIRES: gcc-13+
 // RUN: %cc -O2 %s -o %t
-// RUN: env SIMULATED_ARCH=%arch,%arch OMP_NUM_TEAMS_DEV_1=3 %passes-on-device %t
+// RUN: %small-device SIMULATED_ARCH=%arch,%arch OMP_NUM_TEAMS_DEV_1=3 \
+// RUN:   %passes-on-device %t
 
 #include "check.h"
 

@@ -5,7 +5,7 @@
 // RUN: rm -rf %t.d && mkdir %t.d && cd %t.d
 // RUN: warpstack cc %gcc -O2 -fopenmp -foffload=nvptx-none,amdgcn-amdhsa \
 // RUN:   -foffload-options=amdgcn-amdhsa=-march=%arch -I %S/../../../Inputs \
-// RUN:   %s -o %t 2>&1 | count 0
+// RUN:   -Wno-deprecated-openmp %s -o %t 2>&1 | count 0
 // RUN: timeout 300 warpstack run --sim=sm_80,%arch -- %t && FileCheck %s < log
 // CHECK: device 0, on the host 0: 70
 // CHECK-NEXT: device 1, on the host 0: 70

@@ -7,7 +7,8 @@
 //
 // RUN: %cc -O2 -DBYTES=5000000 %s -o %t
 // RUN: %fails %run -- %t 2>&1 | FileCheck %s --check-prefix=OVERFLOW
-// OVERFLOW: warpstack: stack overflow in function work
+// OVERFLOW: warpstack: stack overflow
+// OVERFLOW: in function work
 
 #include "check.h"
 

@@ -172,8 +172,11 @@ Error Job::addAmdgcnArchive(AddedFlags &flags) const {
       path(Twine(Amdgcn) + "/" + processor->name + "/libwarpstack-device.a");
   // This target's link takes no -L.
   addForDevice(flags, Amdgcn, "-Wl," + archive + ",--wrap=write");
-  // The plugin reads lines from .loc, which not every build prints by default.
-  addForDevice(flags, Amdgcn, "-gas-loc-support");
+  if (releases::gccHasAmdFinalizer(toolchain.release))
+    addForDevice(flags, Amdgcn,
+                 Twine("-Wl,--wrap=") + releases::GccAmdFinalizer);
+  // The plugin reads lines from .loc, and GCC may print none if it has views.
+  addForDevice(flags, Amdgcn, "-gno-variable-location-views");
   // GCC compiles the image as a C array, and its libraries' debugging
   // information is most of that.
   addForDevice(flags, Amdgcn, "-Wl,--compress-debug-sections=zlib");
