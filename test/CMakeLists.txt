@@ -54,7 +54,7 @@ foreach(release ${WARPSTACK_LLVM_RELEASES})
 endforeach()
 add_pair_suites(execution execution .)
 # A test of each kind on later GPUs. LIT_OPTS=--filter=. runs them all.
-set(sample "/(vla-per-thread|deep-recursion|overflow|file-roundtrip|launches)[.]")
+set(sample "/(vla-per-thread|deep-recursion|overflow|file-roundtrip|launches|reverse-offload)[.]")
 foreach(arch sm_90 sm_100)
   foreach(pair ${WARPSTACK_PAIRS})
     if(pair MATCHES "^gcc-.*-nvptx")

@@ -166,6 +166,10 @@ if (family, target) == ("gcc", "amdgcn"):
     # libgomp launches _init_array and _fini_array for each image.
     config.environment["LAUNCHES_FOR_AN_IMAGE"] = "2"
 substitute("arch", arch)
+# The processor of GCC's libraries for that GPU.
+has_own_libraries = os.path.exists(f"{config.gcc_files}/amdgcn-amdhsa/{arch}")
+substitute("built-for", arch if has_own_libraries else {
+    "gfx942": "gfx9-4-generic", "gfx1100": "gfx11-generic"}.get(arch, arch))
 substitute("another-nvidia", "sm_100" if arch == "sm_90" else "sm_90")
 # A sanitizer's library must be the first that a program loads.
 config.environment["SANITIZER_LIBRARY"] = preload = params["preload"]

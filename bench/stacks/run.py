@@ -159,7 +159,9 @@ def gcc_amd(bench: Bench) -> None:
         [bench.tool, "flags", *f"{command}-march=gfx90a".split()],
         capture_output=True).returncode
     bench.arch = "gfx90a" if has_gfx90a else "gfx906"
-    bench.build("gcn", f"{command}-march={bench.arch}", "openmp.c")
+    rest = f"{command}-march={bench.arch} {source_path('openmp.c')} -o"
+    bench.call(f"cc {rest} gcn")
+    bench.call(f"cc --no-plugin {rest} stock-gcn")
     row(f"Instructions for a call with a frame, GCC, {bench.arch}",
         *(bench.cost(f"{name} frames")["warp_instructions"]
           for name in ("gcn", "stock-gcn")))

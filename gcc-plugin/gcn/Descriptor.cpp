@@ -16,6 +16,21 @@ constexpr Property Vectors = {".amdhsa_next_free_vgpr", ".vgpr_count:"};
 constexpr Property FirstAccumulator = {".amdhsa_accum_offset"};
 constexpr Property Accumulators = {{}, ".agpr_count:"};
 
+/// From gfx10 on GCC declares twice the registers that a kernel uses, though
+/// its workgroup must fit two SIMD units. And libgomp, which chooses the
+/// threads by the metadata, takes every gfx11 to have four units of the largest
+/// kind.
+void fitTwoUnits(Function &kernel, std::string_view processor) {
+  constexpr uint64_t Granule = 24, LibgompsRegisters = 1536;
+  uint64_t used = std::max((read(kernel, Vectors) + 1) / 2, VectorRegisters);
+  uint64_t counted = 2 * used;
+  if (processor.starts_with("gfx11"))
+    counted = (processor == "gfx1100" ? 4 : 6) *
+              ((used + Granule - 1) / Granule * Granule);
+  change(kernel, {Vectors.directive}, used);
+  change(kernel, {{}, Vectors.key}, std::min(counted, LibgompsRegisters));
+}
+
 } // namespace
 
 uint64_t read(const Function &kernel, Property property) {
@@ -38,8 +53,10 @@ void raise(Function &kernel, Property property, uint64_t least) {
     change(kernel, property, least);
 }
 
-void allowCalls(Function &kernel) {
+void allowCalls(Function &kernel, std::string_view processor) {
   raise(kernel, Scalars, ScalarRegisters);
+  if (processor.starts_with("gfx1"))
+    return fitTwoUnits(kernel, processor);
   uint64_t first = read(kernel, FirstAccumulator);
   if (!first)
     return raise(kernel, Vectors, VectorRegisters);

@@ -18,6 +18,6 @@ void change(Function &kernel, Property property, uint64_t value);
 void raise(Function &kernel, Property property, uint64_t least);
 
 /// Declares the registers that GCC does for any kernel that makes a call.
-void allowCalls(Function &kernel);
+void allowCalls(Function &kernel, std::string_view processor);
 
 } // namespace warpstack::gcc::gcn

@@ -15,7 +15,7 @@ std::string writeEntry(const Target &target, Function &kernel,
   bool fromLaunch = target.launchBringsStacks();
   target.convention.sizeStockStack(kernel, fromLaunch ? nullptr : &need,
                                    reservedBytes);
-  allowCalls(kernel);
+  allowCalls(kernel, target.options.processor);
   std::string text =
       fill(R"(
 <save>	s_mov_b32 s28, <reserved>

@@ -6,7 +6,7 @@
 // RUN: %gxx -O2 -fopenmp -foffload=$target -flto -fno-pic -DMEMBER \
 // RUN:   -I %S/../../Inputs -c %s -o %t.gimple.o
 // RUN: env GCC_OFFLOAD_OMP_REQUIRES_FILE=%t.requires %accel -O2 -m64 -mgomp -fopenmp \
-// RUN:   %if nvptx %{ -fno-pic -Wa,--no-verify %} %else %{ -fPIC -march=%arch %} \
+// RUN:   %if nvptx %{ -fno-pic -Wa,--no-verify %} %else %{ -fPIC -march=%built-for %} \
 // RUN:   -foffload-abi=lp64 -fplugin=%gcc-files/warpstack.so \
 // RUN:   -fplugin-arg-warpstack-library -c -x lto %t.gimple.o -o %t.member.o
 // RUN: rm -rf %t.d && mkdir %t.d && llvm-ar rc %t.d/libmember.a %t.member.o

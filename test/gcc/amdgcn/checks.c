@@ -18,14 +18,14 @@
 #pragma omp declare target
 // RUN: FileCheck %s --check-prefix=FIXED < %t.xamdgcn-amdhsa.mkoffload.2.s
 // FIXED:      {{^}}fixed:
-// FIXED:      ; callee save size
+// FIXED:      ; callee save size: [[#SAVED:]]
 // FIXED-NEXT: s_sub_u32 s22, s11, s16
-// FIXED-NEXT: s_cmp_lt_i32 s22, 400
+// FIXED-NEXT: s_cmp_lt_i32 s22, [[#SAVED+400]]
 // FIXED-NEXT: s_cbranch_scc1 [[FAILED:.*]]
-// FIXED-NEXT: s_add_u32 s16, s16, 400
+// FIXED:      s_add_u32 s16, s16, [[#SAVED+400]]
 // FIXED:      s_setpc_b64 s[18:19]
 // FIXED-NEXT: [[FAILED]]:
-// FIXED-NEXT: s_sub_u32 vcc_lo, 400, s22
+// FIXED-NEXT: s_sub_u32 vcc_lo, [[#SAVED+400]], s22
 // FIXED:      __warpstack_overflow
 int fixed(int index) {
   volatile int cells[WORDS];

@@ -16,7 +16,7 @@
 // ALONE-NEXT: {{-mstack-size|GCN_STACK_SIZE}}
 //
 // RUN: %stock-cc -O2 %s -o %t.alone %with-plugin -foffload-options=-Wl,--wrap=write \
-// RUN:   -foffload-options=-Wl,%gcc-files/amdgcn-amdhsa/%arch/libwarpstack-device.a
+// RUN:   -foffload-options=-Wl,%gcc-files/amdgcn-amdhsa/%built-for/libwarpstack-device.a
 // RUN: %fails env SAY_LOADED=1 %run -- %t.alone 2>&1 \
 // RUN:   | FileCheck %s --check-prefix=RUNTIME --implicit-check-not=loaded
 // RUNTIME: warpstack: this image needs a warpstack runtime for entry ABI version 2
