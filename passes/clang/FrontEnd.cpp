@@ -34,7 +34,7 @@ public:
   explicit GlobalizedLocals(const llvm::Triple &triple)
       : hidesArrays(isOn("debugged-arrays", triple)),
         notesAlignments(isOn("shared-alignments", triple)),
- notesResults(triple.isAMDGCN()) {}
+        notesResults(triple.isAMDGCN()) {}
 
 private:
   bool HandleTopLevelDecl(DeclGroupRef group) override {
@@ -70,8 +70,7 @@ private:
       variable.addAttr(AnnotateAttr::CreateImplicit(
           context, AlignmentAnnotation + std::to_string(alignment), nullptr,
           0));
-    if (notesResults && variable.hasInit() &&
-        !isa<ParmVarDecl>(variable) &&
+    if (notesResults && variable.hasInit() && !isa<ParmVarDecl>(variable) &&
         context.getBaseElementType(type)->isRecordType() &&
         type.isTriviallyCopyableType(context))
       variable.addAttr(AnnotateAttr::CreateImplicit(context, CopyableAnnotation,

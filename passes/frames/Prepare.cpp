@@ -117,7 +117,7 @@ void prepareFunction(Function &function) {
     } else if (auto *call = dyn_cast<IntrinsicInst>(&instruction);
                call && call->getIntrinsicID() == Intrinsic::var_annotation) {
       if (!applyCopyable(*call))
- applyAlignment(*call);
+        applyAlignment(*call);
     }
   }
 }

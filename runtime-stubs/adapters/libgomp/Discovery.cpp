@@ -64,7 +64,8 @@ std::string gccRemedy(const std::string &gpu) {
   }
   if (libgompVersion() < VersionWithControls && gpu != "gfx803" &&
       gpu != "gfx900" && gpu != "gfx906")
-    return "this GCC cannot offload to it, so use a later one, or use Clang, and " +
+    return "this GCC cannot offload to it, so use a later one, or use Clang, "
+           "and " +
            clangRemedy(gpu);
   return "compile and link with -foffload=amdgcn-amdhsa "
          "-foffload-options=amdgcn-amdhsa=-march=" +

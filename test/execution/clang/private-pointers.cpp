@@ -86,8 +86,8 @@ NOINLINE long variadic(int count, ...) {
 }
 
 long everything(int id) {
-  return structures(id) + globalized(id) + anchors(Anchored(200 + id)) + exponents(300 + id) +
-         either(id) + variadic(id % 3, 5L);
+  return structures(id) + globalized(id) + anchors(Anchored(200 + id)) +
+         exponents(300 + id) + either(id) + variadic(id % 3, 5L);
 }
 #pragma omp end declare target
 

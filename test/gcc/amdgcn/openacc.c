@@ -1,7 +1,8 @@
 // SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
 // An OpenACC kernel that uses no stack keeps its code. Another keeps its
 // private segment, with room for its frames and the reserved bytes, or else
-// takes its stacks from the launch. One that calls no library has a small red zone.
+// takes its stacks from the launch. One that calls no library has a small red
+// zone.
 //
 // DEFINE: %{acc} = %gcc -O2 -fopenacc -foffload=amdgcn-amdhsa \
 // DEFINE:   -foffload-options=-march=%arch %s
@@ -12,7 +13,8 @@
 // RUN: grep s_endpgm %t.ours.plain && diff %t.ours.plain %t.theirs.plain
 // RUN: FileCheck %s --check-prefix=%if gcc-13+ %{LAUNCH%} %else %{CHECK%} < %t.ours
 //
-// It declares the registers of a kernel that makes calls, and requires its grid.
+// It declares the registers of a kernel that makes calls, and requires its
+// grid.
 // LAUNCH:      .amdhsa_kernel large._omp_fn.0
 // LAUNCH:      .amdhsa_next_free_vgpr 48
 // LAUNCH:      .amdhsa_next_free_sgpr 62
