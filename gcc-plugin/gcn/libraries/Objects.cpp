@@ -96,10 +96,10 @@ private:
 
   /// The function that holds the place, or the end of `starts`.
   auto holderOf(Place place) const {
-    auto found = starts.upper_bound(place);
-    return found != starts.begin() && (--found)->first.first == place.first
-               ? found
-               : starts.end();
+    auto next = starts.upper_bound(place);
+    bool isHeld =
+        next != starts.begin() && std::prev(next)->first.first == place.first;
+    return isHeld ? std::prev(next) : starts.end();
   }
 
   void addCall(size_t caller, Place target) {
