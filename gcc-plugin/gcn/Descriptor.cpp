@@ -16,13 +16,29 @@ constexpr Property Vectors = {".amdhsa_next_free_vgpr", ".vgpr_count:"};
 constexpr Property FirstAccumulator = {".amdhsa_accum_offset"};
 constexpr Property Accumulators = {{}, ".agpr_count:"};
 
-/// From gfx10 on GCC declares twice the registers that a kernel uses, though
-/// its workgroup must fit two SIMD units. And libgomp, which chooses the
-/// threads by the metadata, takes every gfx11 to have four units of the largest
-/// kind.
+/// One more than the highest that the body names, as in `v7` or `v[6:7]`.
+uint64_t countVectors(const Function &kernel) {
+  uint64_t count = 0;
+  for (const Line &line : kernel.body)
+    for (std::string_view text = line.text; !text.empty();) {
+      size_t at = text.find('v');
+      text.remove_prefix(at == text.npos ? text.size() : at + 1);
+      std::string_view number = text;
+      if (number.starts_with('['))
+        number.remove_prefix(number.find_first_of(":]") + 1);
+      number = number.substr(0, number.find_first_not_of("0123456789"));
+      count = std::max<uint64_t>(count, toInteger(number).value_or(0) + 1);
+    }
+  return count;
+}
+
+/// From gfx10 on some releases declare twice the registers that a kernel uses,
+/// though its workgroup must fit two SIMD units. And libgomp, which chooses the
+/// threads by the metadata, takes every gfx11 to have four of the largest kind.
 void fitTwoUnits(Function &kernel, std::string_view processor) {
   constexpr uint64_t Granule = 24, LibgompsRegisters = 1536;
-  uint64_t used = std::max((read(kernel, Vectors) + 1) / 2, VectorRegisters);
+  uint64_t used = std::max(
+      std::min(countVectors(kernel), read(kernel, Vectors)), VectorRegisters);
   uint64_t counted = 2 * used;
   if (processor.starts_with("gfx11"))
     counted = (processor == "gfx1100" ? 4 : 6) *
