@@ -27,7 +27,7 @@ struct Convention {
   /// Go before and after an entry's call, to keep what GCC's prologue has left
   /// in registers that the call changes.
   const char *save, *restore;
-  /// How a user makes that stack larger.
+  /// How a user makes the stock stack larger.
   const char *remedy;
   /// Whether the compiler can choose the size of that stack.
   bool sizesStockStack;

@@ -32,7 +32,7 @@ constexpr char Restore[] = R"(	s_mov_b64 s[24:25], s[36:37]
 	s_mov_b64 s[26:27], s[38:39]
 )";
 
-/// Moves the prologue to the header, and takes the frame off the stack pointer.
+/// Moves the prologue to the header.
 bool passPrologue(Function &kernel) {
   bool hasLow = false, hasHigh = false;
   for (auto line = kernel.body.begin(); line != kernel.body.end(); ++line) {
@@ -53,6 +53,7 @@ bool passPrologue(Function &kernel) {
   return false;
 }
 
+/// The stock stack starts where the stack pointer was before GCC's prologue.
 void takeFrameBack(Function &kernel, const StackNeed *need, uint64_t) {
   if (need)
     for (const Line &line : parse(fill(R"(

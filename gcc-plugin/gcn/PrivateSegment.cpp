@@ -38,6 +38,10 @@ constexpr char AddPrivateBytes[] = R"(	s_add_u32 s24, s24, s26
 	s_addc_u32 s25, s25, 0
 )";
 
+std::string findWave() {
+  return readPrivateBytes() + AddWaveOffset + AddPrivateBytes;
+}
+
 constexpr char KeepWave[] = R"(	s_sub_u32 s0, s22, s26
 	s_subb_u32 s1, s23, 0
 	s_sub_u32 s0, s0, s11
@@ -76,8 +80,7 @@ void sizePrivateSegment(Function &kernel, const StackNeed *need,
 }
 
 std::string writeRoutines(const Measures &) {
-  return defineFunction(WaveSymbol, readPrivateBytes() + AddWaveOffset +
-                                        AddPrivateBytes + Return);
+  return defineFunction(WaveSymbol, findWave() + Return);
 }
 
 } // namespace
@@ -87,7 +90,7 @@ Convention privateSegmentConvention() {
           .arguments = "s[8:9]",
           .workgroup = "s10",
           .takeResult = "",
-          .findWave = readPrivateBytes() + AddWaveOffset + AddPrivateBytes,
+          .findWave = findWave(),
           .keepWave = readPrivateBytes() + KeepWave,
           .findStockStack = readPrivateBytes() + AddWaveOffset,
           .save = "",

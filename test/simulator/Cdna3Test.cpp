@@ -70,30 +70,20 @@ TEST_F(Cdna3, PreloadedArgumentsSkipTheFirstBytesOfCode) {
 }
 
 TEST_F(Cdna3, ResultsNeedMoreWaitStates) {
-  struct Rule {
-    std::string write;
-    unsigned states;
-    const char *use;
-  };
-  for (const Rule &rule :
-       {Rule{"v_readfirstlane_b32 s9, v0", 1, "v_mov_b32 v2, s9"},
-        Rule{"v_mov_b32 v3, v0", 1, "v_readfirstlane_b32 s9, v3"},
-        Rule{"v_cmpx_eq_u32 vcc, v0, v0", 4, "v_readlane_b32 s9, v0, 0"},
-        Rule{"v_rcp_f32 v3, v0", 1, "v_mov_b32 v2, v3"},
-        Rule{"v_mov_b32_sdwa v3, v0 dst_sel:WORD_1", 1, "v_mov_b32 v2, v3"},
-        Rule{"global_store_dwordx3 v1, v[4:6], s[6:7]", 2,
-             "v_mov_b32 v6, 0"}}) {
-    auto after = [&](unsigned states) {
-      return rule.write +
-             (states ? "\n s_nop " + std::to_string(states - 1) : "") + "\n" +
-             rule.use;
-    };
+  for (const WaitRule &rule :
+       {WaitRule{"v_readfirstlane_b32 s9, v0", 1, "v_mov_b32 v2, s9"},
+        WaitRule{"v_mov_b32 v3, v0", 1, "v_readfirstlane_b32 s9, v3"},
+        WaitRule{"v_cmpx_eq_u32 vcc, v0, v0", 4, "v_readlane_b32 s9, v0, 0"},
+        WaitRule{"v_rcp_f32 v3, v0", 1, "v_mov_b32 v2, v3"},
+        WaitRule{"v_mov_b32_sdwa v3, v0 dst_sel:WORD_1", 1, "v_mov_b32 v2, v3"},
+        WaitRule{"global_store_dwordx3 v1, v[4:6], s[6:7]", 2,
+                 "v_mov_b32 v6, 0"}}) {
     refuses(IllegalInstruction, {"too few wait states"},
-            after(rule.states - 1));
+            rule.after(rule.states - 1));
     for (auto [device, states] :
          {std::pair("gfx90a", 0U), {"gfx942", rule.states}}) {
       startOn(device);
-      submit({loadKernel(after(states))});
+      submit({loadKernel(rule.after(states))});
       EXPECT_EQ(finish(), 0) << rule.use;
     }
   }

@@ -7,6 +7,19 @@
 // Handles are single words, and a status of 0 is success.
 using Handle = uint64_t;
 
+/// Two instructions, and the wait states that they need between them.
+struct WaitRule {
+  std::string write;
+  unsigned states;
+  const char *use;
+
+  /// The two, with that many between them.
+  std::string after(unsigned given) const {
+    return write + (given ? "\n s_nop " + std::to_string(given - 1) : "") +
+           "\n" + use;
+  }
+};
+
 struct HsaQueue {
   uint64_t typeAndFeatures;
   std::array<uint64_t, 8> *packets;

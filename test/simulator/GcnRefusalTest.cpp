@@ -23,29 +23,19 @@ TEST_F(GcnRefusals, LoadedRegisterBeforeItsWait) {
 }
 
 TEST_F(GcnRefusals, ResultUsedWithoutItsWaitStates) {
-  struct Rule {
-    std::string write;
-    unsigned states;
-    const char *use;
-  };
-  for (const Rule &rule :
-       {Rule{"v_readfirstlane_b32 s9, v0", 5,
-             "buffer_store_dword v0, off, s[0:3], s9"},
-        Rule{"v_readfirstlane_b32 s9, v0", 4, "v_readlane_b32 s10, v0, s9"},
-        Rule{"v_mov_b32 v3, v0", 2, "v_mov_b32_dpp v2, v3 row_shr:1"},
-        Rule{"v_cmp_eq_u32 vcc, 0, v0", 5, "v_mov_b32 v2, src_vccz"},
-        Rule{"s_mov_b32 m0, 1", 1, "s_movrels_b32 s9, s6"},
-        Rule{"s_setreg_imm32_b32 hwreg(HW_REG_MODE, 4, 2), 3", 2,
-             "s_getreg_b32 s9, hwreg(HW_REG_MODE)"}}) {
-    auto after = [&](unsigned states) {
-      return rule.write +
-             (states ? "\n s_nop " + std::to_string(states - 1) : "") + "\n" +
-             rule.use;
-    };
+  for (const WaitRule &rule :
+       {WaitRule{"v_readfirstlane_b32 s9, v0", 5,
+                 "buffer_store_dword v0, off, s[0:3], s9"},
+        WaitRule{"v_readfirstlane_b32 s9, v0", 4, "v_readlane_b32 s10, v0, s9"},
+        WaitRule{"v_mov_b32 v3, v0", 2, "v_mov_b32_dpp v2, v3 row_shr:1"},
+        WaitRule{"v_cmp_eq_u32 vcc, 0, v0", 5, "v_mov_b32 v2, src_vccz"},
+        WaitRule{"s_mov_b32 m0, 1", 1, "s_movrels_b32 s9, s6"},
+        WaitRule{"s_setreg_imm32_b32 hwreg(HW_REG_MODE, 4, 2), 3", 2,
+                 "s_getreg_b32 s9, hwreg(HW_REG_MODE)"}}) {
     refuses(IllegalInstruction, {"too few wait states"},
-            after(rule.states - 1));
+            rule.after(rule.states - 1));
     start();
-    submit({loadKernel(after(rule.states))});
+    submit({loadKernel(rule.after(rule.states))});
     EXPECT_EQ(finish(), 0) << rule.use;
   }
 }
