@@ -93,6 +93,7 @@ Status OffloadDevice::close() {
   if (launcher->isInherited())
     return {};
   std::lock_guard lock(running);
+  std::lock_guard walking(imagesMutex);
   Status destructed;
   for (auto &[original, image] : images)
     if (destructed)
