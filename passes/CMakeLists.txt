@@ -40,6 +40,7 @@ set(pass_sources
   workarounds/DynamicSchedules.cpp
   workarounds/FirstPrivate.cpp
   workarounds/GroupNull.cpp
+  workarounds/HalfRegisters.cpp
   workarounds/HoistedValues.cpp
   workarounds/ImpossibleCalls.cpp
   workarounds/LoopShape.cpp

@@ -112,6 +112,7 @@ constexpr PassRow Passes[] = {
     WORKAROUND("calls-after-traps", Lower, Final, outlineTraps),
     WORKAROUND("narrow-divisions", Lower, Final, hideWidthsFromDivisions),
     WORKAROUND("write-backs", Lower, Final, awaitWriteBacks),
+    WORKAROUND("half-registers", Lower, Final, avoidHalfRegisters),
     // These two each hold several workarounds.
     PASS("shape-loops", Lower, Final, shapeLoops),
     PASS("register-allocation", Lower, Device, steerRegisterAllocation),

@@ -33,6 +33,7 @@ inline constexpr Workaround LlvmTable[] = {
      "https://github.com/llvm/llvm-project/pull/183792"},
     {"write-backs", inLlvm(19, 22), Amdgcn,
      "https://github.com/llvm/llvm-project/pull/178316"},
+    {"half-registers", inLlvm(21, 21), Amdgcn},
     {"loop-latches", inLlvm(19, 22), Amdgcn},
     {"inner-conditions", inLlvm(19, 19), Amdgcn},
     {"lone-phis", butAlsoUpTo(22, inLlvm(19, 19)), Amdgcn},

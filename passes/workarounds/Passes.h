@@ -42,6 +42,7 @@ void dropUnplacedVariables(llvm::Module &module);
 void outlineTraps(llvm::Module &module);
 void hideWidthsFromDivisions(llvm::Module &module);
 void awaitWriteBacks(llvm::Module &module);
+void avoidHalfRegisters(llvm::Module &module);
 void shapeLoops(llvm::Module &module, llvm::FunctionAnalysisManager &analyses);
 void steerRegisterAllocation(llvm::Module &module);
 void removeDeadCalls(llvm::Module &module);

@@ -5,13 +5,19 @@
 
 namespace warpstack {
 
-/// What the module will be compiled for, or "". The functions of OpenMP's
-/// device runtime name no processor, and get the program's in the link.
-inline llvm::StringRef processorOf(const llvm::Module &module) {
+/// As the program's functions have it, or "". Those of OpenMP's device runtime
+/// name no processor, and get the program's in the link.
+inline llvm::StringRef attributeOf(const llvm::Module &module,
+                                   llvm::StringRef name) {
   for (const llvm::Function &function : module)
     if (!function.isDeclaration() && function.hasFnAttribute("target-cpu"))
-      return function.getFnAttribute("target-cpu").getValueAsString();
+      return function.getFnAttribute(name).getValueAsString();
   return "";
+}
+
+/// What the module will be compiled for, or "".
+inline llvm::StringRef processorOf(const llvm::Module &module) {
+  return attributeOf(module, "target-cpu");
 }
 
 } // namespace warpstack
