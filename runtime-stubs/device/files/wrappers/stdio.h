@@ -6,7 +6,7 @@
 // array that is not mapped.
 #if defined(_OPENMP) && !defined(WARPSTACK_STREAMS_ON_TARGET)
 #define WARPSTACK_STREAMS_ON_TARGET
-#if defined(__clang__) || _OPENMP < 202111
+#if defined(__clang__) || __GNUC__ < 15
 #pragma omp declare target(stdin, stdout, stderr)
 #else
 // After that form, GCC would refuse the program's `requires` directives.
