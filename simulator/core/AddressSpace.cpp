@@ -19,9 +19,10 @@ uint64_t gapAround(uint64_t size) {
 Allocation &AddressSpace::allocate(MemoryKind kind, Owner owner, uint64_t size,
                                    uint64_t alignment) {
   bool hostVisible = kind == MemoryKind::Managed || kind == MemoryKind::Pinned;
-  Storage storage(size, hostVisible);
+  Storage storage = kind == MemoryKind::Managed ? Storage::poisoned(size)
+                                                : Storage(size, hostVisible);
   Bytes bytes{storage.data(), hostVisible ? 0 : poison};
-  if (hostVisible)
+  if (kind == MemoryKind::Pinned)
     bytes.fill(poison, 1, size);
   uint64_t base = hostVisible ? reinterpret_cast<uint64_t>(bytes.data)
                               : reserve(size, alignment);

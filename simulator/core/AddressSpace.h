@@ -4,8 +4,10 @@
 #include "core/Storage.h"
 
 #include <array>
+#include <functional>
 #include <map>
 #include <string>
+#include <vector>
 
 namespace gpusim {
 
@@ -35,6 +37,25 @@ struct Allocation {
   /// One bit for each device that may use it besides its owner, where the
   /// driver has the program say so.
   uint64_t guests = 0;
+  /// Of managed memory that the host allocated: which pages a kernel has used,
+  /// and whom to tell of each one's bytes.
+  static constexpr uint64_t managedPageBytes = uint64_t{2} << 20;
+  std::vector<bool> usedPages{};
+  std::function<void(uint64_t)> onFirstUse{};
+  uint64_t usedBytes = 0;
+
+  /// Returns the offset of the page that has the address.
+  uint64_t usePage(uint64_t address) {
+    uint64_t page = (address - base) / managedPageBytes;
+    if (!usedPages[page]) {
+      usedPages[page] = true;
+      uint64_t more =
+          std::min(managedPageBytes, size - page * managedPageBytes);
+      usedBytes += more;
+      onFirstUse(more);
+    }
+    return page * managedPageBytes;
+  }
 
   bool contains(uint64_t address, uint64_t length) const {
     return length <= size && address - base <= size - length;

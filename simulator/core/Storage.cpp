@@ -1,10 +1,14 @@
 // SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
 #include "core/Storage.h"
 
+#include <algorithm>
 #include <cstdlib>
 #include <cstring>
 #include <new>
 #include <sys/mman.h>
+#include <sys/resource.h>
+#include <unistd.h>
+#include <vector>
 
 namespace gpusim {
 
@@ -19,6 +23,36 @@ Storage::Storage(size_t size, bool pageAligned)
   if (!memory || memory == MAP_FAILED)
     throw std::bad_alloc();
   bytes = static_cast<uint8_t *>(memory);
+}
+
+// A large range is private mappings of one file of poison, side by side.
+Storage Storage::poisoned(size_t size) {
+  constexpr size_t MostTiles = 1024, LeastTileBytes = size_t{1} << 20;
+  constexpr size_t MostFilledBytes = size_t{16} << 20;
+  Storage storage(size, /*pageAligned=*/true);
+  size_t tile = alignUp(size / MostTiles + 1, LeastTileBytes);
+  if (size <= MostFilledBytes) {
+    std::memset(storage.bytes, poisonByte, size);
+    return storage;
+  }
+  // A write beyond this limit would end the process.
+  if (rlimit limit;
+      getrlimit(RLIMIT_FSIZE, &limit) != 0 || limit.rlim_cur < tile)
+    throw std::bad_alloc();
+  int file = memfd_create("poison", MFD_CLOEXEC);
+  std::vector<uint8_t> part(LeastTileBytes, poisonByte);
+  bool isMade = true;
+  for (size_t done = 0; isMade && done < tile; done += part.size())
+    isMade = write(file, part.data(), part.size()) == std::ssize(part);
+  for (size_t done = 0; isMade && done < size; done += tile)
+    isMade =
+        mmap(storage.bytes + done, std::min(tile, size - done),
+             PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_FIXED | MAP_NORESERVE,
+             file, 0) != MAP_FAILED;
+  close(file);
+  if (!isMade)
+    throw std::bad_alloc();
+  return storage;
 }
 
 Storage &Storage::operator=(Storage &&other) noexcept {

@@ -22,6 +22,9 @@ public:
   Storage() = default;
   /// Throws std::bad_alloc.
   explicit Storage(size_t size, bool pageAligned = false);
+  /// Memory that holds the poison itself, and is still committed only when it
+  /// is written. Throws std::bad_alloc.
+  static Storage poisoned(size_t size);
   Storage(Storage &&other) noexcept { *this = std::move(other); }
   Storage &operator=(Storage &&other) noexcept;
   ~Storage();

@@ -138,8 +138,7 @@ CUresult cuCtxSetLimit(CUlimit limit, size_t value) {
                           : uint64_t{device.residency.multiprocessors()} *
                                 device.multiprocessor.warps * ptx::warpSize;
     require(value <= setting ||
-                (value - setting) * copies <=
-                    driver.settings.memoryBytes - device.usedBytes,
+                (value - setting) * copies <= driver.freeBytes(device),
             CUDA_ERROR_OUT_OF_MEMORY);
     driver.wait(context, context.allWork());
     setting = alignUp(value, 16);

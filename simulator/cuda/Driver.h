@@ -181,6 +181,11 @@ struct Driver {
   void wait(Context &context, const std::vector<Milestone> &milestones);
   /// For the calls that are unsafe while any stream is being captured.
   void refuseDuringCapture();
+  /// Pages of managed memory may be more than the device holds.
+  uint64_t freeBytes(const Device &device) const {
+    return settings.memoryBytes -
+           std::min(settings.memoryBytes, device.usedBytes);
+  }
 
   Scheduler scheduler;
   bool initialized = false;

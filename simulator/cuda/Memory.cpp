@@ -10,26 +10,33 @@ namespace {
 
 constexpr uint64_t allocationAlignment = 256;
 
+void countUse(Driver &driver, Context &context, uint64_t bytes) {
+  context.usedBytes += bytes;
+  context.device.usedBytes += bytes;
+  uint64_t total = 0;
+  for (const Device &each : driver.devices)
+    total += each.usedBytes;
+  driver.counters.deviceBytesPeak =
+      std::max(driver.counters.deviceBytesPeak, total);
+}
+
 CUdeviceptr allocateOnDevice(Driver &driver, Context &context, MemoryKind kind,
                              size_t size) {
   require(size != 0);
   driver.refuseDuringCapture();
-  Device &device = context.device;
-  require(size <= driver.settings.memoryBytes - device.usedBytes,
-          CUDA_ERROR_OUT_OF_MEMORY);
-  CUdeviceptr base =
-      driver.memory.allocate(kind, context.owner(), size, allocationAlignment)
-          .base;
-  context.usedBytes += size;
-  device.usedBytes += size;
-
-  uint64_t total = 0;
-  for (const Device &each : driver.devices)
-    total += each.usedBytes;
-  Counters &counters = driver.counters;
-  counters.deviceBytesPeak = std::max(counters.deviceBytesPeak, total);
-  ++counters.deviceAllocations;
-  return base;
+  require(size <= driver.freeBytes(context.device), CUDA_ERROR_OUT_OF_MEMORY);
+  Allocation &block =
+      driver.memory.allocate(kind, context.owner(), size, allocationAlignment);
+  ++driver.counters.deviceAllocations;
+  if (kind == MemoryKind::Managed) {
+    block.usedPages.resize((size - 1) / Allocation::managedPageBytes + 1);
+    block.onFirstUse = [&](uint64_t bytes) {
+      countUse(driver, context, bytes);
+    };
+  } else {
+    countUse(driver, context, block.usedBytes = size);
+  }
+  return block.base;
 }
 
 bool isOnDevice(MemoryKind kind) {
@@ -59,8 +66,8 @@ void release(Driver &driver, CUdeviceptr base, MemoryKind kind) {
     return;
   for (const auto &[handle, context] : driver.contexts.objects) {
     if (context->id == block->owner.context && isOnDevice(kind)) {
-      context->usedBytes -= block->size;
-      context->device.usedBytes -= block->size;
+      context->usedBytes -= block->usedBytes;
+      context->device.usedBytes -= block->usedBytes;
     }
   }
   driver.memory.release(base);
@@ -220,9 +227,9 @@ CUresult cuPointerGetAttribute(void *value, CUpointer_attribute attribute,
 
 CUresult cuMemGetInfo_v2(size_t *free, size_t *total) {
   return enter([&](Driver &driver) {
-    uint64_t used = driver.context().device.usedBytes;
+    const Device &device = driver.context().device;
     if (free)
-      *free = driver.settings.memoryBytes - used;
+      *free = driver.freeBytes(device);
     if (total)
       *total = driver.settings.memoryBytes;
   });

@@ -252,7 +252,7 @@ Access::Region Access::findRegion(unsigned lane, uint64_t address) const {
   }
 
   const Environment &environment = warp.grid.environment;
-  const Allocation *allocation = environment.memory.find(address);
+  Allocation *allocation = environment.memory.find(address);
   if (!allocation || !allocation->contains(address, size))
     refuse(illegal, lane, environment.memory.explain(address));
   bool constant = allocation->kind == MemoryKind::Constant;
@@ -264,6 +264,13 @@ Access::Region Access::findRegion(unsigned lane, uint64_t address) const {
           wrongSpace, "not constant memory");
   require(kind != Atomic || !allocation->isHostMapped(), wrongSpace,
           "host-mapped memory, where atomic operations are not portable");
+  if (allocation->onFirstUse) {
+    uint64_t start = allocation->base + allocation->usePage(address);
+    return {start,
+            std::min(Allocation::managedPageBytes,
+                     allocation->base + allocation->size - size + 1 - start),
+            allocation->at(start), true};
+  }
   return {allocation->base, allocation->size - size + 1, allocation->bytes,
           !constant};
 }

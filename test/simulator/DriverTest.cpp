@@ -126,6 +126,24 @@ TEST_F(Driver, ManagedMemoryTakesAtomics) {
   EXPECT_EQ(count, 100U);
 }
 
+TEST_F(Driver, ManagedMemoryTakesOnlyThePagesThatKernelsUse) {
+  auto freeBytes = [] {
+    size_t bytes = 0;
+    EXPECT_OK(cuMemGetInfo_v2(&bytes, nullptr));
+    return bytes;
+  };
+  size_t before = freeBytes();
+  EXPECT_OK(cuMemAllocManaged(&buffer, 1 << 30, 1));
+  EXPECT_EQ(freeBytes(), before);
+  auto *words = reinterpret_cast<uint32_t *>(buffer);
+  EXPECT_EQ(words[100'000'000], 0xa5a5a5a5);
+  EXPECT_OK(run(kernel("st.u32 [out+8], 1; st.u32 [out+400000000], 2;")));
+  EXPECT_EQ(words[100'000'000], 2U);
+  EXPECT_EQ(before - freeBytes(), 4U << 20);
+  EXPECT_OK(cuMemFree_v2(buffer));
+  EXPECT_EQ(freeBytes(), before);
+}
+
 TEST_F(Driver, ContextsStackAndHaveDistinctIds) {
   CUcontext primary = nullptr;
   CUcontext current = nullptr;
