@@ -48,13 +48,17 @@ constexpr uint32_t SlotIsClaimed = 1U << 31;
 struct alignas(16) SliceOrigin {
   /// Zero in a device constructor.
   uint64_t launchBlock;
+  /// With HasSegment, if an abi::Segment comes just before this record.
   uint32_t sliceBytes;
   /// The two halves of the launch's key, xored.
   uint32_t check;
 };
 
+constexpr uint32_t HasSegment = 1;
+
 /// A header follows, whose first word is the thread's stack pointer. The stack
-/// grows down from the slice's end to the header's end.
+/// grows down from the slice's end to the header's end. A segment has both
+/// records too, and while a thread is in a later one, the pointer is the limit.
 constexpr uint32_t SliceHeaderBytes = 16;
 constexpr uint32_t SliceReservedBytes = sizeof(SliceOrigin) + SliceHeaderBytes;
 

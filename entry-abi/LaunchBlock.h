@@ -42,6 +42,18 @@ struct FullLaunchBlock : LaunchBlock {
 };
 static_assert(sizeof(FullLaunchBlock) == 64);
 
+/// And with those for an entry whose tag says that its stacks grow.
+struct GrowingLaunchBlock : FullLaunchBlock {
+  /// A SegmentPool, or zero if each thread has only its slice.
+  uint64_t pool;
+  /// Counts: what one thread may use in all, and the bounds on what a segment
+  /// holds beyond the frame that it is taken for.
+  uint64_t mostStackBytes;
+  uint32_t leastSpareBytes;
+  uint32_t mostSpareBytes;
+};
+static_assert(sizeof(GrowingLaunchBlock) == 88);
+
 /// Room for the frame that crosses the limit, and for reporting it.
 constexpr uint64_t HardwareStackMargin = 1024;
 
@@ -60,6 +72,9 @@ enum FaultKind : uint32_t {
   /// No fault: the program is to end. `needed` is its status, and `available`
   /// one of ExitWords.
   ExitRequested = 5,
+  /// The pool has no segment for a thread that needs `needed` bytes in all, and
+  /// has `available`.
+  PoolExhausted = 6,
 };
 
 /// What Fortran prints as it ends. The text is in the record's `site`.

@@ -55,6 +55,13 @@ enum Trait : uint32_t {
   /// For GCC's OpenMP kernels, whose libraries expect one kernel at a time:
   /// this one may run beside others that have the trait.
   MayOverlap = 1U << 4,
+  /// Its stacks take segments from the launch block's pool, if that has one.
+  Grows = 1U << 5,
+  /// It may call code whose frames cannot leave the slice, such as an older
+  /// unit's.
+  CallsOtherUnits = 1U << 6,
+  /// Its guards may meet a recursion of any depth.
+  RecursesOnHardware = 1U << 7,
 };
 
 struct Tag {

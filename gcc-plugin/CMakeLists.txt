@@ -29,6 +29,7 @@ add_library(warpstack-gcc-assembly OBJECT
   gcn/Files.cpp
   gcn/Function.cpp
   gcn/GlobalStacks.cpp
+  gcn/Growth.cpp
   gcn/PrivateSegment.cpp
   gcn/Reports.cpp
   gcn/Rewrite.cpp
@@ -37,6 +38,8 @@ add_library(warpstack-gcc-assembly OBJECT
   nvptx/Calls.cpp
   nvptx/Checks.cpp
   nvptx/Entry.cpp
+  nvptx/Growth.cpp
+  nvptx/Guards.cpp
   nvptx/Rewrite.cpp
   nvptx/Support.cpp
   nvptx/Teams.cpp
@@ -44,8 +47,11 @@ add_library(warpstack-gcc-assembly OBJECT
   nvptx/libraries/Files.cpp
   nvptx/ptx/ControlFlow.cpp
   nvptx/ptx/Function.cpp
+  nvptx/ptx/Signatures.cpp
   nvptx/recursion/Activation.cpp
+  nvptx/recursion/Pointers.cpp
   nvptx/recursion/Recursion.cpp
+  nvptx/recursion/SharedLoop.cpp
   workarounds/TaskBarriers.cpp)
 target_link_libraries(warpstack-gcc-assembly PUBLIC warpstack-abi)
 
@@ -59,7 +65,7 @@ set(plugin_sources
   entries/Constructors.cpp
   frames/ArrayLifetimes.cpp
   frames/FortranArrays.cpp
-  gcn/MarkAllocations.cpp
+  frames/MarkAllocations.cpp
   libraries/ConsoleCalls.cpp
   libraries/FileNames.cpp
   libraries/Throws.cpp
@@ -75,6 +81,7 @@ set(plugin_sources
   workarounds/SmallStructures.cpp
   workarounds/StackProtector.cpp
   workarounds/VariableArguments.cpp
+  workarounds/WideProducts.cpp
   workarounds/simd/LaneAddresses.cpp
   workarounds/simd/LaneChoice.cpp
   workarounds/simd/LaneCounters.cpp

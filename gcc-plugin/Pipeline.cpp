@@ -6,8 +6,8 @@
 #include "gcc-plugin/core/Capture.h"
 #include "gcc-plugin/entries/Constructors.h"
 #include "gcc-plugin/frames/FortranArrays.h"
+#include "gcc-plugin/frames/MarkAllocations.h"
 #include "gcc-plugin/gcn/Files.h"
-#include "gcc-plugin/gcn/MarkAllocations.h"
 #include "gcc-plugin/gcn/Rewrite.h"
 #include "gcc-plugin/gcn/Teams.h"
 #include "gcc-plugin/libraries/ConsoleCalls.h"
@@ -25,8 +25,9 @@
 namespace warpstack::gcc {
 namespace {
 
-constexpr std::string_view UncheckedTasks[] = {
-    "GOMP_taskloop", "GOMP_taskloop_ull", "GOMP_taskwait_depend_nowait"};
+constexpr std::string_view UncheckedTasks[] = {"GOMP_task", "GOMP_taskloop",
+                                               "GOMP_taskloop_ull",
+                                               "GOMP_taskwait_depend_nowait"};
 
 // GCC's callbacks are plain functions.
 const char *plugin = nullptr;
@@ -119,6 +120,9 @@ void addEarlyPasses() {
   // Before `stdarg` expands va_arg.
   if (isOn("argument-lists"))
     after("ompdevlow", "warpstack-lists", retypeArgumentLists);
+  // After the last vectorizer, and before selections become instructions.
+  if (isOn("wide-products"))
+    before("isel", "warpstack-products", splitWideProducts);
   if (!options->openMp)
     return;
   // Before jump threading can copy a malloc or its free.
@@ -168,7 +172,11 @@ void addLatePasses() {
   if (isOn("large-alignments"))
     add("warpstack-alignments", placeOverAlignedVariables);
   if (!targetIsNvptx())
-    add("warpstack-marks", markAllocations);
+    add("warpstack-marks", [](function *body) {
+      return markAmdgcnAllocations(body, options->amdLaunchBringsStacks());
+    });
+  else if (options->launchBringsStacks())
+    add("warpstack-marks", markNvptxAllocations);
 }
 
 bool needsBarriers(const Unit &unit) {

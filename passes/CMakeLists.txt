@@ -8,6 +8,7 @@ set(pass_sources
   entries/HostGuard.cpp
   entries/KernelEntry.cpp
   entries/Tags.cpp
+  frames/Checks.cpp
   frames/FrameLayout.cpp
   frames/FrameLowering.cpp
   frames/FrameSurvey.cpp
@@ -23,6 +24,7 @@ set(pass_sources
   libraries/FileLibrary.cpp
   recursion/ByValue.cpp
   recursion/MergedCycle.cpp
+  recursion/PointerCycles.cpp
   recursion/RecursionLoop.cpp
   recursion/RecursionPlan.cpp
   support/CallGraph.cpp
@@ -122,7 +124,8 @@ foreach(major ${WARPSTACK_LLVM_RELEASES})
   file(MAKE_DIRECTORY ${folder})
   foreach(target nvptx amdgcn)
     add_device_bitcode(${folder}/EntrySupport.${target}.bc
-      ${device_folder}/clang/EntrySupport.cpp ${major} ${target})
+      ${device_folder}/clang/EntrySupport.cpp ${major} ${target}
+      -fno-unroll-loops)
     add_device_bitcode(${folder}/Schedules.${target}.bc
       ${device_folder}/clang/Schedules.cpp ${major} ${target}
       -fconvergent-functions)

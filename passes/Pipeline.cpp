@@ -9,6 +9,7 @@
 #include "passes/frames/Prepare.h"
 #include "passes/libraries/CLibrary.h"
 #include "passes/libraries/FileLibrary.h"
+#include "passes/recursion/PointerCycles.h"
 #include "passes/support/Changed.h"
 #include "passes/support/Trace.h"
 #include "passes/targets/Target.h"
@@ -106,6 +107,7 @@ constexpr PassRow Passes[] = {
     PASS("file-library", Lower, Final, linkFileLibrary),
     PASS("constructors", Lower, Final, defineConstructorKernel),
     WORKAROUND("unread-structures", Lower, Final, defineByValueOperands),
+    PASS("pointer-cycles", Lower, Final, resolvePointerCycles),
     PASS("generic-callees", Lower, Final, makeCalleesGeneric),
     PASS("soft-stacks", Lower, Final, lowerSoftStacks),
     WORKAROUND("unplaced-variables", Lower, Final, dropUnplacedVariables),

@@ -71,6 +71,7 @@ public:
         },
         support);
 
+    releaseWhereThreadsEnd();
     changeSignatures();
     for (const CallNode &node : graph.nodes())
       if (functions[node.index])
@@ -116,16 +117,39 @@ private:
   }
 
   void planGuards() {
+    constexpr uint64_t UsualSavedBytes = 128;
     for (const Component &cycle : recursion.guarded) {
-      uint64_t largest = 0;
-      for (const CallNode *node : cycle.nodes)
+      uint64_t largest = 0, trip = 0;
+      for (const CallNode *node : cycle.nodes) {
         largest = std::max(largest, needs[node->index].frame.hardwareBytes);
-      for (const CallNode *node : cycle.nodes)
+        trip += needs[node->index].frame.hardwareBytes + UsualSavedBytes;
+      }
+      for (const CallNode *node : cycle.nodes) {
         needs[node->index].guardBytes = largest;
+        needs[node->index].tripBytes = trip;
+      }
     }
+    // The other unit's frame is taken to be like this one.
     for (const CallNode *node : recursion.exits)
-      if (StackNeed &need = needs[node->index]; !need.guardBytes)
+      if (StackNeed &need = needs[node->index]; !need.guardBytes) {
         need.guardBytes = need.frame.hardwareBytes;
+        need.tripBytes = 2 * (need.frame.hardwareBytes + UsualSavedBytes);
+      }
+  }
+
+  void releaseWhereThreadsEnd() {
+    for (const CallNode &node : graph.nodes())
+      if (node.endsThread && needs[node.index].grows)
+        releaseBeforeExits(*node.function, target, support);
+  }
+
+  /// The thread's stack, for a function whose caller does not pass it.
+  Stack lookUpStack(IRBuilderBase &builder, const StackNeed &need) {
+    Stack stack = support.lookUpStack(builder, need.site);
+    return need.followsInCheck()
+               ? stack
+               : Checks{support, need.grows, need.publishes()}.follow(builder,
+                                                                      stack);
   }
 
   /// Fills `functions` with the bodies that need rewriting.
@@ -136,7 +160,7 @@ private:
         continue;
       Function &function = *node.function;
       const StackNeed &need = needs[node.index];
-      if (needsEntry(need.reach)) {
+      if (needsEntry(need.reach) || (need.reach.endsThread && need.grows)) {
         dropInferredAttributes(function, target);
         function.addFnAttr(ChangedAttribute);
       }
@@ -201,12 +225,13 @@ private:
       stack = {function.getArg(function.arg_size() - 2),
                function.getArg(function.arg_size() - 1)};
     else if (need.takesStack)
-      stack = support.lookUpStack(builder, need.site);
+      stack = lookUpStack(builder, need);
     if (!need.takesStack)
       return;
     WARPSTACK_TRACE(NumFrames, need.site << " has a soft frame of "
                                          << need.frame.bytes << " bytes");
-    lowerFrame(builder, stack, need, bodies, support);
+    lowerFrame(builder, stack, node.hasUnknownCallers && !node.isKernel, need,
+               bodies, support);
   }
 
   /// Where callers remain that know nothing of the stack, the old function
@@ -226,7 +251,7 @@ private:
       body->setName(old.getName() + "$body");
       CallInst &call = defineAsForwarder(old, &old);
       IRBuilder<> builder(&call);
-      Stack stack = support.lookUpStack(builder, needs[node.index].site);
+      Stack stack = lookUpStack(builder, needs[node.index]);
       extendCall(call, *body, {stack.pointer, stack.limit});
     }
   }
@@ -243,7 +268,9 @@ private:
                                  ? 0
                                  : frameThreshold(*functions[first.index]);
     WARPSTACK_TRACE(NumLoops, members.front().site << " recurses in a loop");
-    turnRecursionIntoLoop(members, hardwareBytes, support);
+    turnRecursionIntoLoop(
+        members, hardwareBytes,
+        {support, /*grows=*/true, needs[first.index].publishes()});
   }
 
   Module &module;

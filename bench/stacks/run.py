@@ -3,7 +3,7 @@
 
 Measures soft stacks beside their stock peers, on the simulator. A cost is the
 difference between two runs that repeat the work a different number of times.
-The parts are frames, kernels, amd, gcc_amd and compile_time.
+The parts are frames, kernels, amd, gcc_amd, growth and compile_time.
 """
 import json
 import os
@@ -153,18 +153,38 @@ def amd(bench: Bench) -> None:
     traffic(bench, "amd", "walk", "walk, gfx90a")
 
 
-def gcc_amd(bench: Bench) -> None:
+def choose_amd_gcc(bench: Bench) -> str:
+    """Returns the command, and sets the processor that it is for."""
     command = "amd-gcc -O2 -fopenmp -foffload=amdgcn-amdhsa -foffload-options="
     has_gfx90a = not subprocess.run(
         [bench.tool, "flags", *f"{command}-march=gfx90a".split()],
         capture_output=True).returncode
     bench.arch = "gfx90a" if has_gfx90a else "gfx906"
-    rest = f"{command}-march={bench.arch} {source_path('openmp.c')} -o"
+    return f"{command}-march={bench.arch}"
+
+
+def gcc_amd(bench: Bench) -> None:
+    rest = f"{choose_amd_gcc(bench)} {source_path('openmp.c')} -o"
     bench.call(f"cc {rest} gcn")
     bench.call(f"cc --no-plugin {rest} stock-gcn")
     row(f"Instructions for a call with a frame, GCC, {bench.arch}",
         *(bench.cost(f"{name} frames")["warp_instructions"]
           for name in ("gcn", "stock-gcn")))
+
+
+def growth(bench: Bench) -> None:
+    amd_gcc = choose_amd_gcc(bench)
+    for name, command, bench.arch, threads in (
+            ("GCC", amd_gcc, bench.arch, 40), ("GCC", GCC, "sm_80", 64),
+            ("Clang", AMD, "gfx90a", 2048), ("Clang", CLANG, "sm_80", 2048)):
+        bench.call(f"cc {command} {source_path('growth.c')} -o growth")
+        row(f"Instructions for a call across an edge, {name}, {bench.arch}",
+            *(bench.cost(f"growth {place}")["warp_instructions"]
+              for place in ("edge", "inside")))
+        # The peer is 6 MiB for each thread that the card can hold.
+        row(f"MiB where 8 threads use 6 MiB, {name}, {bench.arch}",
+            round(bench.run("growth skewed 1")["stack_bytes_peak"] / 2**20),
+            108 * threads * 6)
 
 
 def compile_time(bench: Bench) -> None:
@@ -190,7 +210,8 @@ def compile_time(bench: Bench) -> None:
 
 def main() -> None:
     parts = {part.__name__: part
-             for part in (frames, kernels, amd, gcc_amd, compile_time)}
+             for part in (frames, kernels, amd, gcc_amd, growth,
+                          compile_time)}
     if len(sys.argv) < 2 or not set(sys.argv[2:]) <= parts.keys():
         sys.exit(__doc__)
     print("| Figure | warpstack | Peer | Ratio |\n|---|---|---|---|")

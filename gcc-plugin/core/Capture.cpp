@@ -45,8 +45,32 @@ bool isForeign(tree callee) {
        {"GOMP_", "omp_", "_gfortran_", TeamsPrefix, EndingPrefix})
     if (name.starts_with(runtime))
       return false;
+  if (name == std::string(TaskloopPrefix) + "GOMP_task")
+    return false;
   // The file library also stands in for built-in functions, such as fprintf.
   return !fndecl_built_in_p(callee) || name.starts_with(abi::FileLibraryPrefix);
+}
+
+uint64_t boundStackParameters(tree function) {
+  constexpr uint64_t RegisterBytes = 24, Slot = abi::StackAlignment;
+  auto isScalar = [](tree type) {
+    return (INTEGRAL_TYPE_P(type) || POINTER_TYPE_P(type) ||
+            SCALAR_FLOAT_TYPE_P(type)) &&
+           int_size_in_bytes(type) <= 8;
+  };
+  tree result = TREE_TYPE(TREE_TYPE(function));
+  // The address of any other result may come first.
+  uint64_t inRegisters = VOID_TYPE_P(result) || isScalar(result) ? 0 : 8;
+  uint64_t onStack = 0;
+  for (tree parameter = DECL_ARGUMENTS(function); parameter;
+       parameter = DECL_CHAIN(parameter)) {
+    tree type = TREE_TYPE(parameter);
+    uint64_t bytes = std::max<int64_t>(int_size_in_bytes(type), 4);
+    inRegisters = isScalar(type) ? ROUND_UP(inRegisters, bytes) + bytes
+                                 : RegisterBytes + 1;
+    onStack += ROUND_UP(bytes + TYPE_ALIGN_UNIT(type), Slot);
+  }
+  return inRegisters <= RegisterBytes ? 0 : onStack;
 }
 
 unsigned describeFunction(function *body) {
@@ -56,6 +80,8 @@ unsigned describeFunction(function *body) {
   function.location = DECL_SOURCE_LOCATION(body->decl);
   function.addressTaken = cgraph_node::get(body->decl)->address_taken;
   function.outlined = function.symbol.find("._omp_") != std::string::npos;
+  function.isVariadic = stdarg_p(TREE_TYPE(body->decl));
+  function.stackParameterBytes = boundStackParameters(body->decl);
   function.mayUseRedZone = capture.unit.options.library &&
                            hasAttribute(body->decl, "no_stack_protector");
 

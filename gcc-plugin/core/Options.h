@@ -37,6 +37,11 @@ struct Options {
   bool tagged() const { return abiVersion != abi::UntaggedVersion; }
   /// Whether kernels take the appended arguments of a tagged entry.
   bool launchBringsStacks() const { return openMp && tagged(); }
+  /// On amdgcn OpenACC's do too, where they could not otherwise get the stack
+  /// that they need.
+  bool amdLaunchBringsStacks() const {
+    return tagged() && (openMp || releases::gccHasGlobalAmdStacks(release));
+  }
 };
 
 /// Reports an error for each argument that it does not understand.

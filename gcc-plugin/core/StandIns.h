@@ -11,7 +11,7 @@ namespace warpstack::gcc {
 /// The routines in nvptx/Teams.cpp, and in the device archive for amdgcn.
 constexpr char TeamsPrefix[] = "__warpstack_teams_";
 constexpr char AlignArenaSymbol[] = "__warpstack_teams_align_arena";
-/// Those in runtime-stubs/device/gcc/Taskloop.cpp.
+/// Those in runtime-stubs/device/gcc/Task*.cpp.
 constexpr char TaskloopPrefix[] = "__warpstack_checked_";
 /// Those in runtime-stubs/device/gcc/workarounds/NvptxEndings.cpp.
 constexpr char EndingPrefix[] = "__warpstack_ending_";

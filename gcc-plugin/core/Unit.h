@@ -24,6 +24,9 @@ struct EmittedFunction {
   /// The body of a parallel region or task, which only libgomp calls.
   bool outlined = false;
   bool callsPointer = false;
+  bool isVariadic = false;
+  /// For amdgcn: at least the bytes of its parameters that come on the stack.
+  uint64_t stackParameterBytes = 0;
   /// A function of a device archive that has the attribute no_stack_protector.
   bool mayUseRedZone = false;
   /// What GCC printed between the previous function and this one.

@@ -35,7 +35,7 @@ abi::Tag stackTag(const StackNeed &need, uint32_t reservedBytes) {
   // libgomp's workers never return to the entry, to give a slot back.
   tag.requirements = abi::WarpOwnsStack | abi::SlotPerBlock;
   if (need.unbounded)
-    tag.traits |= abi::Unbounded;
+    tag.traits |= abi::Unbounded | abi::Grows;
   if (need.recursive)
     tag.traits |= abi::Recursive;
   tag.knownStackBytes = need.knownBytes;

@@ -28,21 +28,12 @@ bool mayStartTaskReduction(std::string_view function) {
   return false;
 }
 
-/// Of the toolchain or of ours, as `operator new` and the file library are.
-bool isReserved(const std::string &function) {
-  return function.starts_with("__") || function.starts_with("_Zn") ||
-         function.starts_with("_Zd") || callsFileLibrary({function});
-}
-
 } // namespace
 
 Controls chooseControls(const Unit &unit,
                         const std::set<std::string> &callees) {
   // The program's own device archives may hold any construct.
-  auto isUnknown = [&](const std::string &name) {
-    return unit.foreignFunctions.contains(name) && !isReserved(name);
-  };
-  if (std::ranges::any_of(callees, isUnknown))
+  if (callsUsersLibrary(unit, callees))
     return Controls::OnHeap;
   if (std::ranges::none_of(callees, readsControls))
     return Controls::Unneeded;

@@ -66,6 +66,16 @@ std::vector<std::vector<size_t>> findComponents(const CallGraph &graph,
   return ComponentFinder(graph, follow).run();
 }
 
+bool hasEdge(const CallGraph &graph, const std::vector<size_t> &component,
+             const std::function<bool(size_t, const CallEdge &)> &accept) {
+  for (size_t caller : component)
+    for (const CallEdge &call : graph[caller].calls)
+      if (std::ranges::binary_search(component, call.callee) &&
+          accept(caller, call))
+        return true;
+  return false;
+}
+
 std::vector<bool> findReachable(const CallGraph &graph,
                                 std::vector<size_t> roots) {
   std::vector<bool> reached(graph.size());

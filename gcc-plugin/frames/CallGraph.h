@@ -40,6 +40,10 @@ struct StackNeed {
 std::vector<std::vector<size_t>> findComponents(const CallGraph &graph,
                                                 const EdgeFilter &follow);
 
+/// Whether `accept` takes the caller and the edge of a call within a component.
+bool hasEdge(const CallGraph &graph, const std::vector<size_t> &component,
+             const std::function<bool(size_t, const CallEdge &)> &accept);
+
 /// Whether each function is among `roots` or is called from one.
 std::vector<bool> findReachable(const CallGraph &graph,
                                 std::vector<size_t> roots);

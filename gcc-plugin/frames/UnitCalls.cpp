@@ -61,9 +61,32 @@ UnitCalls::externalReachedFrom(std::vector<size_t> roots) const {
   return names;
 }
 
+std::vector<bool> UnitCalls::findGrowing() const {
+  std::vector<size_t> kernels;
+  for (size_t index = 0; index < unit->functions.size(); ++index)
+    if (unit->functions[index].role != EmittedFunction::Ordinary)
+      kernels.push_back(index);
+  std::vector<StackNeed> needs = findStackNeeds(graph);
+  std::vector<bool> reached = findReachable(graph, kernels);
+  std::vector<size_t> roots;
+  for (size_t node = 0; node < graph.size(); ++node)
+    if (needs[node].unbounded || !reached[node])
+      roots.push_back(node);
+  return findReachable(graph, roots);
+}
+
 bool callsFileLibrary(const std::set<std::string> &callees) {
   return std::ranges::any_of(callees, [](const std::string &name) {
     return abi::fileLibrarySymbol(name, /*isVariable=*/false) == name;
+  });
+}
+
+bool callsUsersLibrary(const Unit &unit, const std::set<std::string> &callees) {
+  return std::ranges::any_of(callees, [&](const std::string &name) {
+    // Of the toolchain or of ours, as `operator new` and the file library are.
+    bool isReserved = name.starts_with("__") || name.starts_with("_Zn") ||
+                      name.starts_with("_Zd") || callsFileLibrary({name});
+    return unit.foreignFunctions.contains(name) && !isReserved;
   });
 }
 

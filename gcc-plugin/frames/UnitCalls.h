@@ -27,6 +27,9 @@ public:
   size_t unknownCallee() const { return graph.size() - 1; }
   /// The `external` of these functions, and of all that they reach.
   std::set<std::string> externalReachedFrom(std::vector<size_t> roots) const;
+  /// Whether each function may run on a stack that grows: all but those that
+  /// only kernels with a bound reach.
+  std::vector<bool> findGrowing() const;
 
   /// A node for each function, in order. Then one for the callee of a pointer
   /// or a foreign function, which may call whatever has its address taken.
@@ -40,5 +43,7 @@ private:
 };
 
 bool callsFileLibrary(const std::set<std::string> &callees);
+/// Whether one may be in a device archive of the program's own, or call back.
+bool callsUsersLibrary(const Unit &unit, const std::set<std::string> &callees);
 
 } // namespace warpstack::gcc

@@ -68,6 +68,19 @@ std::string defineZeros(std::string_view symbol, uint64_t bytes) {
               {{"symbol", symbol}, {"bytes", bytes}});
 }
 
+std::string defineWord(std::string_view symbol, uint64_t value) {
+  return fill(R"(
+	.data
+	.p2align 2
+	.globl <symbol>
+	.type <symbol>,@object
+	.size <symbol>, 4
+<symbol>:
+	.long <value>
+)",
+              {{"symbol", symbol}, {"value", value}});
+}
+
 std::string defineConstant(const Record &record, bool global) {
   return fill(R"(
 	.section .rodata

@@ -36,6 +36,7 @@ constexpr char Return[] = "\ts_setpc_b64 s[18:19]\n";
 
 std::string defineFunction(std::string_view symbol, std::string_view body);
 std::string defineZeros(std::string_view symbol, uint64_t bytes);
+std::string defineWord(std::string_view symbol, uint64_t value);
 std::string defineConstant(const Record &record, bool global);
 
 } // namespace warpstack::gcc::gcn

@@ -2,34 +2,35 @@
 // The checks on frames and on dynamic allocations.
 #pragma once
 
+#include "gcc-plugin/frames/Marks.h"
 #include "gcc-plugin/frames/SiteTable.h"
-#include "gcc-plugin/gcn/Function.h"
+#include "gcc-plugin/gcn/Convention.h"
 
 namespace warpstack::gcc::gcn {
 
-/// What stands for the check of an alloca until the assembly is rewritten. Its
-/// operands are a free register, the low half of the stack pointer, and the two
-/// halves of the size.
-constexpr char AllocationMark[] = "__warpstack_check";
-
 class Checks {
 public:
-  explicit Checks(const Unit &unit) : sites(unit) {}
+  Checks(const Unit &unit, const Convention &convention)
+      : sites(unit), convention(convention) {}
 
   /// Checks the frame from the stack pointer, before any register is saved.
   std::string checkFrame(Function &function);
-  /// Replaces each AllocationMark.
+  /// Replaces each of the marks.
   void checkAllocations(Function &function);
 
   /// Defines the strings that the checks refer to.
   std::string definitions() const;
 
 private:
-  /// Fails if scc is set. `missing` then puts the shortfall in vcc.
-  std::string failIfSet(Function &function, bool isNear,
-                        const std::string &missing, std::string_view location);
+  std::string newLabel();
+  /// Runs `rare` if scc is set, and goes on at `resume`.
+  std::string ifSet(Function &function, const std::string &rare,
+                    const std::string &resume);
+  std::string checkAllocation(Function &function, const Line &mark,
+                              std::string_view location);
 
   SiteTable sites;
+  const Convention &convention;
   unsigned labels = 0;
 };
 

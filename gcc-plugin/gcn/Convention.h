@@ -22,6 +22,10 @@ struct Convention {
   /// Given that address in s[22:23] and the limit in s11, sets what `findWave`
   /// reads. Changes s26.
   std::string keepWave;
+  /// Puts that address in s[22:23] instead, and changes only s13 besides.
+  std::string findWaveAside;
+  /// A pattern that makes the register <limit> the limit. Changes scc.
+  const char *setLimit;
   /// Puts the stack that GCC alone gives in s[24:25], and its size in s26.
   std::string findStockStack;
   /// Go before and after an entry's call, to keep what GCC's prologue has left
@@ -54,11 +58,7 @@ struct Target {
   Convention convention;
   Measures libraries;
 
-  /// Whether kernels take the appended arguments. OpenACC's do so only if they
-  /// could not otherwise get the stack that they need.
-  bool launchBringsStacks() const {
-    return options.tagged() && (options.openMp || !convention.sizesStockStack);
-  }
+  bool launchBringsStacks() const { return options.amdLaunchBringsStacks(); }
 };
 
 } // namespace warpstack::gcc::gcn

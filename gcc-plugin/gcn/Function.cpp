@@ -51,6 +51,8 @@ bool takeApart(Function &function) {
        ++first) {
     if (std::optional<int64_t> bytes = describedBytes(*first)) {
       function.frameBytes += *bytes;
+      if (first->text.find("outgoing") != std::string::npos)
+        function.outgoingBytes = *bytes;
       ++parts;
     }
   }

@@ -13,6 +13,9 @@ struct Function {
   std::string name;
   /// Saved registers, locals and outgoing arguments.
   uint64_t frameBytes = 0;
+  uint64_t outgoingBytes = 0;
+  /// Otherwise a check that fails reports an overflow.
+  bool grows = false;
 
   /// All that comes before the first instruction, a kernel's descriptor too.
   Lines header;

@@ -99,6 +99,8 @@ Convention globalStackConvention() {
           .takeResult = TakeResult,
           .findWave = FindWave,
           .keepWave = "\ts_mov_b64 s[8:9], s[22:23]\n\ts_mov_b32 s10, 0\n",
+          .findWaveAside = "\ts_mov_b64 s[22:23], s[8:9]\n",
+          .setLimit = "\ts_mov_b32 s11, <limit>\n",
           .findStockStack = fill(R"(
 	s_load_dword s26, s[4:5], <offset>
 	s_mov_b64 s[24:25], s[16:17]

@@ -23,6 +23,10 @@ constexpr uint64_t WaveSize = 64;
 /// The part of the red zone that the report of an overflow runs in.
 constexpr uint64_t ReportBytes = 8192;
 
+/// What a stack that grows adds to its red zone, for taking a segment from
+/// there. The slice's abi::Segment is at its top.
+constexpr uint64_t GrowthBytes = 6144;
+
 // Fields of an HSA dispatch packet. A workgroup is 1 by 64 by its threads.
 constexpr uint64_t PacketWorkgroups = 12;
 constexpr uint64_t PacketThreads = 20;

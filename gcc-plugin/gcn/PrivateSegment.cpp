@@ -48,6 +48,27 @@ constexpr char KeepWave[] = R"(	s_sub_u32 s0, s22, s26
 	s_subb_u32 s1, s1, 0
 )";
 
+std::string findWaveAside() {
+  return fill(R"(
+	s_load_dword s13, s[4:5], <offset>
+	s_and_b32 s23, s1, 0xffff
+	s_add_u32 s22, s0, s11
+	s_addc_u32 s23, s23, 0
+	s_waitcnt lgkmcnt(0)
+	s_mul_i32 s13, s13, <lanes>
+	s_add_u32 s22, s22, s13
+	s_addc_u32 s23, s23, 0
+)",
+              {{"offset", PacketPrivateBytes}, {"lanes", WaveSize}});
+}
+
+constexpr char SetLimit[] = R"(	s_add_u32 s0, s0, s11
+	s_addc_u32 s1, s1, 0
+	s_mov_b32 s11, <limit>
+	s_sub_u32 s0, s0, s11
+	s_subb_u32 s1, s1, 0
+)";
+
 /// GCC's prologue sets the frame pointer and then the stack pointer. The labels
 /// in it stay, for the debugging information.
 bool removePrologue(Function &kernel) {
@@ -92,6 +113,8 @@ Convention privateSegmentConvention() {
           .takeResult = "",
           .findWave = findWave(),
           .keepWave = readPrivateBytes() + KeepWave,
+          .findWaveAside = findWaveAside(),
+          .setLimit = SetLimit,
           .findStockStack = readPrivateBytes() + AddWaveOffset,
           .save = "",
           .restore = "",

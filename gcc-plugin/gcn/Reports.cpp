@@ -64,16 +64,9 @@ std::string printOverflow(const Convention &convention) {
                {"abort", call("abort")}});
 }
 
-// Other waves may still read this one's frames, so the report runs above them.
 std::string reportOverflow(const Target &target) {
   std::string text =
-      fill(R"(
-	s_mov_b64 s[36:37], s[26:27]
-<findWave>	s_sub_u32 s16, s24, <below>
-	s_subb_u32 s17, s25, 0
-)",
-           {{"findWave", target.convention.findWave},
-            {"below", stateBytes(target.libraries) + ReportBytes}});
+      "\ts_mov_b64 s[36:37], s[26:27]\n" + moveToReportStack(target);
   if (target.launchBringsStacks())
     text += "\ts_mov_b64 s[24:25], vcc\n\ts_mov_b64 s[26:27], s[36:37]\n" +
             call(RecordOverflowSymbol);
@@ -110,6 +103,16 @@ std::string refuseRuntime(const Convention &convention) {
 }
 
 } // namespace
+
+// Other waves may still read this one's frames, so the report runs above them.
+std::string moveToReportStack(const Target &target) {
+  return fill(R"(
+<findWave>	s_sub_u32 s16, s24, <below>
+	s_subb_u32 s17, s25, 0
+)",
+              {{"findWave", target.convention.findWave},
+               {"below", stateBytes(target.libraries) + ReportBytes}});
+}
 
 std::string writeReports(const Target &target) {
   const Convention &convention = target.convention;

@@ -13,6 +13,9 @@ constexpr char NoRuntimeSymbol[] = "__warpstack_no_runtime";
 constexpr char RefuseLaunchSymbol[] = "__warpstack_refuse_launch";
 
 /// Also defines OverflowSymbol.
+/// Sets the stack pointer to the top part of the slice's red zone.
+std::string moveToReportStack(const Target &target);
+
 std::string writeReports(const Target &target);
 
 } // namespace warpstack::gcc::gcn

@@ -5,6 +5,7 @@
 #include "gcc-plugin/gcn/Constructors.h"
 #include "gcc-plugin/gcn/Entry.h"
 #include "gcc-plugin/gcn/Files.h"
+#include "gcc-plugin/gcn/Growth.h"
 #include "gcc-plugin/gcn/Layout.h"
 #include "gcc-plugin/gcn/Support.h"
 #include "gcc-plugin/gcn/Teams.h"
@@ -42,7 +43,7 @@ class Rewriter {
 public:
   Rewriter(const Unit &unit, const Target &target, std::vector<Function> parsed)
       : unit(unit), target(target), functions(std::move(parsed)), calls(unit),
-        checks(unit) {}
+        checks(unit, target.convention) {}
 
   std::string run() {
     for (size_t index = 0; index < functions.size(); ++index)
@@ -50,6 +51,8 @@ public:
     for (size_t index = 0; index < functions.size(); ++index)
       findCalls(index);
     needs = findStackNeeds(calls.graph);
+    if (target.launchBringsStacks())
+      chooseGrowth();
 
     // The text keeps its order, since each part relies on the current section.
     std::string text;
@@ -58,10 +61,13 @@ public:
       std::string prologue =
           function.isKernel() ? enterKernel(index) : writePrologue(function);
       checks.checkAllocations(function);
+      if (function.grows && !unit.options.library)
+        releaseAtEnds(function);
       text +=
           function.source->precedingText + printFunction(function, prologue);
     }
-    text += unit.closingText + checks.definitions();
+    text += unit.closingText + checks.definitions() +
+            writeGrowthSupport(target, functions);
     if (unit.options.library)
       return text;
     text += enterPrebuiltKernels();
@@ -93,6 +99,12 @@ private:
     calls.graph[caller].unbounded |= function.has(AllocationMark);
   }
 
+  void chooseGrowth() {
+    std::vector<bool> grows = calls.findGrowing();
+    for (size_t index = 0; index < functions.size(); ++index)
+      functions[index].grows = grows[index];
+  }
+
   std::string writePrologue(Function &function) {
     const EmittedFunction &source = *function.source;
     bool needsCheck = function.frameBytes != 0 || source.copiesForTask();
@@ -119,6 +131,8 @@ private:
     else if (callsFileLibrary(reached) || doesFortranIo(reached))
       tag.requirements |= abi::FileService;
     tag.traits |= abi::MayOverlap;
+    if (doesFortranIo(reached) || callsUsersLibrary(unit, reached))
+      tag.traits |= abi::CallsOtherUnits;
     return tag;
   }
 
@@ -126,7 +140,8 @@ private:
     Function &kernel = functions[index];
     std::set<std::string> reached = calls.externalReachedFrom({index});
     uint64_t reserved =
-        reservedBytes(target.libraries, redZoneFor(index, reached));
+        reservedBytes(target.libraries, redZoneFor(index, reached)) +
+        (kernel.grows ? GrowthBytes : 0);
 
     abi::Tag tag = plainTag();
     std::string entry;
@@ -161,6 +176,8 @@ private:
           need.knownBytes = std::max(need.knownBytes, needs[index].knownBytes);
         }
       abi::Tag tag = tagFor(need, calls.externalReachedFrom(roots), reserved);
+      // Their ends are not ours, so they could not give segments back.
+      tag.traits &= ~abi::Grows;
       for (const char *kernel : PrebuiltKernels) {
         kernels.emplace_back(kernel);
         tags += defineConstant(tagRecord(kernel, tag), /*global=*/true);

@@ -108,19 +108,6 @@ std::string enterFromLaunch(const Convention &convention) {
                {"noRuntime", jump(NoRuntimeSymbol)}});
 }
 
-std::string defineWord(const char *symbol, uint64_t value) {
-  return fill(R"(
-	.data
-	.p2align 2
-	.globl <symbol>
-	.type <symbol>,@object
-	.size <symbol>, 4
-<symbol>:
-	.long <value>
-)",
-              {{"symbol", symbol}, {"value", value}});
-}
-
 } // namespace
 
 std::string adoptWithNoLaunch() {
@@ -145,13 +132,13 @@ std::string writeSupport(const Target &target) {
       defineFunction(AdoptStackSymbol, adoptStack(target)) +
       defineFunction(EnterStockSymbol,
                      convention.findStockStack + adoptWithNoLaunch()) +
+      defineWord(TaskDistanceSymbol, stateBytes(target.libraries)) +
       writeReports(target);
   if (target.launchBringsStacks())
     text += defineWord(abi::HandshakeSymbol, 0) +
             defineFunction(EnterLaunchSymbol, enterFromLaunch(convention));
   if (target.options.launchBringsStacks())
-    text += defineWord(TaskDistanceSymbol, stateBytes(target.libraries)) +
-            replaceTeamsFunctions();
+    text += replaceTeamsFunctions();
   return text;
 }
 

@@ -13,7 +13,8 @@ constexpr std::string_view TeamsFunctions[] = {
     "GOMP_teams4", "omp_get_num_teams", "omp_get_num_teams_",
     "omp_get_team_num", "omp_get_team_num_"};
 
-/// A word that says how far the team's task is below the wave's record.
+/// A word that says how far the team's task, and the red zone's top, is below
+/// the wave's record.
 constexpr char TaskDistanceSymbol[] = "__warpstack_teams_task_distance";
 
 /// Makes the workgroup the only team, until it meets a teams construct. Needs

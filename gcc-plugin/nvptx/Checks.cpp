@@ -5,6 +5,8 @@
 // has gone below zero fails them too.
 #include "gcc-plugin/nvptx/Checks.h"
 
+#include "gcc-plugin/frames/Marks.h"
+#include "gcc-plugin/nvptx/Growth.h"
 #include "gcc-plugin/nvptx/Layout.h"
 #include "gcc-plugin/nvptx/Support.h"
 
@@ -53,9 +55,9 @@ void addFailurePath(Function &function, const std::string &label,
           {"limit", limit}});
 }
 
-std::string placeFrame(const Frame &frame) {
-  std::string text = fill("\tsub.u64 %frame, %sspprev, <locals>;\n",
-                          {{"locals", frame.localBytes}});
+std::string placeFrame(const Frame &frame, const char *below = "%sspprev") {
+  std::string text = fill("\tsub.u64 %frame, <below>, <locals>;\n",
+                          {{"below", below}, {"locals", frame.localBytes}});
   if (frame.alignment)
     text += fill("\tand.b64 %frame, %frame, -<alignment>;\n",
                  {{"alignment", frame.alignment}});
@@ -83,6 +85,52 @@ void addLanePath(Function &function, const std::string &label,
           {"entry", LaneEntryBytes},
           {"frame", placeFrame(*function.frame)},
           {"resume", resume}});
+}
+
+/// Replaces an AllocationMark. Outgoing arguments lie just above the pointer,
+/// and the allocation takes their place.
+void checkMarked(Statements &code, Function &function, const Statement &block,
+                 const std::string &site, Sites &sites) {
+  std::string_view text = block.text;
+  text.remove_prefix(text.find(AllocationMark));
+  Statement mark = parse(takeLine(text))[0];
+  std::string grow = sites.newLabel("grow");
+  std::string resume = sites.newLabel("checked");
+  std::initializer_list<Field> fields = {
+      {"pointer", mark.operands.at(0)},
+      {"bytes", mark.operands.at(1)},
+      {"outgoing", function.frame->outgoingBytes},
+      {"grow", grow},
+      {"resume", resume}};
+  append(code, R"(
+	sub.u64 %ws_low, <pointer>, <bytes>;
+	setp.lt.s64 %ws_failed, %ws_low, %ws_limit;
+	@%ws_failed bra <grow>;
+<resume>:
+)",
+         fields);
+  append(function.coldPaths, R"(
+<grow>:
+	add.u64 %ws_from, <pointer>, <outgoing>;
+	sub.u64 %ws_bytes, %ws_from, %ws_low;
+)",
+         fields);
+  append(function.coldPaths,
+         findRoom(function, "%ws_from", "%ws_bytes", site, sites));
+  append(function.coldPaths,
+         "\tsub.u64 <pointer>, %ws_to, <outgoing>;\n\tbra <resume>;\n", fields);
+}
+
+/// Whether nothing can read this published pointer before the next replaces it.
+bool isRepublished(const Statements &body, size_t index) {
+  auto next = std::find_if(
+      body.begin() + index + 1, body.end(), [](const Statement &statement) {
+        return publishesStack(statement) || statement.is("bra") ||
+               statement.is("ret") ||
+               (statement.kind != Statement::Instruction &&
+                statement.kind != Statement::Inert);
+      });
+  return next != body.end() && publishesStack(*next);
 }
 
 } // namespace
@@ -115,6 +163,24 @@ void checkStack(Statements &code, Function &function, const std::string &site,
   addFailurePath(function, overflow, site);
 }
 
+void makeRoom(Statements &code, Function &function, uint64_t bytes,
+              const std::string &site, Sites &sites, bool needsTrueLimit) {
+  std::string grow = sites.newLabel("grow");
+  std::string resume = sites.newLabel("checked");
+  append(code, R"(
+	sub.u64 %ws_low, %stack, <bytes>;
+	setp.lt.s64 %ws_failed, %ws_low, %ws_limit;
+	@%ws_failed bra <grow>;
+<resume>:
+)",
+         {{"bytes", bytes}, {"grow", grow}, {"resume", resume}});
+  append(function.coldPaths,
+         grow + ":\n" +
+             findRoom(function, "%stack", std::to_string(bytes), site, sites) +
+             (needsTrueLimit ? "\tmov.u64 %ws_limit, %ws_end;\n" : "") +
+             "\tmov.u64 %stack, %ws_to;\n\tbra " + resume + ";\n");
+}
+
 std::string publishStack(const Function &function, std::string_view value) {
   return fill(
       "\tst<space>.u64 [%sspslot], <value>;\n",
@@ -126,13 +192,19 @@ void checkAllocations(Function &function, Sites &sites) {
   for (size_t index = 0; index < function.body.size(); ++index) {
     const Statement &statement = function.body[index];
     if (publishesStack(statement)) {
-      append(body, publishStack(function, statement.operands[1]));
+      if (!isRepublished(function.body, index))
+        append(body, publishStack(function, statement.operands[1]));
+      continue;
+    }
+    if (statement.kind == Statement::Opaque &&
+        statement.mentions(AllocationMark)) {
+      checkMarked(body, function, statement, sites.at(function, index), sites);
       continue;
     }
     body.push_back(statement);
     // A move is nearly always a release, but the optimizers may have computed
     // an allocation in another register. Sizes are too small to wrap upwards.
-    if (movesStack(statement))
+    if (movesStack(statement) && !function.grows)
       checkStack(body, function, sites.at(function, index), sites);
   }
   function.body = std::move(body);
@@ -184,12 +256,23 @@ std::string writePrologue(Function &function, const std::string &site,
                            {"frame", placeFrame(*function.frame)},
                            {"limits", LimitsSymbol},
                            {"failed", failed}});
-  if (lanes) {
-    std::string resume = sites.newLabel("checked");
+  std::string resume = sites.newLabel("checked");
+  if (lanes || function.grows)
     text += resume + ":\n";
+  if (lanes)
     addLanePath(function, failed, resume, overflow);
+  if (function.grows) {
+    text = GrowthRegisters + text;
+    append(
+        function.coldPaths,
+        overflow + ":\n" +
+            findRoom(function, "%sspprev",
+                     std::to_string(function.frame->mostBytes()), site, sites,
+                     /*hasLimit=*/true) +
+            placeFrame(*function.frame, "%ws_to") + "\tbra " + resume + ";\n");
+  } else {
+    addFailurePath(function, overflow, site);
   }
-  addFailurePath(function, overflow, site);
   if (function.publishesStack)
     text += publishStack(function, "%stack");
   return text;

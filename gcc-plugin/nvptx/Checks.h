@@ -31,6 +31,12 @@ private:
 void checkStack(Statements &code, Function &function, const std::string &site,
                 Sites &sites);
 
+/// For a stack that grows: moves %stack to another segment unless `bytes` fit
+/// below it. %ws_limit may then be a mark, unless the caller needs the limit.
+void makeRoom(Statements &code, Function &function, uint64_t bytes,
+              const std::string &site, Sites &sites,
+              bool needsTrueLimit = false);
+
 /// The instruction that stores `value` as the stack pointer of callees.
 std::string publishStack(const Function &function, std::string_view value);
 

@@ -5,6 +5,9 @@
 //   limit   the red zone, and room to spare   reservedBytes
 //   base
 //
+// If the stack grows, its abi::Segment lies just below the red zone. A lane has
+// no red zone.
+//
 // The first warp also has libgomp's table of threads at its top, and its limit
 // is lower by as much.
 //
@@ -15,6 +18,7 @@
 //   limit
 #pragma once
 
+#include "entry-abi/SegmentPool.h"
 #include "entry-abi/releases/Gcc.h"
 
 #include <cstdint>
@@ -37,8 +41,9 @@ constexpr uint64_t TeamBytesPerWarp = 128;
 constexpr uint64_t TeamTableBytes =
     TeamHeaderBytes + MaxWarps * TeamBytesPerWarp;
 
-constexpr uint64_t reservedBytes(unsigned release) {
-  return redZoneBytes(release) + TeamTableBytes;
+constexpr uint64_t reservedBytes(unsigned release, bool grows = false) {
+  return redZoneBytes(release) + TeamTableBytes +
+         (grows ? sizeof(abi::Segment) : 0);
 }
 
 constexpr uint64_t LaneEntryBytes = 16;

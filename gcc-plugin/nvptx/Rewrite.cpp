@@ -4,10 +4,13 @@
 #include "gcc-plugin/entries/Records.h"
 #include "gcc-plugin/nvptx/Calls.h"
 #include "gcc-plugin/nvptx/Entry.h"
+#include "gcc-plugin/nvptx/Growth.h"
+#include "gcc-plugin/nvptx/Guards.h"
 #include "gcc-plugin/nvptx/Layout.h"
 #include "gcc-plugin/nvptx/Support.h"
 #include "gcc-plugin/nvptx/Teams.h"
 #include "gcc-plugin/nvptx/libraries/Files.h"
+#include "gcc-plugin/nvptx/recursion/Pointers.h"
 #include "gcc-plugin/nvptx/recursion/Recursion.h"
 
 #include <algorithm>
@@ -46,24 +49,28 @@ public:
       : unit(unit), functions(std::move(parsed)), sites(unit),
         libraries(libraries), copies(unit.options.libraryFolder), calls(unit),
         siteOf(functions.size()), loopOf(functions.size() + 1),
-        guarded(functions.size() + 1), localBytes(functions.size() + 1) {}
+        localBytes(functions.size() + 1) {}
 
   std::string run() {
+    CallGraph pointerCalls = resolvePointerCycles(functions, sites);
     regions.reserve(functions.size());
     for (Function &function : functions)
       regions.push_back(findSimdRegions(function));
     calls = findCalls(unit, functions, regions);
     checkLibraryCalls(calls, unit, libraries);
+    chooseGrowth();
     chooseLoops();
-    chooseGuards();
-    guardNestedRegions();
+    guards = chooseGuards(unit, calls, pointerCalls, loopOf);
     chooseFrames();
     for (size_t index = 0; index < functions.size(); ++index)
       instrument(index);
     for (const std::vector<size_t> &loop : loops) {
-      uint64_t savedBytes = turnIntoLoop(membersOf(loop), sites);
+      auto [savedBytes, shared] = turnIntoLoop(membersOf(loop), sites);
       for (size_t member : loop)
         calls.graph[member].frameBytes += savedBytes;
+      if (shared)
+        functions[loop.front()].preamble += printFunction(
+            *shared, writePrologue(*shared, siteOf[loop.front()], sites));
     }
     return write();
   }
@@ -77,21 +84,20 @@ private:
     return members;
   }
 
-  /// Whether one of the component's own edges is accepted.
-  template <typename Predicate>
-  bool hasEdge(const std::vector<size_t> &component, Predicate accept) const {
-    for (size_t caller : component)
-      for (const CallEdge &call : calls.graph[caller].calls)
-        if (std::ranges::binary_search(component, call.callee) &&
-            accept(caller, call))
-          return true;
-    return false;
+  void chooseGrowth() {
+    std::vector<bool> grows = calls.findGrowing();
+    for (size_t index = 0; index < functions.size(); ++index) {
+      functions[index].grows = unit.options.tagged() && grows[index];
+      if (functions[index].grows && regions[index] &&
+          regions[index]->needSlices)
+        calls.graph[index].frameBytes += WarpSize * sizeof(abi::Segment);
+    }
   }
 
   void chooseLoops() {
     auto isDirect = [](const CallEdge &call) { return call.direct; };
     for (std::vector<size_t> &cycle : findComponents(calls.graph, isDirect)) {
-      if (!hasEdge(cycle,
+      if (!hasEdge(calls.graph, cycle,
                    [](size_t, const CallEdge &call) { return call.direct; }))
         continue;
       std::optional<std::string> obstacle = findLoopObstacle(membersOf(cycle));
@@ -105,53 +111,6 @@ private:
       if (!obstacle)
         loops.push_back(std::move(cycle));
     }
-  }
-
-  void chooseGuards() {
-    for (const std::vector<size_t> &cycle :
-         findComponents(calls.graph, [](const CallEdge &) { return true; })) {
-      if (!hasEdge(cycle, [&](size_t caller, const CallEdge &call) {
-            return !call.direct || !loopOf[caller] ||
-                   loopOf[caller] != loopOf[call.callee];
-          }))
-        continue;
-      bool indirect = hasEdge(
-          cycle, [](size_t, const CallEdge &call) { return !call.direct; });
-      for (size_t member : cycle) {
-        if (member == calls.unknownCallee())
-          continue;
-        // Only a runtime of ours says how large the hardware stack is.
-        guarded[member] = unit.options.tagged();
-        remark(unit, *functions[member].source,
-               std::string(indirect ? "may recurse through a pointer or a "
-                                      "library, "
-                                    : "recurses ") +
-                   "on the hardware stack, " +
-                   (unit.options.tagged() ? "with a guard" : "with no guard"));
-      }
-    }
-  }
-
-  bool startsParallelRegion(size_t index) const {
-    return std::ranges::any_of(calls.external[index],
-                               [](const std::string &name) {
-                                 return name.starts_with("GOMP_parallel");
-                               });
-  }
-
-  /// A region inside a region is a recursion of libgomp's, and no cycle of
-  /// ours.
-  void guardNestedRegions() {
-    std::vector<size_t> bodies;
-    for (size_t index = 0; index < functions.size(); ++index)
-      if (startsParallelRegion(index))
-        for (const CallEdge &call : calls.graph[index].calls)
-          if (!call.direct && call.callee != calls.unknownCallee())
-            bodies.push_back(call.callee);
-    std::vector<bool> inRegion = findReachable(calls.graph, bodies);
-    for (size_t index = 0; index < functions.size(); ++index)
-      if (inRegion[index] && startsParallelRegion(index))
-        guarded[index] = unit.options.tagged();
   }
 
   /// Decides which functions have a prologue, and of which kind.
@@ -196,7 +155,7 @@ private:
 
   void instrument(size_t index) {
     Function &function = functions[index];
-    if (function.frame || guarded[index])
+    if (function.frame || guards[index] != Guard::None)
       siteOf[index] = sites.at(function, 0);
     if (function.frame)
       checkAllocations(function, sites);
@@ -238,14 +197,19 @@ private:
 
   std::string writeKernel(size_t index, const StackNeed &need,
                           const StackNeed &localNeed) {
-    abi::Tag tag = stackTag(need, reservedBytes(unit.options.release));
+    abi::Tag tag = stackTag(
+        need, reservedBytes(unit.options.release, functions[index].grows));
     tag.extraHardwareStackBytes = localNeed.knownBytes;
     std::vector<bool> reached = findReachable(calls.graph, {index});
     for (size_t node = 0; node < reached.size(); ++node)
-      if (reached[node] && guarded[node])
-        tag.traits |= abi::GuardsHardwareStack;
+      if (reached[node] && guards[node] != Guard::None)
+        tag.traits |=
+            abi::GuardsHardwareStack |
+            (guards[node] == Guard::Recursion ? abi::RecursesOnHardware : 0U);
     if (callsFileLibrary(calls.externalReachedFrom({index})))
       tag.requirements |= abi::FileService;
+    if (callsUsersLibrary(unit, calls.externalReachedFrom({index})))
+      tag.traits |= abi::CallsOtherUnits;
     if (unit.options.tagged() && mayOverlap(index))
       tag.traits |= abi::MayOverlap;
     const Function &kernel = functions[index];
@@ -260,7 +224,7 @@ private:
     std::vector<StackNeed> localNeeds = findLocalNeeds();
     std::string text = copies.definitions();
     bool stacksDeclared = false;
-    bool usesSupport = false;
+    bool usesSupport = !loops.empty();
     for (size_t index = 0; index < functions.size(); ++index) {
       Function &function = functions[index];
       stacksDeclared |=
@@ -268,7 +232,12 @@ private:
       std::string prologue;
       if (unit.options.tagged() && !function.entryName.empty())
         giveControls(function, controlsOf(index));
-      if (guarded[index])
+      if (function.grows && function.source->outlined &&
+          !unit.options.library &&
+          (function.frame || !calls.graph[index].calls.empty() ||
+           !calls.external[index].empty()))
+        releaseAtEnds(function);
+      if (guards[index] != Guard::None)
         prologue = writeHardwareGuard(function, siteOf[index], sites);
       if (function.frame)
         prologue += writePrologue(function, siteOf[index], sites);
@@ -281,6 +250,7 @@ private:
       text = writeFileSupport(unit.options) + text;
       usesSupport = true;
     }
+    usesSupport |= definesGrowth(functions);
     if (!usesSupport)
       return text;
     if (unit.options.tagged() && !unit.options.library)
@@ -293,6 +263,8 @@ private:
 .extern .shared .u64 __nvptx_stacks[<warps>];
 )",
                    {{"warps", MaxWarps}});
+    if (unit.options.tagged())
+      text = writeGrowthSupport(unit.options, functions) + text;
     return writeSupport(unit.options) + sites.definitions() + text +
            defineSymbolTable(functions);
   }
@@ -309,7 +281,7 @@ private:
   std::vector<std::optional<SimdRegions>> regions;
   std::vector<std::string> siteOf;
   std::vector<std::optional<size_t>> loopOf;
-  std::vector<bool> guarded;
+  std::vector<Guard> guards;
   std::vector<uint64_t> localBytes;
 };
 

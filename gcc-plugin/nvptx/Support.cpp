@@ -21,33 +21,6 @@ std::string overflowSignature(const Options &options) {
          (options.writesRecentPtx() ? " .noreturn" : "");
 }
 
-std::string declareFunction(const char *linkage, const char *name,
-                            const std::string &parameters) {
-  return fill(
-      R"(
-
-// BEGIN GLOBAL FUNCTION DECL: <name>
-<linkage> .func <name> <parameters>;
-)",
-      {{"linkage", linkage}, {"name", name}, {"parameters", parameters}});
-}
-
-std::string defineFunction(const char *name, const std::string &parameters,
-                           const std::string &body) {
-  return declareFunction(".visible", name, parameters) +
-         fill(R"(
-
-// BEGIN GLOBAL FUNCTION DEF: <name>
-.visible .func <name> <parameters>
-{
-	.reg.u64 %launch, %needed, %available, %site, %word;
-	.reg.u32 %kind, %count, %most;
-	.reg.pred %p;
-<body>}
-)",
-              {{"name", name}, {"parameters", parameters}, {"body", body}});
-}
-
 std::string sharedWords(const char *name, uint64_t count, bool define) {
   return fill(R"(
 
@@ -261,6 +234,33 @@ std::string supportForUntaggedEntries(const Options &options,
 }
 
 } // namespace
+
+std::string declareFunction(const char *linkage, const char *name,
+                            const std::string &parameters) {
+  return fill(
+      R"(
+
+// BEGIN GLOBAL FUNCTION DECL: <name>
+<linkage> .func <name> <parameters>;
+)",
+      {{"linkage", linkage}, {"name", name}, {"parameters", parameters}});
+}
+
+std::string defineFunction(const char *name, const std::string &parameters,
+                           const std::string &body) {
+  return declareFunction(".visible", name, parameters) +
+         fill(R"(
+
+// BEGIN GLOBAL FUNCTION DEF: <name>
+.visible .func <name> <parameters>
+{
+	.reg.u64 %launch, %needed, %available, %site, %word;
+	.reg.u32 %kind, %count, %most;
+	.reg.pred %p;
+<body>}
+)",
+              {{"name", name}, {"parameters", parameters}, {"body", body}});
+}
 
 std::string writeSupport(const Options &options) {
   std::string text = sharedWords(LimitsSymbol, MaxWarps, !options.library) +

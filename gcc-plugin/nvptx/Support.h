@@ -13,6 +13,12 @@ constexpr char HardwareOverflowSymbol[] = "__warpstack_hardware_overflow";
 /// if the kernel can run with them.
 constexpr char VerifyLaunchSymbol[] = "__warpstack_verify_launch";
 
+std::string declareFunction(const char *linkage, const char *name,
+                            const std::string &parameters);
+/// The body may use a few registers, such as %word, %count and %p.
+std::string defineFunction(const char *name, const std::string &parameters,
+                           const std::string &body);
+
 /// The definitions, or for a library the declarations.
 std::string writeSupport(const Options &options);
 

@@ -81,6 +81,9 @@ unsigned separateLaneResults(function *body);
 /// For nvptx: makes room for each local that is aligned to more than 1 KiB.
 unsigned placeOverAlignedVariables(function *body);
 
+/// For amdgcn: multiplies vectors of 64-bit integers in two parts.
+unsigned splitWideProducts(function *body);
+
 /// Keeps the rounding of an absurd alloca size from wrapping to a small one.
 unsigned limitAllocaSizes(function *body);
 

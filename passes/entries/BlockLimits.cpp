@@ -120,14 +120,16 @@ void capRegisters(Function &kernel, const Target &target) {
 void keepWithinBlockLimits(Function &kernel, const Reach &reach,
                            const Target &target) {
   const Module &module = *kernel.getParent();
-  if (!Triple(module.getTargetTriple()).isNVPTX() || !needsBlockContext(reach))
+  if (!Triple(module.getTargetTriple()).isNVPTX())
     return;
 
   constexpr uint64_t Room = MaxStaticSharedBytes - sizeof(abi::BlockContext);
   uint64_t inModule = 0;
   for (const GlobalVariable &variable : module.globals())
     inModule += sharedBytesOf(variable);
-  if (uint64_t bytes = inModule > Room ? staticSharedBytes(kernel) : 0;
+  if (uint64_t bytes = needsBlockContext(reach) && inModule > Room
+                           ? staticSharedBytes(kernel)
+                           : 0;
       bytes > Room && bytes <= MaxStaticSharedBytes)
     reportError(kernel,
                 "this kernel has " + Twine(bytes) +
@@ -135,7 +137,8 @@ void keepWithinBlockLimits(Function &kernel, const Reach &reach,
                     Twine(Room) +
                     ", since it uses files, or calls through a pointer or into "
                     "another unit; make an array `extern __shared__`");
-  if (reach.usesFiles)
+  // The code that takes a segment adds its registers to the kernel's.
+  if (reach.usesFiles || reach.isUnbounded)
     capRegisters(kernel, target);
 }
 

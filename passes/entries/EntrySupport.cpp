@@ -5,9 +5,7 @@
 #include "entry-abi/Entry.h"
 #include "passes/libraries/DeviceLibrary.h"
 
-#include "llvm/IR/MDBuilder.h"
 #include "llvm/IR/Module.h"
-#include "llvm/Transforms/Utils/BasicBlockUtils.h"
 #include "llvm/Transforms/Utils/Cloning.h"
 
 using namespace llvm;
@@ -18,8 +16,12 @@ CallInst *EntrySupport::call(IRBuilderBase &builder, StringRef name,
                              Type *result, ArrayRef<Value *> arguments) {
   isUsed = true;
   SmallVector<Type *> types;
-  for (Value *argument : arguments)
-    types.push_back(argument->getType());
+  SmallVector<Value *> values(arguments);
+  for (Value *&value : values) {
+    if (value->getType() == stackPointerType())
+      value = builder.CreatePtrToInt(value, builder.getInt64Ty());
+    types.push_back(value->getType());
+  }
   std::string symbol = ("__warpstack_" + name).str();
   // An earlier run's private copy must not stand in for the library's.
   if (Function *old = module.getFunction(symbol); old && !old->isDeclaration())
@@ -27,7 +29,18 @@ CallInst *EntrySupport::call(IRBuilderBase &builder, StringRef name,
   return builder.CreateCall(
       module.getOrInsertFunction(symbol,
                                  FunctionType::get(result, types, false)),
-      arguments);
+      values);
+}
+
+Stack EntrySupport::callForStack(IRBuilderBase &builder, StringRef name,
+                                 ArrayRef<Value *> arguments) {
+  Value *pair = call(builder, name,
+                     FixedVectorType::get(builder.getInt64Ty(), 2), arguments);
+  auto part = [&](uint64_t index) {
+    return builder.CreateIntToPtr(builder.CreateExtractElement(pair, index),
+                                  stackPointerType());
+  };
+  return {part(0), part(1)};
 }
 
 Constant *EntrySupport::site(StringRef text) {
@@ -70,38 +83,6 @@ void EntrySupport::publish(IRBuilderBase &builder, const Stack &stack) const {
       stack.pointer,
       builder.CreatePtrAdd(stack.limit,
                            builder.getInt64(-int64_t{abi::SliceHeaderBytes})));
-}
-
-//   if (bytes > pointer - limit)
-//     __warpstack_overflow(pointer, limit, bytes, site);
-void EntrySupport::checkRoom(IRBuilderBase &builder, const Stack &stack,
-                             Value *bytes, StringRef siteText) {
-  Type *wide = builder.getInt64Ty();
-  Value *pointer = builder.CreatePtrToInt(stack.pointer, wide);
-  Value *limit = builder.CreatePtrToInt(stack.limit, wide);
-  auto *fixed = dyn_cast<ConstantInt>(bytes);
-  // A modest size cannot wrap, so test the sum that the frame needs anyway.
-  Value *overflows =
-      fixed && fixed->getValue().isIntN(48)
-          ? builder.CreateICmpSLT(
-                builder.CreateAdd(pointer, builder.CreateNeg(fixed)), limit)
-          : builder.CreateICmpUGT(bytes, builder.CreateSub(pointer, limit));
-
-  Instruction *next = &*builder.GetInsertPoint();
-  DebugLoc location = builder.getCurrentDebugLocation();
-  // The report never returns. But where control flow is nested, an exit from
-  // the middle is put off until the other lanes end, which may be waiting for
-  // this one, and each loop around it pays for keeping track.
-  builder.SetInsertPoint(SplitBlockAndInsertIfThen(
-      overflows, next->getIterator(),
-      /*Unreachable=*/!target.needsNestedLoops(),
-      MDBuilder(module.getContext()).createUnlikelyBranchWeights()));
-  builder.GetInsertBlock()->setName("overflow");
-  builder.SetCurrentDebugLocation(location);
-  call(builder, "overflow", builder.getVoidTy(),
-       {pointer, limit, bytes, site(siteText)});
-  builder.SetInsertPoint(next);
-  builder.SetCurrentDebugLocation(location);
 }
 
 void EntrySupport::link() {

@@ -18,13 +18,14 @@ struct Stack {
 class EntrySupport {
 public:
   EntrySupport(llvm::Module &module, const Target &target)
-      : module(module), target(target) {}
+      : target(target), module(module) {}
 
   llvm::PointerType *stackPointerType() const {
     return llvm::PointerType::get(module.getContext(), GlobalAddressSpace);
   }
 
-  /// Calls the function whose name is `__warpstack_` and `name`.
+  /// Calls the function whose name is `__warpstack_` and `name`. It gets stack
+  /// pointers and limits as numbers.
   llvm::CallInst *call(llvm::IRBuilderBase &builder, llvm::StringRef name,
                        llvm::Type *result,
                        llvm::ArrayRef<llvm::Value *> arguments = {});
@@ -34,21 +35,22 @@ public:
   /// The whole stack of the slice at this address.
   Stack stackInSlice(llvm::IRBuilderBase &builder, llvm::Value *slice,
                      llvm::Value *sliceBytes) const;
-  /// The stack as the last function that published it left it.
+  /// The slice's stack as the last function that published it left it. It is
+  /// full if the thread has moved on to a segment.
   Stack lookUpStack(llvm::IRBuilderBase &builder, llvm::StringRef siteText);
   void publish(llvm::IRBuilderBase &builder, const Stack &stack) const;
 
-  /// Reports an overflow unless `bytes` fit, and leaves the builder on the path
-  /// where they do. The builder must be before an instruction.
-  void checkRoom(llvm::IRBuilderBase &builder, const Stack &stack,
-                 llvm::Value *bytes, llvm::StringRef siteText);
+  /// Calls such a function that gives a stack.
+  Stack callForStack(llvm::IRBuilderBase &builder, llvm::StringRef name,
+                     llvm::ArrayRef<llvm::Value *> arguments);
 
   /// Brings in what has been called, and inlines the small functions.
   void link();
 
+  const Target &target;
+
 private:
   llvm::Module &module;
-  const Target &target;
   llvm::StringMap<llvm::Constant *> sites;
   bool isUsed = false;
 };

@@ -5,11 +5,13 @@
 #include "entry-abi/Entry.h"
 #include "entry-abi/FileService.h"
 #include "entry-abi/LaunchBlock.h"
+#include "entry-abi/SegmentPool.h"
 #include "entry-abi/Tag.h"
 #include "passes/support/Diagnostics.h"
 #include "passes/support/Signatures.h"
 #include "passes/workarounds/StaleAnnotations.h"
 
+#include "llvm/IR/InstIterator.h"
 #include "llvm/IR/Module.h"
 
 using namespace llvm;
@@ -125,12 +127,20 @@ Stack emitEntry(IRBuilderBase &builder, const Reach &reach,
   Target::StubOutputs found = target.emitStub(
       builder, {kernel.getArg(first), kernel.getArg(first + 1),
                 builder.CreateAnd(slot, ~abi::SlotIsClaimed), warpsPerSlot});
+  Value *stride = found.sliceBytes;
+  // The slice's abi::Segment comes first, and is filled in if it is needed.
+  if (reach.isUnbounded) {
+    Value *record = builder.getInt64(sizeof(abi::Segment));
+    found = {builder.CreateAdd(found.slotBase, record),
+             builder.CreateSub(stride, builder.getInt32(sizeof(abi::Segment))),
+             builder.CreateAdd(found.slice, record)};
+  }
   support.call(builder, "open_slice", builder.getVoidTy(),
                {found.slice, launch, found.sliceBytes});
   if (needsBlockContext(reach))
-    support.call(builder, "open_block", builder.getVoidTy(),
-                 {launch, found.slotBase, found.sliceBytes,
-                  builder.getInt1(reach.meetsGuard)});
+    support.call(
+        builder, "open_block", builder.getVoidTy(),
+        {launch, found.slotBase, stride, builder.getInt1(reach.meetsGuard)});
   if (reach.meetsGuard)
     support.call(builder, "mark_hardware_stack", builder.getVoidTy());
   if (reach.usesFiles)
@@ -145,11 +155,24 @@ Stack emitEntry(IRBuilderBase &builder, const Reach &reach,
     support.publish(builder, stack);
 
   for (BasicBlock &block : kernel)
-    if (canClaim && isa<ReturnInst>(block.getTerminator())) {
+    if (isa<ReturnInst>(block.getTerminator())) {
       IRBuilder<> exit(block.getTerminator());
-      support.call(exit, "leave_block", exit.getVoidTy(), {launch, slot});
+      if (reach.isUnbounded)
+        support.call(exit, "leave_slice", exit.getVoidTy(), stack.limit);
+      if (canClaim)
+        support.call(exit, "leave_block", exit.getVoidTy(), {launch, slot});
     }
   return stack;
+}
+
+void releaseBeforeExits(Function &function, const Target &target,
+                        EntrySupport &support) {
+  for (Instruction &instruction : instructions(function))
+    if (auto *call = dyn_cast<CallBase>(&instruction);
+        call && target.endsThread(*call)) {
+      IRBuilder<> builder(call);
+      support.call(builder, "end_thread", builder.getVoidTy());
+    }
 }
 
 void giveStacksToConstructors(

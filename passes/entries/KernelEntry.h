@@ -14,7 +14,8 @@ inline bool needsEntry(const Reach &reach) {
 
 /// Whether anything that it calls looks for its stack or the launch block.
 inline bool needsBlockContext(const Reach &reach) {
-  return reach.looksUpStack || reach.meetsGuard || reach.usesFiles;
+  return reach.looksUpStack || reach.meetsGuard || reach.usesFiles ||
+         (reach.endsThread && reach.isUnbounded);
 }
 
 /// Replaces the kernel with its like, of which the back end has cached nothing.
@@ -28,6 +29,10 @@ llvm::Function *appendEntryArguments(llvm::Function &kernel);
 /// return. Returns the thread's empty stack.
 Stack emitEntry(llvm::IRBuilderBase &builder, const Reach &reach,
                 const Target &target, EntrySupport &support);
+
+/// Gives the thread's segments back before each instruction that ends it.
+void releaseBeforeExits(llvm::Function &function, const Target &target,
+                        EntrySupport &support);
 
 /// Constructors and destructors run from a kernel that the back end writes
 /// later. Each that needs a stack gets a static one, for its single thread.

@@ -2,6 +2,7 @@
 #include "passes/entries/Tags.h"
 
 #include "entry-abi/BlockContext.h"
+#include "entry-abi/SegmentPool.h"
 #include "entry-abi/SymbolTable.h"
 #include "entry-abi/Tag.h"
 #include "entry-abi/llvm/KernelArguments.h"
@@ -50,10 +51,19 @@ abi::Tag makeTag(const Function &kernel, const Reach &reach,
                      bit(reach.usesFiles, abi::FileService);
   tag.traits = bit(reach.isUnbounded, abi::Unbounded) |
                bit(reach.recurses, abi::Recursive) |
-               bit(reach.meetsGuard, abi::GuardsHardwareStack) |
-               bit(!needsBlockContext(reach), abi::NeedsNoBlockContext);
+               bit(reach.meetsGuard,
+                   abi::GuardsHardwareStack | abi::RecursesOnHardware) |
+               bit(!needsBlockContext(reach), abi::NeedsNoBlockContext) |
+               bit(reach.isUnbounded, abi::Grows) |
+               bit(reach.callsOtherUnits, abi::CallsOtherUnits);
   tag.knownStackBytes = reach.knownBytes;
-  tag.reservedStackBytes = abi::SliceReservedBytes;
+  tag.reservedStackBytes =
+      abi::SliceReservedBytes + bit(reach.isUnbounded, sizeof(abi::Segment));
+  // NVIDIA's images tell the runtime their real frames, and AMD's do not.
+  constexpr uint64_t Trips = 64, UsualBytes = 16 << 10, MostBytes = 112 << 10;
+  if (tag.requirements & abi::GroupContext)
+    tag.extraHardwareStackBytes =
+        std::clamp(Trips * reach.tripBytes, UsualBytes, MostBytes) - UsualBytes;
   return tag;
 }
 

@@ -2,6 +2,7 @@
 #include "passes/frames/FrameLowering.h"
 
 #include "entry-abi/Entry.h"
+#include "passes/frames/Checks.h"
 #include "passes/frames/ScopedAllocation.h"
 #include "passes/support/Diagnostics.h"
 #include "passes/support/Signatures.h"
@@ -31,10 +32,9 @@ public:
                 EntrySupport &support)
       : builder(builder), function(*builder.GetInsertBlock()->getParent()),
         incoming(incoming), need(need), bodies(bodies), support(support),
-        publishes(need.reach.looksUpStack &&
-                  (need.isLoop || !need.frame.isEmpty())) {}
+        checks{support, need.grows, need.publishes()} {}
 
-  void run() {
+  void run(bool mayBeLookedUp) {
     std::vector<Instruction *> body;
     for (Instruction &instruction : instructions(function))
       if (isa<CallInst, ReturnInst>(instruction) &&
@@ -42,19 +42,23 @@ public:
           !instruction.isLifetimeStartOrEnd())
         body.push_back(&instruction);
     BasicBlock &entry = function.getEntryBlock();
-    stackPointer = IRBuilder<>(&entry, entry.begin())
-                       .CreateAlloca(support.stackPointerType(), nullptr, "sp");
+    IRBuilder<> top(&entry, entry.begin());
+    stackPointer = top.CreateAlloca(support.stackPointerType(), nullptr, "sp");
+    limit = top.CreateAlloca(support.stackPointerType(), nullptr, "limit");
 
-    openFrame();
+    openFrame(mayBeLookedUp);
     for (Instruction *allocation : need.frame.pushes)
       push(*allocation);
     for (Instruction *instruction : body)
       rewrite(*instruction);
     for (auto [allocation, address] : replacements)
       replace(*allocation, address);
+    for (Instruction *saved : savedValues)
+      if (saved->use_empty())
+        saved->eraseFromParent();
 
     DominatorTree dominators(function);
-    PromoteMemToReg(stackPointer, dominators);
+    PromoteMemToReg({stackPointer, limit}, dominators);
     if (!need.frame.isEmpty())
       dropAliasMetadata(function);
   }
@@ -62,29 +66,32 @@ public:
 private:
   Stack current() {
     return {builder.CreateLoad(support.stackPointerType(), stackPointer),
-            incoming.limit};
+            builder.CreateLoad(support.stackPointerType(), limit)};
   }
 
-  void moveTo(Value *pointer) {
-    builder.CreateStore(pointer, stackPointer);
-    if (publishes)
-      support.publish(builder, {pointer, incoming.limit});
+  void moveTo(const Stack &stack) {
+    builder.CreateStore(stack.pointer, stackPointer);
+    builder.CreateStore(stack.limit, limit);
+    if (checks.publishes)
+      support.publish(builder, stack);
   }
 
   //   check(sp, bytes);
   //   sp -= frameBytes;
   //   local = alignUp(sp, alignment) + offset;
-  void openFrame() {
+  void openFrame(bool mayBeLookedUp) {
     const FrameLayout &frame = need.frame;
+    Stack stack = incoming;
     if (need.checkedBytes && !need.isLoop)
-      support.checkRoom(builder, incoming, builder.getInt64(need.checkedBytes),
-                        need.largest->site);
+      stack = checks.makeRoom(
+          builder, incoming, builder.getInt64(need.checkedBytes),
+          need.largest->site, mayBeLookedUp && need.followsInCheck());
     if (frame.slots.empty())
-      return moveTo(incoming.pointer);
+      return moveTo(stack);
 
     Value *bottom = builder.CreatePtrAdd(
-        incoming.pointer, builder.getInt64(-frame.bytes), "frame");
-    moveTo(bottom);
+        stack.pointer, builder.getInt64(-frame.bytes), "frame");
+    moveTo({bottom, stack.limit});
     Value *base = alignPointerUp(builder, bottom, frame.alignment);
     for (auto [local, offset] : frame.slots)
       replacements.emplace_back(
@@ -122,12 +129,12 @@ private:
     bytes = addAlignmentSlack(builder, bytes, alignment);
 
     Stack before = current();
-    support.checkRoom(builder, before, bytes,
-                      describeSite(allocation, need.site));
+    Stack stack = checks.makeRoom(builder, before, bytes,
+                                  describeSite(allocation, need.site));
     Value *bottom =
-        builder.CreatePtrAdd(before.pointer, builder.CreateNeg(roundUp(bytes)));
-    moveTo(bottom);
-    pointerBefore[&allocation] = before.pointer;
+        builder.CreatePtrAdd(stack.pointer, builder.CreateNeg(roundUp(bytes)));
+    moveTo({bottom, stack.limit});
+    stackBefore[&allocation] = before;
     replacements.emplace_back(
         &allocation,
         builder.CreateAddrSpaceCast(alignPointerUp(builder, bottom, alignment),
@@ -136,15 +143,21 @@ private:
 
   void pop(CallInst &release) {
     Value *address = release.getArgOperand(0);
-    if (Value *before = pointerBefore.lookup(address))
-      return moveTo(before);
-    moveTo(builder.CreatePtrAdd(asStackPointer(address),
-                                roundUp(release.getArgOperand(1))));
+    if (auto before = stackBefore.find(address); before != stackBefore.end())
+      return moveTo(before->second);
+    Stack stack = stackAt(address);
+    moveTo(
+        {builder.CreatePtrAdd(stack.pointer, roundUp(release.getArgOperand(1))),
+         stack.limit});
   }
 
-  Value *asStackPointer(Value *pointer) {
-    return builder.CreatePointerBitCastOrAddrSpaceCast(
-        pointer, support.stackPointerType());
+  /// The address may be in an earlier segment.
+  Stack stackAt(Value *address) {
+    Value *pointer = builder.CreatePointerBitCastOrAddrSpaceCast(
+        address, support.stackPointerType());
+    Value *found = support.call(builder, "limit_for", builder.getInt64Ty(),
+                                {pointer, current().limit});
+    return {pointer, builder.CreateIntToPtr(found, support.stackPointerType())};
   }
 
   bool isNarrow(Type *pointerType) const {
@@ -152,52 +165,53 @@ private:
                pointerType) < 64;
   }
 
-  /// What stacksave gives. A private pointer has room for the distance from the
-  /// limit only, which is enough since a slice is smaller than 4 GiB.
-  Value *toSaved(Value *pointer, Type *type) {
+  /// What stacksave gives. A private pointer has room for only 32 bits.
+  Value *toSaved(const Stack &stack, Type *type) {
     if (!isNarrow(type))
-      return builder.CreatePointerBitCastOrAddrSpaceCast(pointer, type);
-    Type *word = builder.getInt32Ty();
-    Value *position = builder.CreatePtrToInt(pointer, word);
-    return builder.CreateIntToPtr(
-        builder.CreateSub(position,
-                          builder.CreatePtrToInt(incoming.limit, word)),
-        type);
+      return builder.CreatePointerBitCastOrAddrSpaceCast(stack.pointer, type);
+    Instruction *position =
+        support.call(builder, "position", builder.getInt32Ty(),
+                     {stack.pointer, stack.limit});
+    auto *saved = cast<Instruction>(builder.CreateIntToPtr(position, type));
+    savedValues.append({saved, position});
+    return saved;
   }
 
-  Value *fromSaved(Value *saved) {
+  Stack fromSaved(Value *saved) {
     if (!isNarrow(saved->getType()))
-      return asStackPointer(saved);
-    return builder.CreatePtrAdd(
-        incoming.limit, builder.CreatePtrToInt(saved, builder.getInt64Ty()));
+      return stackAt(saved);
+    return support.callForStack(
+        builder, "at_position",
+        {builder.CreatePtrToInt(saved, builder.getInt32Ty()), current().limit});
   }
 
   void rewrite(Instruction &instruction) {
     builder.SetInsertPoint(&instruction);
     auto *call = dyn_cast<CallInst>(&instruction);
     if (!call) {
-      if (publishes)
+      if (checks.publishes)
         support.publish(builder, incoming);
       return;
     }
     // The callee may now read this frame, and the return may need a store.
     call->setTailCallKind(CallInst::TCK_None);
     if (Function *body = bodies.lookup(call->getCalledFunction())) {
-      extendCall(*call, *body, {current().pointer, incoming.limit});
+      Stack stack = current();
+      extendCall(*call, *body, {stack.pointer, stack.limit});
       return;
     }
 
     if (asScopedRelease(call)) {
       pop(*call);
     } else if (isIntrinsic(*call, Intrinsic::stacksave)) {
-      Value *pointer = current().pointer;
-      Value *saved = toSaved(pointer, call->getType());
-      pointerBefore[saved] = pointer;
+      Stack stack = current();
+      Value *saved = toSaved(stack, call->getType());
+      stackBefore[saved] = stack;
       call->replaceAllUsesWith(saved);
     } else if (isIntrinsic(*call, Intrinsic::stackrestore)) {
       Value *saved = call->getArgOperand(0);
-      Value *before = pointerBefore.lookup(saved);
-      moveTo(before ? before : fromSaved(saved));
+      auto before = stackBefore.find(saved);
+      moveTo(before != stackBefore.end() ? before->second : fromSaved(saved));
     } else {
       return;
     }
@@ -219,11 +233,14 @@ private:
   const StackNeed &need;
   const StackBodies &bodies;
   EntrySupport &support;
-  const bool publishes;
+  const Checks checks;
 
   AllocaInst *stackPointer = nullptr;
-  /// The stack pointer that undoes an allocation, or that a stacksave saw.
-  DenseMap<const Value *, Value *> pointerBefore;
+  AllocaInst *limit = nullptr;
+  /// The stack that undoes an allocation, or that a stacksave saw.
+  DenseMap<const Value *, Stack> stackBefore;
+  /// Most are not needed. Each comes before those that it uses.
+  SmallVector<Instruction *> savedValues;
   std::vector<std::pair<Instruction *, Value *>> replacements;
 };
 
@@ -253,9 +270,9 @@ void moveToPrologue(IRBuilderBase &builder, Function &function) {
 }
 
 void lowerFrame(IRBuilderBase &builder, const Stack &incoming,
-                const StackNeed &need, const StackBodies &bodies,
-                EntrySupport &support) {
-  FrameLowering(builder, incoming, need, bodies, support).run();
+                bool mayBeLookedUp, const StackNeed &need,
+                const StackBodies &bodies, EntrySupport &support) {
+  FrameLowering(builder, incoming, need, bodies, support).run(mayBeLookedUp);
 }
 
 void removeStackSaves(Function &function) {

@@ -1,8 +1,9 @@
 // SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
 // Rewrites one function to keep its frame on the soft stack.
 //
-// The stack pointer is an SSA value, so returning pops the frame at no cost.
-// It goes to memory only where some callee would look it up.
+// The stack pointer and its limit are SSA values, so returning pops the frame,
+// and leaves a segment, at no cost. The pointer goes to memory only where some
+// callee would look it up.
 #pragma once
 
 #include "passes/entries/EntrySupport.h"
@@ -19,8 +20,8 @@ void moveToPrologue(llvm::IRBuilderBase &builder, llvm::Function &function);
 
 /// `builder` is in the prologue, after the values of `incoming`.
 void lowerFrame(llvm::IRBuilderBase &builder, const Stack &incoming,
-                const StackNeed &need, const StackBodies &bodies,
-                EntrySupport &support);
+                bool mayBeLookedUp, const StackNeed &need,
+                const StackBodies &bodies, EntrySupport &support);
 
 /// Removes the stacksave and stackrestore of a function with nothing to pop.
 void removeStackSaves(llvm::Function &function);

@@ -78,9 +78,11 @@ void placeChecks(const CallGraph &graph, std::vector<StackNeed> &needs,
 
 void include(Reach &whole, const Reach &part) {
   whole.knownBytes = std::max(whole.knownBytes, part.knownBytes);
+  whole.tripBytes = std::max(whole.tripBytes, part.tripBytes);
   whole.usesStack |= part.usesStack;
   whole.isUnbounded |= part.isUnbounded;
   whole.looksUpStack |= part.looksUpStack;
+  whole.callsOtherUnits |= part.callsOtherUnits;
   whole.recurses |= part.recurses;
   whole.meetsGuard |= part.meetsGuard;
   whole.endsThread |= part.endsThread;
@@ -97,9 +99,11 @@ Reach reachOf(const Component &component, const std::vector<StackNeed> &needs) {
     bool isOpaque = node->callsUnknown || node->isLowered;
     bool isUnbounded = isOpaque || need.isLoop || !need.frame.pushes.empty() ||
                        (component.isCycle && !need.frame.isEmpty());
-    include(reach, {.usesStack = need.takesStack || isOpaque,
+    include(reach, {.tripBytes = need.tripBytes,
+                    .usesStack = need.takesStack || isOpaque,
                     .isUnbounded = isUnbounded,
                     .looksUpStack = isOpaque,
+                    .callsOtherUnits = isOpaque,
                     .recurses = need.reach.recurses ||
                                 (need.guardBytes && component.isCycle),
                     .meetsGuard = need.guardBytes || isOpaque,
@@ -120,15 +124,34 @@ Reach reachOf(const Component &component, const std::vector<StackNeed> &needs) {
   return reach;
 }
 
+void findGrowth(const CallGraph &graph, ArrayRef<Component> components,
+                std::vector<StackNeed> &needs) {
+  auto grows = [&](const CallNode *node) {
+    const StackNeed &need = needs[node->index];
+    return need.grows || need.isLoop ||
+           (node->isKernel ? need.reach.isUnbounded
+                           : node->hasUnknownCallers && !graph.isWhole());
+  };
+  for (const Component &component : reverse(components))
+    if (any_of(component.nodes, grows))
+      for (const CallNode *node : component.nodes) {
+        needs[node->index].grows = true;
+        for (auto [kind, callee] : node->edges)
+          needs[callee->index].grows = true;
+      }
+}
+
 } // namespace
 
 void propagateNeeds(const CallGraph &graph, std::vector<StackNeed> &needs) {
   placeChecks(graph, needs, propagateDirect(graph, needs));
-  for (const Component &component : graph.components(EdgeKind::AnyPointer)) {
+  std::vector<Component> components = graph.components(EdgeKind::AnyPointer);
+  for (const Component &component : components) {
     Reach reach = reachOf(component, needs);
     for (const CallNode *node : component.nodes)
       needs[node->index].reach = reach;
   }
+  findGrowth(graph, components, needs);
 }
 
 } // namespace warpstack

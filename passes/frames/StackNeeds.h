@@ -14,11 +14,15 @@ namespace warpstack {
 struct Reach {
   /// Along the deepest path, with each cycle counted once.
   uint64_t knownBytes = 0;
+  /// The most hardware stack that one trip round a guarded cycle is thought to
+  /// take.
+  uint64_t tripBytes = 0;
   bool usesStack = false;
   bool isUnbounded = false;
   /// Something reads the stack pointer from the slice's header, so the header
   /// must be kept up to date.
   bool looksUpStack = false;
+  bool callsOtherUnits = false;
   bool recurses = false;
   bool meetsGuard = false;
   bool endsThread = false;
@@ -33,6 +37,8 @@ struct StackNeed {
   bool isLoop = false;
   /// If it has a guard: the largest hardware frame of its cycle.
   std::optional<uint64_t> guardBytes;
+  /// And what one trip round that cycle is thought to take.
+  uint64_t tripBytes = 0;
 
   /// It has a frame, or passes the stack pointer on to a function that does.
   bool takesStack = false;
@@ -42,7 +48,21 @@ struct StackNeed {
   /// The function to blame if that check fails: the largest on the worst path.
   const StackNeed *largest = nullptr;
 
+  /// It may run on a stack that grows.
+  bool grows = false;
+
   Reach reach;
+
+  /// Whether it moves the stack pointer, and has callees that look that up.
+  bool publishes() const {
+    return reach.looksUpStack &&
+           (isLoop || !frame.isEmpty() || (grows && checkedBytes));
+  }
+  /// Whether its first check can tell that a stack which it has looked up is
+  /// not the segment that the thread is in.
+  bool followsInCheck() const {
+    return checkedBytes && !isLoop && !publishes();
+  }
 };
 
 /// `needs` is by node index, and has the fields above `takesStack` filled in.

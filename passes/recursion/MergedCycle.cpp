@@ -110,6 +110,7 @@ private:
     builder.SetInsertPoint(newBlock("entry"));
     describeToDebugger();
     cycle.returnedFrom = newVariable(support.stackPointerType());
+    cycle.limit = newVariable(support.stackPointerType());
   }
 
   /// The members' locations become inlined ones, which need a function.
@@ -146,7 +147,7 @@ private:
     for (const LoopMember &source : sources) {
       Function &member = *source.function;
       meet(member.getArg(ownParameters(member)), nullptr);
-      meet(member.getArg(ownParameters(member) + 1), cycle.stack.limit);
+      meet(member.getArg(ownParameters(member) + 1), nullptr);
     }
     for (const Entry &entry : entries) {
       Function &member = *sources[entry.member].function;
@@ -186,12 +187,16 @@ private:
     SmallVector<Value *> arguments;
     for (Argument &parameter : function.args()) {
       Value *fixed = invariant.lookup(&parameter);
-      AllocaInst *variable = fixed ? nullptr : newVariable(parameter.getType());
+      bool isLimit = parameter.getArgNo() == ownParameters(function) + 1;
+      AllocaInst *variable = isLimit ? cycle.limit
+                             : fixed ? nullptr
+                                     : newVariable(parameter.getType());
       member.arguments.push_back(variable);
       arguments.push_back(
           fixed ? fixed : builder.CreateLoad(parameter.getType(), variable));
     }
     member.stackPointer = cast<Instruction>(arguments[ownParameters(function)]);
+    member.limit = cast<Instruction>(arguments.back());
     Value *result = builder.CreateCall(&function, arguments);
     if (!result->getType()->isVoidTy()) {
       member.result = newVariable(result->getType());
@@ -219,15 +224,12 @@ private:
 
       builder.SetInsertPoint(start);
       builder.SetInsertPoint(builder.CreateBr(member.enter));
-      if (uint64_t bytes = member.source->frameBytes)
-        support.checkRoom(builder, cycle.stack, builder.getInt64(bytes),
-                          member.source->site);
       unsigned count = ownParameters(*member.source->function);
       for (unsigned index = 0; index < count; ++index)
         if (member.arguments[index])
           builder.CreateStore(merged.getArg(entry.firstParameter + index),
                               member.arguments[index]);
-      builder.CreateStore(cycle.stack.pointer, member.arguments[count]);
+      member.start = start;
       addExit(member, field);
     }
   }

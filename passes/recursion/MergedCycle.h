@@ -17,8 +17,12 @@ struct MergedMember {
   /// A variable for each parameter, or null where every activation has the
   /// same value.
   std::vector<llvm::AllocaInst *> arguments;
-  /// The activation's own stack pointer, loaded in `enter`.
+  /// The activation's own stack, loaded in `enter`.
   llvm::Instruction *stackPointer;
+  llvm::Instruction *limit;
+  /// Leads to `enter` from outside the cycle, but leaves the stack's variables
+  /// unset. Null if nothing does.
+  llvm::BasicBlock *start;
   /// Where the body ends, with the value in `result` and the stack pointer that
   /// it was called with in MergedCycle::returnedFrom. Ends in `unreachable`.
   llvm::BasicBlock *returned;
@@ -32,6 +36,8 @@ struct MergedCycle {
   /// As the caller outside the cycle passed it.
   Stack stack;
   llvm::AllocaInst *returnedFrom;
+  /// The limit that the running activation was entered with.
+  llvm::AllocaInst *limit;
   std::vector<MergedMember> members;
 };
 

@@ -5,16 +5,23 @@
 //     if (depth(record) <= windowDepth) {
 //       *inWindow(record) = {number of this call, live values};
 //     } else {
-//       check(sp, sizeof(Saved) + callee's frame);
 //       *record = {number of this call, live values};
+//       if (the callee's frame and largest record do not fit below) {
+//         record = a Marker, in the next segment;
+//         top = record; windowDepth = 0;
+//       }
 //     }
 //     sp = record; callee_arguments = ...; goto enter_callee;
 //
 // and each member's return:
 //
 //     if (returnedFrom == sp of the outermost call) return result;
+//     if (returnedFrom == top) undo what its Marker says;
 //     saved = returnedFrom, or inWindow(returnedFrom) by the same test;
 //     switch (saved->number) { case N: live values = *saved; goto resume_N; }
+//
+// Depths count from `top`. So a segment's first call looks like the outermost,
+// and no other return pays for segments.
 #include "passes/recursion/RecursionLoop.h"
 
 #include "entry-abi/Entry.h"
@@ -34,6 +41,14 @@ namespace {
 /// Enough for the depth of a balanced tree, at the usual 16 bytes a call.
 constexpr uint64_t WindowBytes = 256;
 
+/// What the loop's variables were before a call went into another segment.
+struct alignas(abi::StackAlignment) Marker {
+  /// The call's record, and the limit of the segment that has it.
+  uint64_t record, recordLimit;
+  uint64_t limit;
+  uint32_t top, windowDepth;
+};
+
 struct SavedField {
   AllocaInst *variable;
   uint64_t offset;
@@ -49,33 +64,46 @@ struct InnerCall {
   /// The caller's stack pointer, if it lies a constant above the one it passes.
   Instruction *callerPointer = nullptr;
   int64_t callerOffset = 0;
+  /// An allocation may have taken the caller to another segment.
+  bool allocates = false;
   std::vector<SavedField> fields = {};
   uint64_t recordBytes = 0;
 };
 
 class LoopBuilder {
 public:
-  LoopBuilder(MergedCycle cycle, EntrySupport &support)
+  LoopBuilder(MergedCycle cycle, const Checks &checks)
       : cycle(std::move(cycle)), function(*this->cycle.function),
-        layout(function.getParent()->getDataLayout()), support(support),
-        builder(function.getContext()) {}
+        layout(function.getParent()->getDataLayout()), checks(checks),
+        support(checks.support), builder(function.getContext()) {}
 
   void run(uint64_t hardwareBytes) {
     for (const MergedMember &member : cycle.members)
       recomputeAddressesAtUses(*member.stackPointer);
     splitAtCalls();
+    for (const MergedMember &member : cycle.members)
+      repeatAtUses(*member.limit);
     findLiveValues(function, live);
     for (auto &[block, values] : live)
       for (Instruction *value : values)
         if (!variables.contains(value))
           variables[value] = DemoteRegToStack(*value);
 
+    for (InnerCall &inner : calls) {
+      layOutRecord(inner);
+      largestRecord = std::max(largestRecord, inner.recordBytes);
+    }
     uint64_t largestFrame = 0;
     for (const MergedMember &member : cycle.members)
       largestFrame = std::max(largestFrame, member.source->frameBytes);
     // Frames lie between the records, and large ones would leave room for few.
     if (hardwareBytes >= WindowBytes && largestFrame <= WindowBytes / 4)
-      addWindow(largestFrame);
+      addWindow();
+    top = newVariable(builder.getInt32Ty());
+    outermost = newVariable(support.stackPointerType());
+    for (const MergedMember &member : cycle.members)
+      if (member.start)
+        start(member, largestFrame + largestRecord);
 
     for (InnerCall &inner : calls)
       replaceWithJump(inner);
@@ -111,6 +139,9 @@ private:
             builder.CreateLoad(result->getAllocatedType(), result));
       }
 
+      inner.allocates = none_of(cycle.members, [&](const MergedMember &member) {
+        return member.limit == passedLimit(call);
+      });
       Value *base = stripOffset(passedPointer(call), inner.callerOffset);
       if (any_of(cycle.members, [&](const MergedMember &member) {
             return member.stackPointer == base;
@@ -129,6 +160,15 @@ private:
 
   static Value *passedPointer(const CallInst &call) {
     return call.getArgOperand(call.arg_size() - 2);
+  }
+
+  static Value *passedLimit(const CallInst &call) {
+    return call.getArgOperand(call.arg_size() - 1);
+  }
+
+  /// What an activation needs before its next check.
+  uint64_t bytesFor(const MergedMember &member) const {
+    return member.source->frameBytes + largestRecord;
   }
 
   /// The number is at offset 0. The record's size is never zero: the outermost
@@ -161,38 +201,65 @@ private:
     return builder.CreatePtrAdd(record, builder.getInt64(offset));
   }
 
-  /// How far the address is below the outermost call's stack pointer. A slice
-  /// is smaller than 4 GiB, and narrow values save registers.
+  Value *load(AllocaInst *variable) {
+    return builder.CreateLoad(variable->getAllocatedType(), variable);
+  }
+
+  Value *lowHalf(Value *address) {
+    return builder.CreatePtrToInt(address, builder.getInt32Ty());
+  }
+
+  /// A segment is smaller than 4 GiB, and narrow values save registers.
   Value *depthOf(Value *address) {
-    Type *word = builder.getInt32Ty();
-    Value *top = builder.CreatePtrToInt(cycle.stack.pointer, word);
-    return builder.CreateSub(top, builder.CreatePtrToInt(address, word));
+    return builder.CreateSub(load(top), lowHalf(address));
   }
 
   BasicBlock *newBlock(const Twine &name) {
     return BasicBlock::Create(function.getContext(), name, &function);
   }
 
-  // A record in the window needs no check.
-  //   windowDepth = clamp(sp - limit - largest frame, 0, WindowBytes);
-  void addWindow(uint64_t largestFrame) {
+  AllocaInst *newVariable(Type *type, const Twine &name = "") {
     BasicBlock &entry = function.getEntryBlock();
-    builder.SetInsertPoint(&entry, entry.begin());
-    AllocaInst *window = builder.CreateAlloca(
-        ArrayType::get(builder.getInt8Ty(), WindowBytes), nullptr, "window");
-    window->setAlignment(Align(abi::StackAlignment));
+    return IRBuilder<>(&entry, entry.begin()).CreateAlloca(type, nullptr, name);
+  }
 
-    builder.SetInsertPoint(entry.getTerminator());
+  void addWindow() {
+    AllocaInst *window =
+        newVariable(ArrayType::get(builder.getInt8Ty(), WindowBytes), "window");
+    window->setAlignment(Align(abi::StackAlignment));
+    builder.SetInsertPoint(function.getEntryBlock().getTerminator());
     windowEnd = addressOf(window, WindowBytes);
+    windowDepth = newVariable(builder.getInt32Ty());
+  }
+
+  // A record in the window needs no check.
+  //   windowDepth = clamp(sp - limit - mostBytes, 0, WindowBytes);
+  void start(const MergedMember &member, uint64_t mostBytes) {
+    builder.SetInsertPoint(member.exit->getTerminator());
+    if (checks.publishes)
+      support.publish(builder, cycle.stack);
+
+    builder.SetInsertPoint(member.start->getTerminator());
+    Stack stack = checks.makeRoom(builder, cycle.stack,
+                                  builder.getInt64(bytesFor(member)),
+                                  member.source->site);
+    builder.CreateStore(stack.pointer, member.arguments.end()[-2]);
+    builder.CreateStore(stack.pointer, outermost);
+    builder.CreateStore(stack.limit, cycle.limit);
+    builder.CreateStore(lowHalf(stack.pointer), top);
+    if (!windowDepth)
+      return;
     Value *room = builder.CreateBinaryIntrinsic(Intrinsic::usub_sat,
-                                                depthOf(cycle.stack.limit),
-                                                builder.getInt32(largestFrame));
-    windowDepth = builder.CreateBinaryIntrinsic(Intrinsic::umin, room,
-                                                builder.getInt32(WindowBytes));
+                                                depthOf(load(cycle.limit)),
+                                                builder.getInt32(mostBytes));
+    builder.CreateStore(
+        builder.CreateBinaryIntrinsic(Intrinsic::umin, room,
+                                      builder.getInt32(WindowBytes)),
+        windowDepth);
   }
 
   Value *isInWindow(Value *record) {
-    return builder.CreateICmpULE(depthOf(record), windowDepth);
+    return builder.CreateICmpULE(depthOf(record), load(windowDepth));
   }
 
   Value *inWindow(Value *record) {
@@ -210,31 +277,74 @@ private:
           addressOf(place, offset), commonAlignment(alignment, offset));
   }
 
+  /// Calls `move` with each variable that a Marker keeps, and its offset.
+  void forMarkedVariables(function_ref<void(AllocaInst *, int64_t)> move) {
+    move(cycle.limit, offsetof(Marker, limit));
+    move(top, offsetof(Marker, top));
+    if (windowDepth)
+      move(windowDepth, offsetof(Marker, windowDepth));
+  }
+
+  /// Gives the callee's stack pointer, and sets its limit.
+  Value *addMarker(const InnerCall &inner, const Stack &below) {
+    Value *bytes = builder.getInt64(sizeof(Marker) + bytesFor(*inner.callee));
+    const std::string &site = inner.callee->source->site;
+    Stack next = inner.allocates ? checks.makeRoom(builder, below, bytes, site)
+                                 : checks.cross(builder, below, bytes, site);
+    Value *marker = addressOf(next.pointer, -sizeof(Marker));
+    builder.CreateStore(below.pointer,
+                        addressOf(marker, offsetof(Marker, record)));
+    if (checks.publishes)
+      builder.CreateStore(below.limit,
+                          addressOf(marker, offsetof(Marker, recordLimit)));
+    forMarkedVariables([&](AllocaInst *variable, int64_t offset) {
+      builder.CreateStore(load(variable), addressOf(marker, offset));
+    });
+    builder.CreateStore(next.limit, cycle.limit);
+    builder.CreateStore(lowHalf(marker), top);
+    if (windowDepth)
+      builder.CreateStore(builder.getInt32(0), windowDepth);
+    return marker;
+  }
+
   void replaceWithJump(InnerCall &inner) {
     CallInst &call = *inner.call;
     const MergedMember &callee = *inner.callee;
-    layOutRecord(inner);
-
     builder.SetInsertPoint(&call);
-    Value *record = addressOf(passedPointer(call), -inner.recordBytes);
+    Stack passed = {passedPointer(call), passedLimit(call)};
+    Value *hasMoved = nullptr;
+    if (inner.allocates) {
+      passed =
+          checks.makeRoom(builder, passed, builder.getInt64(inner.recordBytes),
+                          callee.source->site);
+      hasMoved = builder.CreateICmpNE(load(cycle.limit), passed.limit);
+    }
+    Value *record = addressOf(passed.pointer, -inner.recordBytes);
+    AllocaInst *pointer = callee.arguments.end()[-2];
+    builder.CreateStore(record, pointer);
     if (windowDepth) {
+      Value *isShallow = isInWindow(record);
+      if (hasMoved)
+        isShallow = builder.CreateAnd(isShallow, builder.CreateNot(hasMoved));
       Instruction *shallow = nullptr;
       Instruction *deep = nullptr;
-      SplitBlockAndInsertIfThenElse(isInWindow(record), call.getIterator(),
-                                    &shallow, &deep);
+      SplitBlockAndInsertIfThenElse(isShallow, call.getIterator(), &shallow,
+                                    &deep);
       builder.SetInsertPoint(shallow);
       save(inner, inWindow(record));
       builder.SetInsertPoint(deep);
     }
-    support.checkRoom(
-        builder, {passedPointer(call), cycle.stack.limit},
-        builder.getInt64(inner.recordBytes + callee.source->frameBytes),
-        callee.source->site);
     save(inner, record);
+    Stack below = {record, passed.limit};
+    Value *isFull =
+        Checks::lacksRoom(builder, below, builder.getInt64(bytesFor(callee)));
+    Checks::emitIfRarely(
+        builder, hasMoved ? builder.CreateOr(isFull, hasMoved) : isFull, "grow",
+        [&] { builder.CreateStore(addMarker(inner, below), pointer); });
 
     builder.SetInsertPoint(&call);
-    call.setArgOperand(call.arg_size() - 2, record);
-    for (auto [value, variable] : zip(call.args(), callee.arguments))
+    for (auto [value, variable] :
+         zip(drop_end(call.args(), 2), callee.arguments))
       if (variable)
         builder.CreateStore(value, variable);
     call.getParent()->getTerminator()->setSuccessor(0, callee.enter);
@@ -278,40 +388,71 @@ private:
       builder.CreateUnreachable();
   }
 
+  void undoMarker(Value *marker) {
+    auto field = [&](Type *type, int64_t offset) {
+      return builder.CreateLoad(type, addressOf(marker, offset));
+    };
+    Value *record = field(support.stackPointerType(), offsetof(Marker, record));
+    builder.CreateStore(record, cycle.returnedFrom);
+    forMarkedVariables([&](AllocaInst *variable, int64_t offset) {
+      builder.CreateStore(field(variable->getAllocatedType(), offset),
+                          variable);
+    });
+    if (checks.publishes)
+      support.publish(builder, {record, field(support.stackPointerType(),
+                                              offsetof(Marker, recordLimit))});
+  }
+
   void dispatchReturn(const MergedMember &member) {
     builder.SetInsertPoint(member.returned->getTerminator());
     member.returned->getTerminator()->eraseFromParent();
     builder.SetInsertPoint(member.returned);
-    Value *record =
-        builder.CreateLoad(support.stackPointerType(), cycle.returnedFrom);
+    Value *record = load(cycle.returnedFrom);
+    BasicBlock *first = newBlock("first");
+    BasicBlock *deep = newBlock("deep");
     if (windowDepth) {
       BasicBlock *shallow = newBlock("shallow");
-      BasicBlock *deep = newBlock("deep");
-      builder.CreateCondBr(isInWindow(record), shallow, deep);
-      builder.SetInsertPoint(deep);
-      resumeCaller(member, record, record);
-      builder.SetInsertPoint(shallow);
-    }
-    if (member.exit) {
       BasicBlock *pop = newBlock("pop");
-      builder.CreateCondBr(builder.CreateIsNull(depthOf(record)), member.exit,
-                           pop);
+      builder.CreateCondBr(isInWindow(record), shallow, deep);
+      builder.SetInsertPoint(shallow);
+      builder.CreateCondBr(builder.CreateIsNull(depthOf(record)), first, pop);
       builder.SetInsertPoint(pop);
+      resumeCaller(member, record, inWindow(record));
+    } else {
+      builder.CreateCondBr(builder.CreateIsNull(depthOf(record)), first, deep);
     }
-    resumeCaller(member, record, windowDepth ? inWindow(record) : record);
+
+    builder.SetInsertPoint(first);
+    if (member.exit) {
+      BasicBlock *marker = newBlock("marker");
+      builder.CreateCondBr(builder.CreateICmpEQ(record, load(outermost)),
+                           member.exit, marker);
+      builder.SetInsertPoint(marker);
+    }
+    undoMarker(record);
+    builder.CreateBr(deep);
+    builder.SetInsertPoint(deep);
+    record = load(cycle.returnedFrom);
+    resumeCaller(member, record, record);
   }
 
   const MergedCycle cycle;
   Function &function;
   const DataLayout &layout;
+  const Checks &checks;
   EntrySupport &support;
   IRBuilder<> builder;
 
+  /// The low half of the first stack pointer in the loop's current segment.
+  AllocaInst *top = nullptr;
+  /// The stack pointer of the outermost call.
+  AllocaInst *outermost = nullptr;
   /// Both null with no window.
   Value *windowEnd = nullptr;
-  Value *windowDepth = nullptr;
+  AllocaInst *windowDepth = nullptr;
 
   std::vector<InnerCall> calls;
+  uint64_t largestRecord = 0;
   LiveValues live;
   /// Where each value that is live across a call is kept until promotion.
   DenseMap<const Instruction *, AllocaInst *> variables;
@@ -320,8 +461,8 @@ private:
 } // namespace
 
 void turnRecursionIntoLoop(ArrayRef<LoopMember> members, uint64_t hardwareBytes,
-                           EntrySupport &support) {
-  LoopBuilder(mergeCycle(members, support), support).run(hardwareBytes);
+                           const Checks &checks) {
+  LoopBuilder(mergeCycle(members, checks.support), checks).run(hardwareBytes);
 }
 
 } // namespace warpstack

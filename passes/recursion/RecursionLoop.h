@@ -11,7 +11,7 @@
 // which stands in for the top of the soft stack.
 #pragma once
 
-#include "passes/entries/EntrySupport.h"
+#include "passes/frames/Checks.h"
 
 #include <string>
 
@@ -27,6 +27,6 @@ struct LoopMember {
 
 /// The window takes no more of the hardware stack than `hardwareBytes`.
 void turnRecursionIntoLoop(llvm::ArrayRef<LoopMember> members,
-                           uint64_t hardwareBytes, EntrySupport &support);
+                           uint64_t hardwareBytes, const Checks &checks);
 
 } // namespace warpstack

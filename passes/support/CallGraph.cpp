@@ -78,6 +78,7 @@ CallGraph::CallGraph(Module &module, const Target &target, Scope scope)
       if (auto *call = dyn_cast<CallBase>(&instruction))
         addCall(*node, *call);
   }
+  hasAllCallers = isClosed;
   // A pointer may lead to an object that was not part of this module.
   pointerNode(nullptr).callsUnknown = !isClosed;
 
@@ -147,8 +148,9 @@ void CallGraph::addCall(CallNode &caller, const CallBase &call) {
     if (call.isConvergent() && !caller.convergentOperation)
       caller.convergentOperation = &call;
   } else if (!callee) {
-    caller.edges.emplace_back(EdgeKind::MatchingPointer,
-                              &pointerNode(call.getFunctionType()));
+    if (!call.hasMetadata(LeavesCycleMetadata))
+      caller.edges.emplace_back(EdgeKind::MatchingPointer,
+                                &pointerNode(call.getFunctionType()));
     caller.edges.emplace_back(EdgeKind::AnyPointer, &pointerNode(nullptr));
   } else if (CallNode *node = byFunction.lookup(callee)) {
     caller.edges.emplace_back(

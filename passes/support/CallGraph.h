@@ -15,6 +15,9 @@ class Target;
 /// Marks the functions of the device library that need the file service.
 constexpr char FilesAttribute[] = "warpstack-uses-files";
 
+/// Marks a call through a pointer that leads to no function of its own cycle.
+constexpr char LeavesCycleMetadata[] = "warpstack.leaves-cycle";
+
 /// How much of the program the module is.
 enum class Scope { OneUnit, LinkedProgram };
 
@@ -69,6 +72,9 @@ public:
     return *byFunction.lookup(&function);
   }
 
+  /// Whether no other unit can call into the module.
+  bool isWhole() const { return hasAllCallers; }
+
   /// Callees come before their callers.
   std::vector<Component> components(EdgeKind upTo) const;
 
@@ -80,6 +86,7 @@ private:
   bool isForeign(const llvm::Function &function) const;
 
   const Target &target;
+  bool hasAllCallers = false;
   std::deque<CallNode> storage;
   llvm::DenseMap<const llvm::Function *, CallNode *> byFunction;
   /// The null type stands for any.

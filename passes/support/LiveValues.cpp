@@ -53,17 +53,21 @@ void recomputeAddressesAtUses(Value &base) {
       continue;
     auto *address = cast<Instruction>(user);
     recomputeAddressesAtUses(*address);
-    // A phi must have one value for each block, however many edges it has.
-    SmallDenseMap<Instruction *, Instruction *> copies;
-    for (Use &use : make_early_inc_range(address->uses())) {
-      Instruction *point = pointOfUse(use);
-      Instruction *&copy = copies[point];
-      if (!copy) {
-        copy = address->clone();
-        copy->insertInto(point->getParent(), point->getIterator());
-      }
-      use.set(copy);
+    repeatAtUses(*address);
+  }
+}
+
+void repeatAtUses(Instruction &value) {
+  // A phi must have one value for each block, however many edges it has.
+  SmallDenseMap<Instruction *, Instruction *> copies;
+  for (Use &use : make_early_inc_range(value.uses())) {
+    Instruction *point = pointOfUse(use);
+    Instruction *&copy = copies[point];
+    if (!copy) {
+      copy = value.clone();
+      copy->insertInto(point->getParent(), point->getIterator());
     }
+    use.set(copy);
   }
 }
 

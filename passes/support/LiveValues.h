@@ -24,4 +24,7 @@ void recomputeAddressesAtUses(llvm::Value &base);
 /// Turns each alloca that is only loaded and stored back into values.
 void promoteVariables(llvm::Function &function);
 
+/// Gives each use its own copy of the instruction, just before it.
+void repeatAtUses(llvm::Instruction &value);
+
 } // namespace warpstack

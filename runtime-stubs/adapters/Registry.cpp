@@ -152,7 +152,7 @@ int Registry::allocateOverStacks(int outOfMemory,
   bool released = false;
   std::shared_lock lock(mutex);
   for (auto &[context, launcher] : launchers)
-    released |= !launcher->device().isLost() && launcher->pool().trim();
+    released |= !launcher->device().isLost() && launcher->giveWay();
   return released ? allocate() : code;
 }
 

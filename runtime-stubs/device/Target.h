@@ -3,9 +3,13 @@
 // folder is freestanding C++ that any of the compilers can build.
 //
 // Each variant defines, in namespace warpstack::device:
+//   bool HostServesKernels: whether a kernel may wait for the host to allocate
 //   Index threadIndex(), blockIndex()
 //   uint32_t compareAndSwap(uint32_t *, uint32_t expected, uint32_t desired)
-//   void fenceDevice(), fenceSystem()
+//   uint32_t exchangeIfEqual(the same), of which GCC's warp makes one attempt
+//   Word fetchAndAdd(Word *, uint64_t), uint32_t fetchAndOr(uint32_t *,
+//   uint32_t) uint32_t loadFresh(const uint32_t *), which no cache serves void
+//   fenceDevice(), fenceSystem()
 //   [[noreturn]] void trap()
 #pragma once
 

@@ -14,7 +14,7 @@ constexpr size_t CachedLaunchBlocks = 64;
 constexpr uint64_t LineBytes = 256;
 
 constexpr uint64_t ElectionOffset =
-    alignUp(CachedLaunchBlocks * sizeof(abi::FullLaunchBlock), LineBytes);
+    alignUp(CachedLaunchBlocks * sizeof(abi::GrowingLaunchBlock), LineBytes);
 constexpr uint64_t EndedBlocksOffset = ElectionOffset + LineBytes;
 constexpr uint64_t SlotTableOffset = EndedBlocksOffset + LineBytes;
 
@@ -69,8 +69,7 @@ void Arena::releaseStacks() {
 
 Result<DeviceAddress> Arena::launchBlock(const Kernel &kernel,
                                          const StackPlan &plan,
-                                         DeviceAddress fileService,
-                                         uint64_t hardwareStackBytes,
+                                         const Services &services,
                                          StreamHandle inStream) {
   // Offering every slot that fits makes the block independent of the grid.
   // More slots than the table has are safe when each block has its own, since
@@ -80,18 +79,23 @@ Result<DeviceAddress> Arena::launchBlock(const Kernel &kernel,
       std::max<uint64_t>(device.properties().maxResidentBlocks,
                          plan.minimumSlots));
   abi::LaunchBlock required = {
-      .size = sizeof(abi::FullLaunchBlock),
+      .size = sizeof(abi::GrowingLaunchBlock),
       .slotCount = static_cast<uint32_t>(slots),
       .warpsPerSlot = plan.warpsPerSlot,
       .kernelId = kernel.id,
       .slotTable = memory + SlotTableOffset,
       .faultRecord = fault.device,
       .faultElection = memory + ElectionOffset,
-      .fileService = fileService,
-      .hardwareStackBytes = hardwareStackBytes,
+      .fileService = services.files,
+      .hardwareStackBytes = services.hardwareStackBytes,
   };
-  abi::FullLaunchBlock block = {
-      required, slots < plan.wantedSlots ? memory + EndedBlocksOffset : 0};
+  Growth growth = plan.growth.value_or(Growth{});
+  abi::GrowingLaunchBlock block = {
+      {required, slots < plan.wantedSlots ? memory + EndedBlocksOffset : 0},
+      services.segments,
+      growth.mostStackBytes,
+      growth.leastSpareBytes,
+      growth.mostSpareBytes};
   for (size_t index = 0; index < launchBlocks.size(); ++index)
     if (std::ranges::equal(std::as_bytes(std::span(&launchBlocks[index], 1)),
                            std::as_bytes(std::span(&block, 1))))

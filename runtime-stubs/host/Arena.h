@@ -26,11 +26,16 @@ public:
   uint64_t stackBytes() const { return capacity; }
   DeviceAddress stackBase() const { return memory + controlBytes(); }
 
+  /// The launch block's fields that are not the arena's own.
+  struct Services {
+    DeviceAddress files;
+    DeviceAddress segments;
+    uint64_t hardwareStackBytes;
+  };
   /// The launch block for this kernel and plan. It is copied, in `stream`'s
   /// order, only if no recent launch had the same.
   Result<DeviceAddress> launchBlock(const Kernel &kernel, const StackPlan &plan,
-                                    DeviceAddress fileService,
-                                    uint64_t hardwareStackBytes,
+                                    const Services &services,
                                     StreamHandle stream);
 
   const abi::FaultRecord &faultRecord() const {
@@ -54,7 +59,7 @@ private:
   DeviceAddress memory = 0;
   uint64_t capacity = 0;
   /// What the device's copy holds, and the entry to overwrite next.
-  std::vector<abi::FullLaunchBlock> launchBlocks;
+  std::vector<abi::GrowingLaunchBlock> launchBlocks;
   size_t oldestLaunchBlock = 0;
 };
 

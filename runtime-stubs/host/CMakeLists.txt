@@ -11,6 +11,7 @@ add_library(warpstack-runtime SHARED
   Kernel.cpp
   LaunchApi.cpp
   Launcher.cpp
+  SegmentPool.cpp
   StackPlan.cpp
   StackPool.cpp
   StackProfile.cpp

@@ -56,6 +56,8 @@ struct DeviceProperties {
   uint32_t maxThreadsPerBlock = 0;
   /// On the whole device, for the smallest kernel.
   uint32_t maxResidentBlocks = 0;
+  /// The threads for which the driver reserves a hardware stack.
+  uint32_t maxResidentThreads = 0;
 };
 
 struct DeviceRange {
@@ -80,7 +82,9 @@ struct MappedMemory {
 struct HardwareStackLimit {
   /// What the program last asked for, or the default.
   uint64_t chosen = 0;
-  /// That, or what the runtime has raised it to.
+  /// That, or what the runtime has raised it to for good.
+  uint64_t needed = 0;
+  /// That, or what it has lent to a recursion.
   uint64_t current = 0;
 };
 
@@ -103,6 +107,15 @@ public:
 
   virtual Result<uint64_t> freeMemory() = 0;
   virtual Result<DeviceAddress> allocate(uint64_t bytes) = 0;
+  /// Addresses that take memory only where a kernel touches them. Fails with
+  /// NotFound if the device has no such thing.
+  virtual Result<DeviceAddress> reserve(uint64_t /*bytes*/) {
+    return Failure{FailureKind::NotFound, "the device has no managed memory"};
+  }
+  /// Whether a running kernel may wait for `allocate`, and use what it gives.
+  virtual bool allocatesForRunningKernels() const { return false; }
+  /// Such a device tells whether any may still be running.
+  virtual bool isBusy() { return false; }
   /// May wait for every running kernel.
   virtual void release(DeviceAddress address) = 0;
   virtual Result<MappedMemory> allocateMapped(uint64_t bytes) = 0;
@@ -152,6 +165,8 @@ public:
   virtual Status setHardwareStackLimit(uint64_t bytes) = 0;
   /// For the runtime's needs. Both may wait for every running kernel.
   virtual Status raiseHardwareStackLimit(uint64_t bytes) = 0;
+  /// Sets it to this, or to what is needed if that is more.
+  virtual Status lendHardwareStack(uint64_t bytes) = 0;
   /// How much of that limit the kernel's own frame takes.
   virtual Result<uint64_t> entryFrameBytes(FunctionHandle) { return 0; }
 

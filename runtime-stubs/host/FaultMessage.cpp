@@ -47,14 +47,37 @@ std::string roundSize(uint64_t bytes) {
                     : std::to_string(kib / 1024) + "M";
 }
 
-std::string remedy(const abi::FaultRecord &record) {
+std::string explainExhaustion(const FaultContext &context) {
+  std::string fewerBlocks = std::string("set ") + StackSizeVariable +
+                            " to what a thread needs, so that fewer blocks run "
+                            "at once.";
+  if (context.allMemory)
+    return "Stacks have grown by " + std::to_string(*context.allMemory) +
+           " bytes, and the device has no more memory for them. Free some, "
+           "or " +
+           fewerBlocks;
+  return "All stacks together have reached the memory limit of " +
+         std::to_string(context.memoryLimit) + " bytes. Raise " +
+         MemoryLimitVariable + ", or " + fewerBlocks;
+}
+
+std::string remedy(const abi::FaultRecord &record,
+                   const FaultContext &context) {
+  if (record.kind == abi::PoolExhausted)
+    return explainExhaustion(context);
   if (record.needed > MaxStackBytes)
     return std::string("That is more than the 2G that ") + StackSizeVariable +
            " allows. Is an array's length negative or not initialised?";
   std::string size = roundSize(record.needed);
-  if (record.kind == abi::HardwareStackOverflow)
+  if (record.kind == abi::HardwareStackOverflow) {
+    uint64_t levels =
+        context.cycleBytes ? record.available / context.cycleBytes : 0;
     return std::string("This recursion uses the hardware stack. Set ") +
-           HardwareStackSizeVariable + "=" + size + " or more.";
+           HardwareStackSizeVariable + "=" + size + " or more." +
+           (levels > 1 ? " It went about " + std::to_string(levels) +
+                             " levels deep, or more."
+                       : "");
+  }
   return std::string("Set ") + StackSizeVariable + "=" + size +
          " or more (with warpstack run: --stack-size " + size + ").";
 }
@@ -82,20 +105,21 @@ ExitRequest readExitRequest(const abi::FaultRecord &record) {
 } // namespace
 
 Failure describeFault(const abi::FaultRecord &record,
-                      const std::string &kernel) {
-  std::string name = demangle(kernel);
+                      const FaultContext &context) {
+  std::string name = demangle(context.kernel);
   std::string needed = std::to_string(record.needed);
   std::string available = std::to_string(record.available);
   switch (record.kind) {
   case abi::StackOverflow:
   case abi::HardwareStackOverflow:
+  case abi::PoolExhausted:
     return {FailureKind::StackOverflow,
             "stack overflow in kernel " + name + "\n  in function " +
                 describeSite(siteOf(record)) + "\n  block " +
                 coordinates(record.block) + ", thread " +
                 coordinates(record.thread) + ": at least " + needed +
                 " bytes needed, " + available + " available\n  " +
-                remedy(record)};
+                remedy(record, context)};
   case abi::ExitRequested: {
     ExitRequest request = readExitRequest(record);
     return {.kind = FailureKind::Driver,

@@ -15,8 +15,18 @@ std::string demangle(const std::string &symbol);
 /// The same for a site: a symbol, and perhaps " at FILE:LINE".
 std::string describeSite(const std::string &site);
 
+/// What the host knows beside the record.
+struct FaultContext {
+  std::string kernel = "(unknown)";
+  /// As in KernelFacts.
+  uint64_t cycleBytes = 0;
+  uint64_t memoryLimit = 0;
+  /// What stacks could grow by, if the device had no more before that limit.
+  std::optional<uint64_t> allMemory = std::nullopt;
+};
+
 Failure describeFault(const abi::FaultRecord &record,
-                      const std::string &kernel);
+                      const FaultContext &context);
 
 /// Prints the error on stderr, once however often the same one comes, and
 /// saves the statistics, since the caller's caller may abort.

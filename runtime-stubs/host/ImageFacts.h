@@ -15,6 +15,9 @@ struct KernelFacts {
   /// Otherwise, if it is known: that of its deepest calls, with each function
   /// counted once.
   uint64_t callStackBytes = 0;
+  /// At least that of one trip round any cycle, and the largest frame in one.
+  uint64_t cycleBytes = 0;
+  uint64_t cycleFrameBytes = 0;
   /// Empty unless an argument is aligned to more than 16. Zero for an argument
   /// that is aligned to its size.
   std::vector<uint32_t> argumentAlignments;

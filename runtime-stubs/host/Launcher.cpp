@@ -2,7 +2,6 @@
 #include "runtime-stubs/host/Launcher.h"
 
 #include "runtime-stubs/host/FaultMessage.h"
-#include "runtime-stubs/host/HardwareStack.h"
 #include "runtime-stubs/host/StackProfile.h"
 #include "runtime-stubs/host/Statistics.h"
 #include "runtime-stubs/host/files/DeviceFiles.h"
@@ -46,7 +45,8 @@ Launcher::create(std::unique_ptr<Device> device) {
 
 Launcher::Launcher(std::unique_ptr<Device> device, Settings settings)
     : backEnd(std::move(device)), settings(std::move(settings)),
-      stacks(*backEnd, this->settings.memoryLimit) {}
+      stacks(*backEnd, this->settings.memoryLimit),
+      hardwareStack(*backEnd, stacks, this->settings.hardwareStackSize) {}
 
 Launcher::~Launcher() = default;
 
@@ -54,8 +54,7 @@ Result<files::DeviceFiles *> Launcher::files() {
   std::lock_guard lock(mutex);
   if (deviceFiles)
     return deviceFiles.get();
-  auto made =
-      stacks.givingWayTo([&] { return files::DeviceFiles::create(*backEnd); });
+  auto made = givingWayTo([&] { return files::DeviceFiles::create(*backEnd); });
   WARPSTACK_TRY(made);
   return (deviceFiles = std::move(*made)).get();
 }
@@ -86,33 +85,11 @@ Result<Kernel> Launcher::describe(ModuleHandle module, FunctionHandle function,
     WARPSTACK_TRY(frame);
     kernel.frameBytes = *frame;
   }
-  WARPSTACK_TRY(reserveHardwareStack(kernel));
+  WARPSTACK_TRY(hardwareStack.reserve(kernel));
   std::lock_guard lock(mutex);
-  kernel.id = kernelNames.size();
-  kernelNames.push_back(name);
+  kernel.id = histories.size();
+  histories.push_back({name, kernel.facts.cycleBytes});
   return kernel;
-}
-
-/// Raises the driver's limit as the kernel needs, and returns what its guards
-/// allow.
-Result<uint64_t> Launcher::reserveHardwareStack(const Kernel &kernel) {
-  std::optional<uint64_t> setting = settings.hardwareStackSize;
-  if (planHardwareStack(kernel, 0, setting).limit == 0)
-    return 0;
-  std::lock_guard lock(limitMutex);
-  Result<HardwareStackLimit> limit = backEnd->hardwareStackLimit();
-  WARPSTACK_TRY(limit);
-  HardwareStackPlan plan = planHardwareStack(kernel, limit->chosen, setting);
-  if (plan.limit <= limit->current)
-    return plan.guarded;
-  Status raised = stacks.givingWayTo(
-      [&] { return backEnd->raiseHardwareStackLimit(plan.limit); });
-  if (raised)
-    return plan.guarded;
-  return raised.error()
-      .within(setting ? HardwareStackSizeVariable
-                      : std::to_string(plan.limit) + " bytes a thread")
-      .within("cannot size the hardware stack for " + demangle(kernel.name));
 }
 
 Result<uint32_t> Launcher::residentBlocks(const Kernel &kernel,
@@ -143,22 +120,57 @@ Result<StackPlan> Launcher::plan(const Kernel &kernel,
           ? readGcnStackSize()
           : settings.stackSize;
   WARPSTACK_TRY(size);
-  return planStacks({kernel.tag, geometry, *resident, *size});
+  StackRequest request = {kernel.tag, geometry, *resident, *size};
+  if (!(kernel.tag.traits & abi::Grows))
+    return planStacks(request);
+
+  Result<uint64_t> budget = stacks.allowedBytes();
+  WARPSTACK_TRY(budget);
+  request.budget = *budget;
+  request.tinySegments = settings.tinySegments;
+  std::lock_guard lock(mutex);
+  learnFromSegments();
+  History &history = histories[kernel.id];
+  request.past = history.past;
+  StackPlan plan = planStacks(request);
+  history.threads = plan.threads;
+  history.sliceBytes = plan.sliceBytes;
+  return plan;
+}
+
+/// If a kernel took so much from the pool that most of its threads must have
+/// grown alike, its next launch starts with slices of that size.
+void Launcher::learnFromSegments() {
+  stacks.withSegments([&](SegmentPool &segments) {
+    std::optional<SegmentPool::Sample> sample = segments.takeSample();
+    if (!sample || sample->kernel >= histories.size())
+      return;
+    History &history = histories[sample->kernel];
+    if (sample->stackBytes > history.sliceBytes &&
+        (sample->stackBytes - history.sliceBytes) * history.threads <=
+            2 * segments.usedBytes())
+      history.past = {sample->stackBytes, history.threads};
+  });
 }
 
 Status Launcher::start(const Kernel &kernel, const Geometry &geometry,
                        std::span<const std::byte> arguments,
-                       const StackPlan &plan, Arena &arena,
+                       const StackPlan &plan, StackPool::Lease &lease,
                        StreamHandle stream) {
+  Arena &arena = lease.arena();
   Result<files::DeviceFiles *> given =
       kernel.tag.requirements & abi::FileService ? files() : nullptr;
   WARPSTACK_TRY(given);
-  // The program may have changed the limit since the last launch.
-  Result<uint64_t> guarded =
-      hasGuards(kernel) ? reserveHardwareStack(kernel) : 0;
+  Result<uint64_t> guarded = hardwareStack.prepareLaunch(kernel);
   WARPSTACK_TRY(guarded);
-  Result<DeviceAddress> block = arena.launchBlock(
-      kernel, plan, *given ? (*given)->address() : 0, *guarded, stream);
+  Result<SegmentPool *> segments =
+      plan.growth ? lease.segments(*plan.growth) : nullptr;
+  WARPSTACK_TRY(segments);
+  Result<DeviceAddress> block =
+      arena.launchBlock(kernel, plan,
+                        {*given ? (*given)->address() : 0,
+                         *segments ? (*segments)->address() : 0, *guarded},
+                        stream);
   WARPSTACK_TRY(block);
   abi::AppendedArguments appended = {plan.baseIn(arena.stackBase()),
                                      plan.bytesPerWarp, *block};
@@ -169,7 +181,10 @@ Status Launcher::start(const Kernel &kernel, const Geometry &geometry,
   std::ranges::copy(arguments, all.begin());
   std::memcpy(&all[offset], &appended, appendedBytes);
   auto launchKernel = [&] {
-    return backEnd->launch(kernel.function, geometry, all, stream);
+    Status launched = backEnd->launch(kernel.function, geometry, all, stream);
+    if (*segments)
+      (*segments)->serveLaunch();
+    return launched;
   };
   if (settings.profile)
     WARPSTACK_TRY(paintStacks(*backEnd, arena));
@@ -178,7 +193,9 @@ Status Launcher::start(const Kernel &kernel, const Geometry &geometry,
   if (!settings.profile)
     return {};
   WARPSTACK_TRY(backEnd->waitForStream(stream));
-  return measureStacks(*backEnd, arena, kernel, plan);
+  Result<uint64_t> grown = *segments ? (*segments)->takeDeepestBytes() : 0;
+  WARPSTACK_TRY(grown);
+  return measureStacks(*backEnd, arena, kernel, plan, *grown);
 }
 
 Result<StackPool::Lease>
@@ -214,8 +231,7 @@ Status Launcher::launchInStream(const Kernel &kernel, Geometry geometry,
   WARPSTACK_TRY(sizes);
   Result<StackPool::Lease> lease = leaseStacks(*sizes, geometry, grid, stream);
   WARPSTACK_TRY(lease);
-  Status started =
-      start(kernel, geometry, arguments, *sizes, lease->arena(), stream);
+  Status started = start(kernel, geometry, arguments, *sizes, *lease, stream);
   // Even a refused launch may have left a copy in the stream.
   Status kept = lease->keepUntilDone(stream);
   return started ? kept : started;
@@ -235,11 +251,9 @@ Status Launcher::runTeams(const Kernel &kernel, Geometry geometry,
   Result<StackPool::Lease> lease =
       leaseStacks(*sizes, geometry, Grid::MayShrink, std::nullopt);
   WARPSTACK_TRY(lease);
-  Arena &arena = lease->arena();
-
-  Result<StreamHandle> stream = arena.ownStream();
+  Result<StreamHandle> stream = lease->arena().ownStream();
   WARPSTACK_TRY(stream);
-  Status started = start(kernel, geometry, arguments, *sizes, arena, *stream);
+  Status started = start(kernel, geometry, arguments, *sizes, *lease, *stream);
   Status ended = backEnd->waitForStream(*stream);
   return started ? ended : started;
 }
@@ -271,8 +285,13 @@ Status Launcher::launchTeamsAndWait(const Kernel &kernel, Geometry geometry,
   return inContextOf(kernel, runTeams(kernel, geometry, arguments));
 }
 
+bool Launcher::giveWay() {
+  bool hadStacks = stacks.trim();
+  return hardwareStack.takeBack() || hadStacks;
+}
+
 Result<DeviceAddress> Launcher::allocate(uint64_t bytes) {
-  return stacks.givingWayTo([&] { return backEnd->allocate(bytes); });
+  return givingWayTo([&] { return backEnd->allocate(bytes); });
 }
 
 std::optional<Failure> Launcher::fault() {
@@ -284,9 +303,17 @@ std::optional<Failure> Launcher::fault() {
     deviceFiles->flush();
   if (!record)
     return backEnd->lastWords();
-  return describeFault(*record, record->kernelId < kernelNames.size()
-                                    ? kernelNames[record->kernelId]
-                                    : "(unknown)");
+  FaultContext context;
+  if (record->kernelId < histories.size())
+    context = {histories[record->kernelId].name,
+               histories[record->kernelId].cycleBytes};
+  if (Result<uint64_t> budget = stacks.allowedBytes())
+    context.memoryLimit = *budget;
+  stacks.withSegments([&](const SegmentPool &segments) {
+    if (segments.fellShort())
+      context.allMemory = segments.heldBytes();
+  });
+  return describeFault(*record, context);
 }
 
 } // namespace warpstack

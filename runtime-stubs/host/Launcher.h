@@ -3,6 +3,7 @@
 // The launch API and every adapter go through this.
 #pragma once
 
+#include "runtime-stubs/host/HardwareStack.h"
 #include "runtime-stubs/host/Kernel.h"
 #include "runtime-stubs/host/OwningProcess.h"
 #include "runtime-stubs/host/Settings.h"
@@ -60,6 +61,8 @@ public:
   Status launchTeamsAndWait(const Kernel &kernel, Geometry geometry,
                             std::span<const std::byte> arguments);
 
+  /// Frees the stacks that no launch is using. Returns whether there were any.
+  bool giveWay();
   /// Memory for the program. Gives up idle stacks rather than fail.
   Result<DeviceAddress> allocate(uint64_t bytes);
 
@@ -72,13 +75,26 @@ public:
 private:
   enum class Grid { Fixed, MayShrink };
 
-  Result<uint64_t> reserveHardwareStack(const Kernel &kernel);
+  /// What is remembered of a kernel, by its number.
+  struct History {
+    std::string name;
+    uint64_t cycleBytes = 0;
+    /// Of its latest launch.
+    uint64_t threads = 0, sliceBytes = 0;
+    PastNeed past{};
+  };
+
+  template <typename Attempt>
+  auto givingWayTo(Attempt attempt) {
+    return retryAfter([&] { return giveWay(); }, attempt);
+  }
+  void learnFromSegments();
   Result<StackPlan> plan(const Kernel &kernel, const Geometry &geometry);
   Result<uint32_t> residentBlocks(const Kernel &kernel,
                                   const Geometry &geometry);
   Status start(const Kernel &kernel, const Geometry &geometry,
                std::span<const std::byte> arguments, const StackPlan &plan,
-               Arena &arena, StreamHandle stream);
+               StackPool::Lease &lease, StreamHandle stream);
   Result<StackPool::Lease> leaseStacks(StackPlan plan, Geometry &geometry,
                                        Grid grid,
                                        std::optional<StreamHandle> stream);
@@ -93,12 +109,11 @@ private:
   const Settings settings;
   const OwningProcess owner;
   StackPool stacks;
+  HardwareStack hardwareStack;
 
-  /// Held while the limit is read and raised, which may wait for kernels.
-  std::mutex limitMutex;
   std::mutex mutex;
   std::unique_ptr<files::DeviceFiles> deviceFiles;
-  std::vector<std::string> kernelNames;
+  std::vector<History> histories;
   /// By kernel, threads and shared bytes.
   std::map<std::tuple<uint32_t, uint64_t, uint32_t>, uint32_t> occupancy;
 };

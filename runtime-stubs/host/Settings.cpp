@@ -118,6 +118,7 @@ Result<Settings> readSettings() {
                          settings.hardwareStackSize));
   WARPSTACK_TRY(readSize(MemoryLimitVariable, parseSize, settings.memoryLimit));
   WARPSTACK_TRY(readSwitch(ProfileVariable, settings.profile));
+  WARPSTACK_TRY(readSwitch(TinySegmentsVariable, settings.tinySegments));
   WARPSTACK_TRY(readOutputPath(StatisticsVariable, settings.statisticsPath));
   return settings;
 }

@@ -17,6 +17,9 @@ constexpr char MemoryLimitVariable[] = "WARPSTACK_MEMORY_LIMIT";
 constexpr char ProfileVariable[] = "WARPSTACK_PROFILE";
 constexpr char StatisticsVariable[] = "WARPSTACK_STATS";
 
+/// For tests: makes nearly every frame cross a segment's edge.
+constexpr char TinySegmentsVariable[] = "WARPSTACK_TEST_TINY_SEGMENTS";
+
 /// libgomp's own setting for amdgcn, which users have in their scripts.
 constexpr char GcnStackSizeVariable[] = "GCN_STACK_SIZE";
 
@@ -30,6 +33,7 @@ struct Settings {
   /// Bytes of stacks on each device.
   std::optional<uint64_t> memoryLimit;
   bool profile = false;
+  bool tinySegments = false;
   std::string statisticsPath;
 };
 

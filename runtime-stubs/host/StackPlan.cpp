@@ -1,6 +1,7 @@
 // SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
 #include "runtime-stubs/host/StackPlan.h"
 
+#include "entry-abi/SegmentPool.h"
 #include "runtime-stubs/host/Settings.h"
 
 #include <algorithm>
@@ -12,33 +13,73 @@ namespace {
 constexpr uint64_t KiB = 1024;
 constexpr uint64_t MiB = KiB * KiB;
 
-/// What the threads of a kernel with no bound share, and the limits on a share.
-constexpr uint64_t SharedHeadroom = 256 * MiB;
-constexpr uint64_t MinHeadroom = 4 * KiB;
-constexpr uint64_t MaxHeadroom = 1 * MiB;
-/// What stock libgomp gives, so that no GCC program gets less than it had.
-constexpr uint64_t MinWarpBytes = 128 * KiB;
+/// What a thread may use with no setting.
+constexpr uint64_t DefaultStackBytes = 64 * MiB;
+
+/// What the threads of a kernel with no bound share, beyond their known bytes.
+struct Headroom {
+  uint64_t sharedBytes;
+  uint64_t leastForLane;
+  uint64_t leastForWarp;
+};
+constexpr uint64_t MostHeadroom = 1 * MiB;
+constexpr Headroom ToGrowFrom = {128 * MiB, 256, 16 * KiB};
+/// For stacks that cannot grow. A warp gets what stock libgomp gives it.
+constexpr Headroom ToLiveIn = {256 * MiB, 4 * KiB, 128 * KiB};
+
+constexpr uint32_t GranuleShift = 12;
+/// So the smallest segment is one granule.
+constexpr uint32_t LeastSpareBytes = 2 * KiB;
 
 /// Lanes whose slices are a multiple of this apart fall on few cache sets.
 constexpr uint64_t ConflictingStride = 256;
 
-/// The bytes that one thread can use, when `threads` of them have stacks.
-uint64_t usableBytes(const StackRequest &request, uint64_t threads) {
+uint64_t knownBytes(const abi::Tag &tag) {
+  return std::min(tag.knownStackBytes, MaxStackBytes);
+}
+
+uint64_t withShare(const abi::Tag &tag, Headroom headroom, uint64_t threads) {
+  uint64_t share = headroom.sharedBytes / threads;
+  share = std::clamp(share > KiB ? share / KiB * KiB : share,
+                     headroom.leastForLane, MostHeadroom);
+  uint64_t bytes = knownBytes(tag) + share;
+  if (tag.requirements & abi::WarpOwnsStack)
+    bytes = std::max(bytes, headroom.leastForWarp);
+  return std::min(bytes, MaxStackBytes);
+}
+
+/// The bytes that each of `threads` gets, if stacks do not grow.
+uint64_t fixedBytes(const StackRequest &request, uint64_t threads) {
   const abi::Tag &tag = request.tag;
-  uint64_t known = std::min(tag.knownStackBytes, MaxStackBytes);
+  uint64_t known = knownBytes(tag);
   if (!(tag.traits & abi::Unbounded))
     return std::min(known, request.stackSize.value_or(known));
   if (request.stackSize)
     return *request.stackSize;
-
-  uint64_t share = SharedHeadroom / threads / KiB * KiB;
   // GCC's amdgcn frames also hold saved vector registers, up to 2 KiB of them.
-  if (tag.requirements & abi::StacksGrowUp && tag.traits & abi::Recursive)
-    share = MaxHeadroom;
-  uint64_t bytes = known + std::clamp(share, MinHeadroom, MaxHeadroom);
-  if (tag.requirements & abi::WarpOwnsStack)
-    bytes = std::max(bytes, MinWarpBytes);
-  return std::min(bytes, MaxStackBytes);
+  bool needsMost =
+      tag.requirements & abi::StacksGrowUp && tag.traits & abi::Recursive;
+  return withShare(tag, ToLiveIn, needsMost ? 1 : threads);
+}
+
+/// The bytes that each starts with, if they do.
+uint64_t firstBytes(const StackRequest &request, uint64_t threads) {
+  if (request.tinySegments)
+    return 0;
+  Headroom headroom =
+      request.tag.traits & abi::CallsOtherUnits ? ToLiveIn : ToGrowFrom;
+  headroom.sharedBytes = std::min(headroom.sharedBytes, request.budget / 4);
+  auto [bytes, pastThreads] = request.past;
+  uint64_t past = std::min(
+      bytes, std::min(bytes * pastThreads, request.budget / 2) / threads);
+  return std::min(std::max(withShare(request.tag, headroom, threads), past),
+                  request.stackSize.value_or(MaxStackBytes));
+}
+
+uint64_t threadsInSlot(const StackRequest &request, const StackPlan &plan) {
+  return request.tag.requirements & abi::WarpOwnsStack
+             ? plan.warpsPerSlot
+             : request.geometry.threads();
 }
 
 /// A shift puts one segment's end between two stacks. If there may be more
@@ -47,6 +88,50 @@ void keepWithinSegments(StackPlan &plan) {
   if (plan.bytesFor(plan.wantedSlots) > abi::StackSegmentBytes)
     plan.bytesPerWarp = std::bit_ceil(plan.bytesPerWarp);
   plan.shiftBytes = plan.bytesPerWarp;
+}
+
+StackPlan withSlices(StackPlan plan, const StackRequest &request,
+                     uint64_t bytes) {
+  const abi::Tag &tag = request.tag;
+  plan.sliceBytes = bytes;
+  uint64_t stride =
+      alignUp(std::max<uint64_t>(bytes + tag.reservedStackBytes, 1),
+              abi::StackAlignment);
+  if (tag.requirements & abi::WarpOwnsStack) {
+    plan.bytesPerWarp = stride;
+    if (tag.requirements & abi::StacksGrowUp)
+      keepWithinSegments(plan);
+    return plan;
+  }
+  if (stride % ConflictingStride == 0)
+    stride += abi::StackAlignment;
+  plan.bytesPerWarp = stride * abi::warpSizeOf(tag.requirements);
+  plan.unusedTailBytes = plan.slotBytes() - stride * request.geometry.threads();
+  return plan;
+}
+
+/// All threads at once can have what `fixed` would give them, since no more
+/// blocks run than the budget has that for. Segments waste up to as much again.
+StackPlan withGrowth(const StackPlan &slots, const StackRequest &request,
+                     const StackPlan &fixed) {
+  // A partial warp has slices for all of its lanes.
+  uint64_t lanes = request.tag.requirements & abi::WarpOwnsStack
+                       ? 1
+                       : abi::warpSizeOf(request.tag.requirements);
+  uint64_t threads = threadsInSlot(request, slots);
+  uint64_t slices =
+      (slots.threads / threads - 1) * slots.warpsPerSlot * lanes + threads;
+  StackPlan plan = withSlices(slots, request, firstBytes(request, slices));
+  plan.threads = slices;
+  uint64_t most = request.stackSize.value_or(std::clamp(
+      2 * knownBytes(request.tag), DefaultStackBytes, MaxStackBytes));
+  plan.growth = request.tinySegments
+                    ? Growth{most, 0, 0, abi::LeastGranuleShift}
+                    : Growth{most, LeastSpareBytes, UINT32_MAX, GranuleShift};
+  uint64_t lacking =
+      fixed.sliceBytes - std::min(fixed.sliceBytes, plan.sliceBytes);
+  plan.mostSlots = request.budget / (plan.slotBytes() + 2 * lacking * threads);
+  return plan;
 }
 
 } // namespace
@@ -60,8 +145,10 @@ uint64_t StackPlan::bytesFor(uint64_t slots) const {
 }
 
 uint64_t StackPlan::slotsIn(uint64_t bytes) const {
-  return (std::max(bytes, shiftBytes) - shiftBytes + unusedTailBytes) /
-         slotBytes();
+  uint64_t slots =
+      (std::max(bytes, shiftBytes) - shiftBytes + unusedTailBytes) /
+      slotBytes();
+  return std::min(slots, std::max(mostSlots, minimumSlots));
 }
 
 DeviceAddress StackPlan::baseIn(DeviceAddress start) const {
@@ -73,7 +160,6 @@ DeviceAddress StackPlan::baseIn(DeviceAddress start) const {
 
 StackPlan planStacks(const StackRequest &request) {
   const abi::Tag &tag = request.tag;
-  bool warpOwnsStack = tag.requirements & abi::WarpOwnsStack;
   uint32_t warpSize = abi::warpSizeOf(tag.requirements);
   uint64_t lanes = request.geometry.threads();
   uint64_t blocks = request.geometry.blocks();
@@ -87,23 +173,26 @@ StackPlan planStacks(const StackRequest &request) {
     plan.minimumSlots = request.geometry.isCooperative ? plan.wantedSlots : 1;
   }
 
-  uint64_t threads = std::min(plan.wantedSlots, SharedHeadroom) *
-                     (warpOwnsStack ? plan.warpsPerSlot : lanes);
-  uint64_t stride =
-      alignUp(std::max<uint64_t>(
-                  usableBytes(request, threads) + tag.reservedStackBytes, 1),
-              abi::StackAlignment);
-  if (warpOwnsStack) {
-    plan.bytesPerWarp = stride;
-    if (tag.requirements & abi::StacksGrowUp)
-      keepWithinSegments(plan);
-    return plan;
-  }
-  if (stride % ConflictingStride == 0)
-    stride += abi::StackAlignment;
-  plan.bytesPerWarp = stride * warpSize;
-  plan.unusedTailBytes = plan.slotBytes() - stride * lanes;
-  return plan;
+  plan.threads = std::min<uint64_t>(plan.wantedSlots, UINT32_MAX) *
+                 threadsInSlot(request, plan);
+  StackPlan fixed =
+      withSlices(plan, request, fixedBytes(request, plan.threads));
+  if (!(tag.traits & abi::Grows))
+    return fixed;
+  StackPlan growing = withGrowth(plan, request, fixed);
+  if (!request.stackSize || request.tinySegments)
+    return growing;
+
+  // Whole stacks of the chosen size are better where they cost little, or where
+  // they let more blocks run.
+  uint64_t whole = fixed.bytesFor(fixed.wantedSlots);
+  bool canShrink = tag.requirements & abi::WarpOwnsStack &&
+                   !(tag.requirements & abi::FixedGrid);
+  uint64_t least = canShrink ? 1 : plan.minimumSlots;
+  bool isBetter =
+      std::min(whole, request.budget) <= ToLiveIn.sharedBytes ||
+      growing.mostSlots < (whole <= request.budget ? plan.wantedSlots : least);
+  return isBetter && fixed.bytesFor(least) <= request.budget ? fixed : growing;
 }
 
 } // namespace warpstack

@@ -9,6 +9,15 @@
 
 namespace warpstack {
 
+/// How a stack that has filled its slice goes on.
+struct Growth {
+  /// As in abi::GrowingLaunchBlock.
+  uint64_t mostStackBytes;
+  uint32_t leastSpareBytes;
+  uint32_t mostSpareBytes;
+  uint32_t granuleShift;
+};
+
 struct StackPlan {
   uint64_t bytesPerWarp = 0;
   uint32_t warpsPerSlot = 0;
@@ -20,6 +29,12 @@ struct StackPlan {
   uint64_t unusedTailBytes = 0;
   /// Room to shift the stacks so that none crosses the end of a segment.
   uint64_t shiftBytes = 0;
+  /// More would leave too little memory for their stacks to grow in.
+  uint64_t mostSlots = UINT64_MAX;
+  std::optional<Growth> growth;
+  /// The stacks in the wanted slots, and what each can use of its slice.
+  uint64_t threads = 0;
+  uint64_t sliceBytes = 0;
 
   uint64_t slotBytes() const { return bytesPerWarp * warpsPerSlot; }
   /// Saturates.
@@ -29,12 +44,22 @@ struct StackPlan {
   DeviceAddress baseIn(DeviceAddress start) const;
 };
 
+/// What most threads of an earlier launch needed.
+struct PastNeed {
+  uint64_t bytes = 0;
+  uint64_t threads = 0;
+};
+
 struct StackRequest {
   abi::Tag tag;
   Geometry geometry;
   uint32_t residentBlocks = 0;
   /// WARPSTACK_STACK_SIZE.
   std::optional<uint64_t> stackSize;
+  /// What all stacks together may take.
+  uint64_t budget = UINT64_MAX;
+  PastNeed past{};
+  bool tinySegments = false;
 };
 
 StackPlan planStacks(const StackRequest &request);

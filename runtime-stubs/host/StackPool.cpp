@@ -11,9 +11,8 @@ namespace {
 /// The most bytes in whole slots that the plan can use within `budget`.
 uint64_t fit(const StackPlan &plan, uint64_t budget) {
   uint64_t wanted = plan.bytesFor(plan.wantedSlots);
-  if (wanted <= budget)
-    return wanted;
-  return plan.bytesFor(std::max(plan.slotsIn(budget), plan.minimumSlots));
+  return plan.bytesFor(
+      std::max(plan.slotsIn(std::min(wanted, budget)), plan.minimumSlots));
 }
 
 } // namespace
@@ -36,6 +35,18 @@ Status StackPool::Lease::keepUntilDone(StreamHandle stream) {
   entry->inFlight = true;
   entry->stream = known;
   return {};
+}
+
+Result<SegmentPool *> StackPool::Lease::segments(const Growth &growth) {
+  Lock lock(pool.mutex);
+  if (!pool.segments) {
+    uint64_t left = pool.budget - std::min(pool.budget, pool.totalBytes());
+    auto made = SegmentPool::create(pool.device, {left, growth.granuleShift});
+    if (!made)
+      return made.error().within("cannot set up the pool for its stacks");
+    pool.segments = std::move(*made);
+  }
+  return pool.segments.get();
 }
 
 void StackPool::giveBack(Entry &entry) {
@@ -74,11 +85,40 @@ StackPool::Entry *StackPool::findReusable(uint64_t bytes,
   return nullptr;
 }
 
-Result<uint64_t> StackPool::bytesWithinBudget(const StackPlan &plan) {
+Status StackPool::updateBudget() {
   Result<uint64_t> freeBytes = device.freeMemory();
   WARPSTACK_TRY(freeBytes);
-  uint64_t reachable = *freeBytes + totalBytes();
+  uint64_t reachable =
+      *freeBytes + totalBytes() + (segments ? segments->heldBytes() : 0);
   budget = std::min(memoryLimit.value_or(reachable / 2), reachable);
+  return {};
+}
+
+Result<uint64_t> StackPool::allowedBytes() {
+  Lock lock(mutex);
+  if (budget == UINT64_MAX)
+    WARPSTACK_TRY(updateBudget());
+  return budget;
+}
+
+bool StackPool::isQuiet() const {
+  return std::ranges::none_of(
+      entries, [](const Entry &entry) { return entry.held || entry.inFlight; });
+}
+
+/// Frees them if no launch can be using them, with the lock dropped meanwhile.
+bool StackPool::releaseSegments(Lock &lock) {
+  if (!segments || !isQuiet())
+    return false;
+  std::unique_ptr<SegmentPool> old = std::move(segments);
+  lock.unlock();
+  old.reset();
+  lock.lock();
+  return true;
+}
+
+Result<uint64_t> StackPool::bytesWithinBudget(const StackPlan &plan) {
+  WARPSTACK_TRY(updateBudget());
   uint64_t bytes = fit(plan, budget);
   if (bytes <= budget)
     return bytes;
@@ -116,11 +156,9 @@ Result<StackPool::Entry *> StackPool::hold(const StackPlan &plan,
     // Idle arenas are all too small, and the new one will serve their kernels.
     // But freeing waits for running kernels, so do it only if there are none or
     // if the room is needed.
-    bool quiet = std::ranges::none_of(entries, [](const Entry &entry) {
-      return entry.held || entry.inFlight;
-    });
     bool hasRoom = totalBytes() + bytes <= budget;
-    if ((quiet || !hasRoom) && releaseSpare(lock, /*evenInFlight=*/false))
+    if ((isQuiet() || !hasRoom) &&
+        (releaseSpare(lock, /*evenInFlight=*/false) || releaseSegments(lock)))
       continue;
     if (hasRoom)
       return allocate(lock, plan, bytes);
@@ -210,12 +248,13 @@ bool StackPool::trim() {
   for (size_t left = entries.size();
        left && releaseSpare(lock, /*evenInFlight=*/true); --left)
     released = true;
-  return released;
+  return releaseSegments(lock) || released;
 }
 
 void StackPool::clear() {
   trim();
   Lock lock(mutex);
+  segments.reset();
   entries.clear();
 }
 

@@ -3,6 +3,7 @@
 #pragma once
 
 #include "runtime-stubs/host/Arena.h"
+#include "runtime-stubs/host/SegmentPool.h"
 
 #include <condition_variable>
 #include <list>
@@ -12,6 +13,15 @@
 #include <utility>
 
 namespace warpstack {
+
+/// Calls `attempt`, and once more if memory is short and `release` frees some.
+template <typename Release, typename Attempt>
+auto retryAfter(Release release, Attempt attempt) {
+  auto outcome = attempt();
+  if (!outcome && outcome.error().kind == FailureKind::OutOfMemory && release())
+    return attempt();
+  return outcome;
+}
 
 /// An arena serves the next launch once the previous one has ended, or at once
 /// if one stream orders the two. No lock is held while waiting for the device.
@@ -41,6 +51,8 @@ public:
     ~Lease();
 
     Arena &arena() const { return *entry->arena; }
+    /// Makes the device's pool if it has none. It lasts as long as the lease.
+    Result<SegmentPool *> segments(const Growth &growth);
     /// Keeps the arena from other streams until `stream`, for which it was
     /// acquired, has reached this point. Without this call the holder must wait
     /// for its work itself.
@@ -64,17 +76,18 @@ public:
   Result<Lease> acquire(const StackPlan &plan,
                         std::optional<StreamHandle> stream);
 
+  /// What all stacks together may take, as last worked out.
+  Result<uint64_t> allowedBytes();
+  /// Calls `use` on the segments' pool, if there is one.
+  template <typename Use>
+  void withSegments(Use use) {
+    Lock lock(mutex);
+    if (segments)
+      use(*segments);
+  }
+
   /// Frees the stacks that no thread holds. Returns whether there were any.
   bool trim();
-
-  /// Calls `attempt`, and once more without those stacks if memory is short.
-  template <typename Attempt>
-  auto givingWayTo(Attempt attempt) {
-    auto outcome = attempt();
-    if (!outcome && outcome.error().kind == FailureKind::OutOfMemory && trim())
-      return attempt();
-    return outcome;
-  }
   /// Frees everything. No other thread may be using the pool.
   void clear();
 
@@ -88,6 +101,9 @@ private:
   using Lock = std::unique_lock<std::mutex>;
 
   uint64_t totalBytes() const;
+  Status updateBudget();
+  bool isQuiet() const;
+  bool releaseSegments(Lock &lock);
   Entry *findReusable(uint64_t bytes, std::optional<KnownStream> stream);
   Result<uint64_t> bytesWithinBudget(const StackPlan &plan);
   Result<Entry *> findOrAddEmpty();
@@ -104,6 +120,8 @@ private:
   std::mutex mutex;
   std::condition_variable entryReturned;
   std::list<Entry> entries;
+  /// It has what the arenas left of the budget when it was made.
+  std::unique_ptr<SegmentPool> segments;
   /// What the pool may hold, as last worked out.
   uint64_t budget = UINT64_MAX;
 };

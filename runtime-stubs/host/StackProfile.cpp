@@ -68,13 +68,14 @@ Status paintStacks(Device &device, const Arena &arena) {
 }
 
 Status measureStacks(Device &device, const Arena &arena, const Kernel &kernel,
-                     const StackPlan &plan) {
+                     const StackPlan &plan, uint64_t grownBytes) {
   const abi::Tag &tag = kernel.tag;
   uint64_t stride = tag.requirements & abi::WarpOwnsStack
                         ? plan.bytesPerWarp
                         : plan.bytesPerWarp / abi::warpSizeOf(tag.requirements);
   // A bound is checked at the entry, whether or not its frames are touched.
-  uint64_t deepest = tag.traits & abi::Unbounded ? 0 : tag.knownStackBytes;
+  uint64_t deepest =
+      tag.traits & abi::Unbounded ? grownBytes : tag.knownStackBytes;
 
   std::vector<uint64_t> chunk(ChunkBytes / sizeof Paint);
   DeviceAddress base = plan.baseIn(arena.stackBase());

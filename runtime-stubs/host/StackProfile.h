@@ -13,6 +13,6 @@ namespace warpstack {
 Status paintStacks(Device &device, const Arena &arena);
 /// Adds to the report that is printed at exit.
 Status measureStacks(Device &device, const Arena &arena, const Kernel &kernel,
-                     const StackPlan &plan);
+                     const StackPlan &plan, uint64_t grownBytes);
 
 } // namespace warpstack

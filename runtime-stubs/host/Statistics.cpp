@@ -40,9 +40,22 @@ uint64_t Statistics::value(const std::string &name) {
   return counter == counters.end() ? 0 : counter->second;
 }
 
+void Statistics::watch(const void *source, std::function<void()> update) {
+  std::lock_guard lock(updatesMutex);
+  updates[source] = std::move(update);
+}
+
+void Statistics::unwatch(const void *source) {
+  std::lock_guard lock(updatesMutex);
+  updates.erase(source);
+}
+
 void Statistics::write() {
   if (owner.isAnother())
     return;
+  std::lock_guard updating(updatesMutex);
+  for (const auto &[source, update] : updates)
+    update();
   std::lock_guard lock(mutex);
   if (path.empty())
     return;

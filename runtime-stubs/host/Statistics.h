@@ -5,6 +5,7 @@
 #include "runtime-stubs/host/OwningProcess.h"
 
 #include <cstdint>
+#include <functional>
 #include <map>
 #include <mutex>
 #include <string>
@@ -25,10 +26,16 @@ public:
   uint64_t value(const std::string &name);
   void write();
 
+  /// Has `update` called before each write, for a count that kernels change.
+  void watch(const void *source, std::function<void()> update);
+  void unwatch(const void *source);
+
 private:
   Statistics() = default;
 
   const OwningProcess owner;
+  std::mutex updatesMutex;
+  std::map<const void *, std::function<void()>> updates;
   std::mutex mutex;
   std::string path;
   std::map<std::string, uint64_t> counters = {

@@ -2,10 +2,14 @@
 // may be as deep as without one.
 //
 // RUN: %cuda-cc -O2 -fgpu-rdc %s %S/Inputs/pong.cu -o %t && %passes-on-device %t
-// RUN: %fails %run -- %t 200 2>&1 | FileCheck %s
-// RUN: env WARPSTACK_HARDWARE_STACK_SIZE=32K %run -- %t 200 | grep -x ok
+// RUN: %run -- %t 200 | grep -x ok
+// RUN: %cuda-cc -O0 -fgpu-rdc %s %S/Inputs/pong.cu -o %t.O0
+// RUN: %run -- %t.O0 200 | grep -x ok
+// RUN: %fails %run -- %t 1500 2>&1 | FileCheck %s
+// RUN: env WARPSTACK_HARDWARE_STACK_SIZE=160K %run -- %t 1500 | grep -x ok
 // CHECK: warpstack: stack overflow in kernel run
 // CHECK-NEXT: in function p{{[io]}}ng
+// CHECK: WARPSTACK_HARDWARE_STACK_SIZE{{.*}} It went about {{[1-9][0-9][0-9]}} levels deep
 
 #include "check.cuh"
 
@@ -40,5 +44,14 @@ int main(int argc, char **argv) {
   EXPECT(take(result) == 3);
   run<<<1, 1>>>(result, depth);
   EXPECT(take(result) == depth + 1 + depth * (depth + 1) / 2);
+  // The hardware stack that the recursion was lent gives way to the program.
+  size_t free = 0, total = 0;
+  void *most = nullptr;
+  EXPECT(cudaMemGetInfo(&free, &total) == cudaSuccess);
+  size_t lent = 0, kept = 0;
+  cudaDeviceGetLimit(&lent, cudaLimitStackSize);
+  EXPECT(cudaMalloc(&most, 2 * total) != cudaSuccess);
+  cudaDeviceGetLimit(&kept, cudaLimitStackSize);
+  EXPECT(kept < lent || std::getenv("WARPSTACK_HARDWARE_STACK_SIZE"));
   std::puts("ok");
 }

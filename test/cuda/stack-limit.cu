@@ -2,7 +2,7 @@
 // guards follow it.
 //
 // RUN: %cuda-cc -O2 %s -o %t && %passes-on-device %t
-// RUN: %fails %run -- %t 2000 2>&1 | FileCheck %s
+// RUN: %fails %run --memory-limit 1G -- %t 2000 2>&1 | FileCheck %s
 // CHECK: warpstack: stack overflow in kernel query
 // CHECK: WARPSTACK_HARDWARE_STACK_SIZE
 
@@ -18,6 +18,8 @@ struct Shifted : Solid {
   __device__ explicit Shifted(const Solid *inner) : inner(inner) {}
   __device__ int gap(const int *point) const override {
     int moved[8] = {point[0] + 1, point[1]};
+    // This keeps the recursion on the hardware stack.
+    __syncwarp(1);
     return inner->gap(moved) + point[1];
   }
   const Solid *inner;

@@ -13,10 +13,10 @@
 // NAME: warpstack: warning: WARPSTACK_STACK_SIEZ is not a setting
 // NAME-NEXT: {{^ok$}}
 //
-// RUN: %fails %run --stack-size 1G --memory-limit 1M -- %t 2>&1 \
+// RUN: %fails %run --memory-limit 1K -- %t 2>&1 \
 // RUN:   | FileCheck %s --check-prefix=MEMORY
 // MEMORY: warpstack: {{.*}}its stacks need at least {{[0-9]+}} bytes
-// MEMORY-SAME: may take 1048576; {{.*}}WARPSTACK_MEMORY_LIMIT
+// MEMORY-SAME: may take 1024; {{.*}}WARPSTACK_MEMORY_LIMIT
 
 #include "check.h"
 

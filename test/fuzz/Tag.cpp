@@ -28,7 +28,7 @@ void warpstack::fuzz::run(std::string_view input) {
   require(bytes == UINT64_MAX || plan.slotsIn(bytes) == plan.wantedSlots,
           "the bytes for some slots hold those slots");
 
-  Failure fault = describeFault(take<abi::FaultRecord>(input), "fuzzed");
+  Failure fault = describeFault(take<abi::FaultRecord>(input), {"fuzzed"});
   require(fault.message.find("fuzzed") != std::string::npos,
           "a fault names its kernel");
 }

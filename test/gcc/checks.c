@@ -17,6 +17,9 @@
 // RUN:   | FileCheck %s --check-prefix=REPORT --implicit-check-not=%stack \
 // RUN:     --implicit-check-not=call
 // REPORT: GLOBAL FUNCTION DEF: __warpstack_report_fault
+// RUN: ar p %device-archive NvptxGrowth.o \
+// RUN:   | FileCheck %s --check-prefix=GROW --implicit-check-not=%stack
+// GROW: GLOBAL FUNCTION DEF: __warpstack_make_room
 
 #define APART __attribute__((noipa))
 
@@ -54,18 +57,21 @@ APART int variable(long length) {
 // FRAME-NOT: st.
 // FRAME: setp.lt.s64 %ws_failed, %stack, %ws_limit;
 // FRAME-NEXT: @%ws_failed bra [[OVERFLOW:.*]];
+// FRAME-NEXT: [[CHECKED:.*]]:
 // FRAME-NEXT: st.shared.u64 [%sspslot], %stack;
 // FRAME: ret;
 // FRAME-NEXT: [[OVERFLOW]]:
-// FRAME: call __warpstack_stack_overflow
-// FRAME-NEXT: trap;
+// FRAME: call __warpstack_grow
+// FRAME: sub.u64 %frame, %ws_to, 1008;
+// FRAME: bra [[CHECKED]];
 
 // RUN: FileCheck %s --check-prefix=ARRAY < %t.ptx
 // ARRAY-LABEL: DEF: variable
 // ARRAY: min.u64
-// ARRAY: sub.u64 %stack, %stack, %r
-// ARRAY-NEXT: setp.lt.s64 %ws_failed, %stack, %ws_limit;
-// ARRAY-NEXT: @%ws_failed bra $ws_overflow
+// ARRAY: sub.u64 %ws_low, %{{.*}}, %r
+// ARRAY-NEXT: setp.lt.s64 %ws_failed, %ws_low, %ws_limit;
+// ARRAY-NEXT: @%ws_failed bra $ws_grow
+// ARRAY: sub.u64 %stack, %{{.*}}, %r
 // ARRAY-NEXT: st.shared.u64 [%sspslot], %stack;
 
 int main(int argc, char **argv) {

@@ -14,7 +14,7 @@
 // LOOP-NOT: call
 // LOOP: sub.u64 %stack, %stack, [[BYTES:[0-9]+]];
 // LOOP-NEXT: setp.lt.s64 %ws_failed, %stack, %ws_limit;
-// LOOP-NEXT: @%ws_failed bra $ws_overflow
+// LOOP-NEXT: @%ws_failed bra $ws_across
 // LOOP: st.u32 [%stack+{{[0-9]+}}], %ws_return;
 // LOOP: bra [[START]];
 // LOOP-NEXT: $ws_resume{{[0-9]+}}:
@@ -42,7 +42,7 @@ APART float odd(float depth) { return even(depth - 1) / depth; }
 // GUARD-NEXT: ld.shared.u64 %ws_deepest, [__warpstack_team+16];
 // GUARD-NEXT: setp.lt.s64 %ws_too_deep, %ws_depth, %ws_deepest;
 // GUARD: call __warpstack_hardware_overflow
-// REMARK-DAG: pointer{{.*}} may recurse through a pointer or a library, on the hardware stack, with a guard
+// REMARK-DAG: pointer{{.*}} recurses in a loop
 APART int pointer(int (*next)(), int depth) {
   return depth ? next(next, depth - 1) / depth : 9;
 }
@@ -55,6 +55,7 @@ APART void lanes(int *out, int depth) {
     lanes(out + i, out[i]);
 }
 
+// REMARK-DAG: assembly{{.*}} may recurse on the hardware stack, with a guard
 // REMARK-DAG: assembly{{.*}} cannot become a loop: inline assembly declares variables
 APART int assembly(int depth) {
   asm volatile("/* .reg.u32 kept; */");

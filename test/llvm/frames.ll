@@ -16,7 +16,7 @@ define internal void @touch(ptr %p) {
 
 ; Every caller is bounded and has checked, so this frame costs one addition.
 ; CHECK-LABEL: define internal void @covered(ptr addrspace(1) %sp, ptr addrspace(1) %limit)
-; CHECK-NOT: overflow
+; CHECK-NOT: {{overflow|grow}}
 ; CHECK: getelementptr i8, ptr addrspace(1) %sp, i64 -2000
 ; CHECK-NOT: {{overflow|store}}
 ; CHECK: ret void
@@ -30,9 +30,10 @@ define internal void @covered() {
 ; CHECK-LABEL: define internal void @bounded(
 ; CHECK: %small = alloca [1000 x i8]
 ; CHECK-NOT: alloca
-; CHECK: call void @__warpstack_overflow(i64 %{{.*}}, i64 5008,
-; CHECK: %frame = getelementptr i8, ptr addrspace(1) %sp, i64 -3008
-; CHECK: call void @covered(ptr addrspace(1) %frame, ptr addrspace(1) %limit)
+; CHECK: call {{.*}}grow{{.*}} 5008,
+; CHECK: [[LIMIT:%limit[0-9]+]] = phi
+; CHECK: %frame = getelementptr i8, ptr addrspace(1) %{{.*}}, i64 -3008
+; CHECK: call void @covered(ptr addrspace(1) %frame, ptr addrspace(1) [[LIMIT]])
 define internal void @bounded() {
   %small = alloca [1000 x i8]
   %large = alloca [3000 x i8]
@@ -76,6 +77,8 @@ define internal void @dynamic(i64 %n) {
 ; Another unit may need the stack pointer, so it goes to the slice's header and
 ; comes back. Callers in other units get a version that looks it up.
 ; CHECK-LABEL: define internal void @"visible$body"(
+; CHECK: store ptr addrspace(1) %limit, ptr addrspace(1)
+; CHECK: call {{.*}}grow
 ; CHECK: store ptr addrspace(1) %frame, ptr addrspace(1)
 ; CHECK: call void @external(
 ; CHECK: store ptr addrspace(1) %sp, ptr addrspace(1)

@@ -40,7 +40,7 @@ define ptx_kernel void @deepest() {
 }
 
 ; WHOLE: pointer: appended 3, requirements 0, traits 0, known 2048
-; UNIT: pointer: appended 3, requirements 0, traits 5, known 2048
+; UNIT: pointer: appended 3, requirements 0, traits 229, known 2048
 define ptx_kernel void @pointer(ptr %function) {
   call void %function()
   ret void
@@ -65,7 +65,7 @@ define ptx_kernel void @exiting() {
   ret void
 }
 
-; CHECK: recursive: appended 3, requirements 0, traits 11, known 0
+; CHECK: recursive: appended 3, requirements 0, traits 43, known 0
 define internal void @again(i1 %stop) {
   br i1 %stop, label %done, label %more
 more:

@@ -12,7 +12,7 @@
 namespace warpstack {
 namespace {
 
-constexpr uint64_t SliceBytes = 32 + 256;
+constexpr uint64_t ReservedBytes = 96, SliceBytes = ReservedBytes + 256;
 constexpr uint64_t Margin = 4096;
 constexpr uint8_t Paint = 0xa5;
 
@@ -91,7 +91,7 @@ TEST_F(Entry, AnOverflowWritesNothingOutsideItsStack) {
   expectTrap(lanes);
   EXPECT_TRUE(isPainted(0, Margin));
   for (uint32_t lane = 0; lane < lanes; ++lane) {
-    uint64_t limit = Margin + lane * SliceBytes + 32;
+    uint64_t limit = Margin + lane * SliceBytes + ReservedBytes;
     EXPECT_TRUE(isPainted(limit - 16, limit));
     EXPECT_EQ(isPainted(limit, limit + 1), lane != 5);
     EXPECT_EQ(isPainted(limit, limit + 256), lane != 5);

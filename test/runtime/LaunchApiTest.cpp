@@ -162,7 +162,7 @@ TEST_F(LaunchApi, QueuedLaunchesKeepTheirOwnLaunchBlocks) {
 TEST_F(LaunchApi, ALargeGridRunsInAFixedPool) {
   ASSERT_OK(findClashes(100000, 4, 2));
   EXPECT_EQ(readWord(), 0);
-  EXPECT_LE(stackBytes(), 4 * 32 * warpSize() * 1056U);
+  EXPECT_LE(stackBytes(), 4 * 32 * warpSize() * 1120U);
 }
 
 TEST_F(LaunchApi, ALargeGridRunsInFewerSlotsThanAreResident) {

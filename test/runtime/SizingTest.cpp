@@ -69,6 +69,42 @@ TEST(StackPlan, AnUnboundedKernelGetsItsShare) {
   EXPECT_EQ(plan(tag, 1000, 1024).bytesPerWarp, 128 * KiB + 16);
 }
 
+constexpr uint64_t MiB = KiB * KiB;
+
+/// A full launch of 1,000 blocks of 256 threads.
+StackPlan planGrowth(uint64_t budget, std::optional<uint64_t> setting = {},
+                     PastNeed past = {}, uint32_t traits = 0) {
+  abi::Tag tag = {.traits = abi::Unbounded | abi::Grows | traits};
+  return planStacks(
+      {tag, {{5000, 1, 1}, {256, 1, 1}}, 1000, setting, budget, past});
+}
+
+TEST(StackPlan, AStackThatGrowsStartsSmall) {
+  StackPlan sizes = planGrowth(20'000 * MiB);
+  EXPECT_EQ(sizes.growth.value_or(Growth{}).mostStackBytes, 64 * MiB);
+  EXPECT_LE(sizes.bytesFor(1000), 132 * MiB);
+  EXPECT_EQ(sizes.slotsIn(sizes.bytesFor(1000)), 1000U);
+  EXPECT_EQ(planGrowth(20'000 * MiB, {}, {}, abi::CallsOtherUnits).sliceBytes,
+            4 * KiB);
+}
+
+TEST(StackPlan, NoMoreBlocksRunThanCouldAllGrowToTheSetting) {
+  StackPlan sizes = planGrowth(20'000 * MiB, MiB);
+  EXPECT_TRUE(sizes.growth);
+  EXPECT_EQ(sizes.slotsIn(UINT64_MAX), 39U);
+  // Whole stacks let every block run.
+  EXPECT_FALSE(planGrowth(20'000 * MiB, 64 * KiB).growth);
+  // Not even one block could, but few threads may need it.
+  EXPECT_TRUE(planGrowth(20'000 * MiB, 1024 * MiB).growth);
+}
+
+TEST(StackPlan, ALaunchStartsFromWhatMostThreadsNeededBefore) {
+  EXPECT_EQ(planGrowth(20'000 * MiB, {}, {8 * KiB, 256'000}).sliceBytes,
+            8 * KiB);
+  // What a few needed is no reason to give it to many.
+  EXPECT_LE(planGrowth(20'000 * MiB, {}, {8 * MiB, 8}).sliceBytes, KiB);
+}
+
 TEST(StackPlan, MemoryFollowsTheLaunch) {
   abi::Tag tag = {.traits = abi::Unbounded};
   EXPECT_EQ(plan(tag, 1, 128, 64 * KiB).bytesFor(1), 128 * (64 * KiB + 16));

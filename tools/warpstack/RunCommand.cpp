@@ -29,7 +29,7 @@ cl::opt<std::string>
              cl::desc("Use simulated devices (default: one sm_80)"));
 cl::opt<std::string>
     stackSize("stack-size", cl::sub(command), cl::value_desc("size"),
-              cl::desc("Soft stack for each thread, such as 64K"));
+              cl::desc("The most stack for a thread (default: 64M)"));
 cl::opt<std::string>
     memoryLimit("memory-limit", cl::sub(command), cl::value_desc("size"),
                 cl::desc("Device memory for all stacks, such as 2G"));

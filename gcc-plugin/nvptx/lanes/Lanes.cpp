@@ -2,6 +2,7 @@
 #include "gcc-plugin/nvptx/lanes/Lanes.h"
 
 #include "entry-abi/Entry.h"
+#include "gcc-plugin/nvptx/Growth.h"
 #include "gcc-plugin/nvptx/Layout.h"
 #include "gcc-plugin/nvptx/ptx/ControlFlow.h"
 
@@ -104,9 +105,29 @@ std::string findWarpWord(const char *array) {
               {{"array", array}});
 }
 
+/// Comes before the lanes part, since the warp may take a segment as one. A
+/// lane that has a slice already keeps it, and saves zero for the limit.
+void prepareSlices(Statements &code, Function &function,
+                   const std::string &site, Sites &sites) {
+  std::string prepared = sites.newLabel("prepared");
+  append(
+      code, R"(
+	mov.u64 %ws_outer_stack, %stack;
+	mov.u64 %ws_outer_limit, 0;
+<stackWord>	setp.ne.u64 %ws_failed, %ws_address, %sspslot;
+	@%ws_failed bra <prepared>;
+)",
+      {{"stackWord", findWarpWord("__nvptx_stacks")}, {"prepared", prepared}});
+  if (function.grows)
+    makeRoom(code, function, LaneTableBytes + WarpSize * sizeof(abi::Segment),
+             site, sites, /*needsTrueLimit=*/true);
+  append(code, findWarpWord(LimitsSymbol) +
+                   "\tld.u64 %ws_outer_limit, [%ws_address];\n" + prepared +
+                   ":\n");
+}
+
 // If the warp has no room even for the table, the slices' size is negative and
-// the check fails. A lane that has a slice already keeps it, and saves zero for
-// the limit.
+// the check fails.
 void enterSlices(Statements &code, Function &function, const Entrance &entrance,
                  uint64_t libraryBytes, const std::string &site, Sites &sites) {
   std::string libraries = fill(R"(
@@ -115,14 +136,18 @@ void enterSlices(Statements &code, Function &function, const Entrance &entrance,
 	st.u64 [%sspslot], %ws_slice;
 )",
                                {{"bytes", libraryBytes}});
-  append(code, R"(
-	mov.u64 %ws_outer_stack, %stack;
-	mov.u64 %ws_outer_limit, 0;
-<stackWord>	setp.ne.u64 %ws_failed, %ws_address, %sspslot;
+  std::string record = fill(R"(
+	st.u64 [%ws_limit+<start>], %stack;
+	add.u64 %ws_limit, %ws_limit, <bytes>;
+)",
+                            {{"start", offsetof(abi::Segment, start)},
+                             {"bytes", sizeof(abi::Segment)}});
+  append(
+      code, R"(
+	setp.eq.u64 %ws_failed, %ws_outer_limit, 0;
 	@%ws_failed bra <divided>;
-	mov.u64 %ws_outer_limit, %ws_limit;
 <libraries>	sub.u64 %stack, %stack, <table>;
-<limitWord>	add.u64 %ws_slice, %stack, <mark>;
+	add.u64 %ws_slice, %stack, <mark>;
 	st.u64 [%ws_address], %ws_slice;
 	sub.u64 %ws_slice, %stack, %ws_limit;
 	shr.s64 %ws_slice, %ws_slice, <shift>;
@@ -133,34 +158,47 @@ void enterSlices(Statements &code, Function &function, const Entrance &entrance,
 	mul.lo.u64 %ws_address, %ws_address, %ws_slice;
 	sub.u64 %stack, %stack, %ws_address;
 	sub.u64 %ws_limit, %stack, %ws_slice;
-<divided>:
+<record><divided>:
+)",
+      {{"divided", sites.newLabel("divided")},
+       {"libraries", libraryBytes ? libraries : ""},
+       {"table", LaneTableBytes},
+       {"mark", LaneMark},
+       {"shift", static_cast<uint64_t>(std::countr_zero(WarpSize))},
+       {"stackAlignment", abi::StackAlignment},
+       {"entry", LaneEntryBytes},
+       {"record",
+        function.grows ? record + "\tst.u64 [%sspslot+8], %ws_limit;\n" : ""}});
+  uint64_t below = SavedBytes + function.frame->outgoingBytes;
+  if (function.grows)
+    makeRoom(code, function,
+             entrance.bytes + entrance.alignment - abi::StackAlignment + below,
+             site, sites);
+  std::initializer_list<Field> fields = {{"pointer", entrance.pointer},
+                                         {"bytes", entrance.bytes},
+                                         {"alignment", entrance.alignment},
+                                         {"below", below},
+                                         {"saved", SavedBytes}};
+  append(code, R"(
 	sub.u64 <pointer>, %stack, <bytes>;
 	and.b64 <pointer>, <pointer>, -<alignment>;
 	sub.u64 %stack, <pointer>, <below>;
 )",
-         {{"stackWord", findWarpWord("__nvptx_stacks")},
-          {"divided", sites.newLabel("divided")},
-          {"libraries", libraryBytes ? libraries : ""},
-          {"table", LaneTableBytes},
-          {"limitWord", findWarpWord(LimitsSymbol)},
-          {"mark", LaneMark},
-          {"shift", static_cast<uint64_t>(std::countr_zero(WarpSize))},
-          {"stackAlignment", abi::StackAlignment},
-          {"entry", LaneEntryBytes},
-          {"pointer", entrance.pointer},
-          {"bytes", entrance.bytes},
-          {"alignment", entrance.alignment},
-          {"below", SavedBytes + function.frame->outgoingBytes}});
-  checkStack(code, function, site, sites);
-  append(code, R"(
-	st.v2.u64 [<pointer>+-<saved>], {%ws_outer_stack, %ws_outer_limit};
-	st.v2.u64 [%sspslot], {%stack, %ws_limit};
-)",
-         {{"pointer", entrance.pointer}, {"saved", SavedBytes}});
+         fields);
+  if (!function.grows)
+    checkStack(code, function, site, sites);
+  append(
+      code,
+      "\tst.v2.u64 [<pointer>+-<saved>], {%ws_outer_stack, %ws_outer_limit};\n",
+      fields);
+  append(code, function.grows
+                   ? "\tst.u64 [%sspslot], %stack;\n"
+                   : "\tst.v2.u64 [%sspslot], {%stack, %ws_limit};\n");
 }
 
-void leaveSlices(Statements &code, const Function &function,
-                 const Statement &exit, Sites &sites) {
+/// Comes before the lanes join, since each gives back its own segments.
+void finishSlices(Statements &code, const Function &function,
+                  const Statement &exit, Sites &sites) {
   // An empty exit names no pointer. But then the function has no frame and no
   // allocations, so %stack is where the entrance left it.
   std::string saved = "%stack";
@@ -168,8 +206,24 @@ void leaveSlices(Statements &code, const Function &function,
     saved = fill("<pointer>+-<bytes>",
                  {{"pointer", namesIn(exit.inner[0].operands[1])[0]},
                   {"bytes", SavedBytes}});
+  append(code, "\tld.v2.u64 {%ws_outer_stack, %ws_outer_limit}, [<saved>];\n",
+         {{"saved", saved}});
+  if (function.grows)
+    append(code, R"(
+	setp.eq.u64 %ws_failed, %ws_outer_limit, 0;
+	@%ws_failed bra <kept>;
+<release><kept>:
+)",
+           {{"kept", sites.newLabel("kept")},
+            {"release", releaseLaneSegments(sites)}});
+  // The warp's words may change only when its last lane has finished. GCC
+  // leaves this out for PTX older than 6.0, where warps do not come apart.
+  if (function.source->assembly.find("bar.warp.sync") != std::string::npos)
+    append(code, "\tbar.warp.sync 0xffffffff;\n");
+}
+
+void leaveSlices(Statements &code, const Function &function, Sites &sites) {
   append(code, R"(
-	ld.v2.u64 {%ws_outer_stack, %ws_outer_limit}, [<saved>];
 	mov.u64 %stack, %ws_outer_stack;
 	setp.eq.u64 %ws_failed, %ws_outer_limit, 0;
 	@%ws_failed bra <joined>;
@@ -178,8 +232,7 @@ void leaveSlices(Statements &code, const Function &function,
 <stackWord>	mov.u64 %sspslot, %ws_address;
 <joined>:
 <publish>)",
-         {{"saved", saved},
-          {"joined", sites.newLabel("joined")},
+         {{"joined", sites.newLabel("joined")},
           {"limitWord", findWarpWord(LimitsSymbol)},
           {"stackWord", findWarpWord("__nvptx_stacks")},
           // A leaf has no epilogue to put the word back.
@@ -235,29 +288,32 @@ void rewriteSimdRegions(Function &function, const SimdRegions &regions,
     append(function.declarations,
            "\t.local .align <alignment> .b8 %ws_libraries[<bytes>];\n",
            {{"alignment", abi::StackAlignment}, {"bytes", libraryBytes}});
-  // GCC leaves it out for PTX older than 6.0, where warps do not come apart.
-  bool canWait =
-      function.source->assembly.find("bar.warp.sync") != std::string::npos;
 
   Statements body;
   for (size_t index = 0; index < function.body.size(); ++index) {
     const Statement &statement = function.body[index];
-    size_t start = body.size();
-    if (isEntrance(statement) && !regions.needSlices) {
-      enterLocalMemory(body, function, *readEntrance(statement), index);
-    } else if (isEntrance(statement)) {
-      enterSlices(body, function, *readEntrance(statement), libraryBytes,
-                  sites.at(function, index), sites);
-    } else if (!isExit(statement)) {
+    if (!isEntrance(statement) && !isExit(statement)) {
       body.push_back(statement);
       continue;
-    } else if (regions.needSlices) {
-      // The warp's words may change only when its last lane has finished.
-      if (canWait)
-        body.insert(body.end() - (start && switchesSimdMode(body.back())),
-                    parse("\tbar.warp.sync 0xffffffff;\n")[0]);
-      leaveSlices(body, function, statement, sites);
     }
+    Statements modeSwitch;
+    if (!body.empty() && switchesSimdMode(body.back())) {
+      modeSwitch.push_back(std::move(body.back()));
+      body.pop_back();
+    }
+    size_t start = body.size();
+    if (regions.needSlices && isEntrance(statement))
+      prepareSlices(body, function, sites.at(function, index), sites);
+    else if (regions.needSlices)
+      finishSlices(body, function, statement, sites);
+    body.insert(body.end(), modeSwitch.begin(), modeSwitch.end());
+    if (regions.needSlices && isEntrance(statement))
+      enterSlices(body, function, *readEntrance(statement), libraryBytes,
+                  sites.at(function, index), sites);
+    else if (regions.needSlices)
+      leaveSlices(body, function, sites);
+    else if (isEntrance(statement))
+      enterLocalMemory(body, function, *readEntrance(statement), index);
     for (size_t added = start; added < body.size(); ++added)
       body[added].inLanes = true;
   }

@@ -45,6 +45,8 @@ struct Function {
   bool publishesStack = false;
   /// That word may be a lane's, in global memory, and not the warp's.
   bool servesLanes = false;
+  /// Otherwise a check that fails reports an overflow.
+  bool grows = false;
 };
 
 /// Reports an error if the text is not what GCC 12 prints.

@@ -1,59 +1,26 @@
 // SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
 #include "gcc-plugin/nvptx/recursion/Recursion.h"
 
+#include "gcc-plugin/nvptx/Growth.h"
 #include "gcc-plugin/nvptx/ptx/ControlFlow.h"
+#include "gcc-plugin/nvptx/ptx/Signatures.h"
 #include "gcc-plugin/nvptx/recursion/Activation.h"
+#include "gcc-plugin/nvptx/recursion/SharedLoop.h"
 
 #include <algorithm>
 
 namespace warpstack::gcc::nvptx {
 namespace {
 
-/// The code grows with the square of this.
-constexpr size_t MostFunctions = 16;
+/// Each function of a cycle up to this size gets its own copy of the loop.
+constexpr size_t MostCopies = 3;
 
 /// Says which call the running function returns to. Zero is the real caller.
 constexpr char ReturnDeclaration[] = "\t.reg.u32 %ws_return;\n";
 
-std::string typeOf(const Statement &instruction) {
-  return instruction.opcode.substr(instruction.opcode.rfind('.'));
-}
-
-struct Argument {
-  std::string type;
-  std::string value;
-};
-
-std::vector<Argument> argumentsOf(const Statement &callBlock) {
-  std::vector<Argument> arguments;
-  for (const Statement &step : callBlock.inner)
-    if (step.is("st.param"))
-      arguments.push_back({typeOf(step), step.operands[1]});
-  // A nested function's static chain comes last, straight from its register.
-  if (callBlock.call()->mentions("%chain"))
-    arguments.push_back(
-        {".u64", std::string(namesIn(callBlock.call()->text).back())});
-  return arguments;
-}
-
-/// The store that precedes each `ret` of a function with a result.
-const Statement *findResultStore(const Function &function) {
-  auto store = std::ranges::find_if(
-      function.body, [](const Statement &step) { return step.is("st.param"); });
-  return store == function.body.end() ? nullptr : &*store;
-}
-
-/// Calls without a prototype need not.
-bool matchesSignature(const Statement &callBlock, const Function &callee) {
-  const Statement *load = resultOf(callBlock);
-  const Statement *store = findResultStore(callee);
-  return callBlock.call()->guard.empty() &&
-         (!load || !store || typeOf(*load) == typeOf(*store)) &&
-         std::ranges::equal(argumentsOf(callBlock), callee.parameters,
-                            [](const Argument &given, const Statement &taken) {
-                              return given.type == typeOf(taken);
-                            });
-}
+/// Above the record of a call that went into another segment: the caller's
+/// stack pointer and limit.
+constexpr uint64_t MarkerBytes = 16;
 
 std::optional<size_t> findCallee(const std::vector<Function *> &cycle,
                                  const Statement &statement) {
@@ -69,8 +36,8 @@ void renameVariables(Function &function, const std::string &suffix) {
   std::set<std::string, std::less<>> declared;
   for (const Statement &declaration : function.declarations)
     declared.insert(declaration.operands[0]);
-  for (Statements *statements :
-       {&function.declarations, &function.parameters, &function.body}) {
+  for (Statements *statements : {&function.declarations, &function.parameters,
+                                 &function.body, &function.coldPaths}) {
     for (Statement &statement : *statements) {
       std::string text;
       const char *copied = statement.text.data();
@@ -90,7 +57,9 @@ void renameVariables(Function &function, const std::string &suffix) {
 class LoopBuilder {
 public:
   LoopBuilder(const std::vector<Function *> &cycle, Sites &sites)
-      : cycle(cycle), sites(sites), leave(sites.newLabel("leave")) {
+      : cycle(cycle), sites(sites) {
+    loop.grows = cycle.front()->grows;
+    loop.servesLanes = cycle.front()->servesLanes;
     for (size_t index = 0; index < cycle.size(); ++index)
       prepare(index);
     for (Member &member : members)
@@ -106,20 +75,47 @@ public:
       replace(*cycle[index], members[index]);
   }
 
+  /// Gives the one function that has the loop, and makes the others call it.
+  Function shareLoop() {
+    SharedLoop shared(cycle, sites);
+    Function &function = shared.function;
+    function.declarations = loop.declarations;
+    append(function.declarations, ReturnDeclaration);
+    function.coldPaths = loop.coldPaths;
+    append(function.body, "\tmov.u32 %ws_return, 0;\n" + shared.dispatch());
+    for (size_t index = 0; index < members.size(); ++index) {
+      const Member &member = members[index];
+      const Frame &frame = *member.code.frame;
+      append(function.body, shared.enter(index, member.code));
+      if (function.grows)
+        makeRoom(function.body, function, frame.mostBytes(), member.site,
+                 sites);
+      append(function.body, "\tsub.u64 %stack, %stack, <bytes>;\n",
+             {{"bytes", frame.mostBytes()}});
+      if (!function.grows)
+        checkStack(function.body, function, member.site, sites);
+      placeFrame(function.body, member);
+      append(function.body, "\tbra " + member.start + ";\n");
+    }
+    std::ranges::copy(loop.body, std::back_inserter(function.body));
+    for (const Member &member : members)
+      addExit(function, member, shared.giveResult(member.code));
+    return shared.finish();
+  }
+
   uint64_t mostSavedBytes = 0;
 
 private:
   struct Site {
-    Site(size_t number, std::string resume)
-        : number(number), resume(std::move(resume)) {}
+    /// The next stands for the same call, when it went into another segment.
     size_t number;
-    std::string resume;
+    std::string resume, resumeAcross;
   };
 
   struct Member {
     Function code;
     std::string frame;
-    std::string start;
+    std::string start, leave;
     /// What an overflow at its start is blamed on.
     std::string site;
     bool usesFrame = false;
@@ -136,6 +132,7 @@ private:
     std::string suffix = index ? "_" + std::to_string(index) : "";
     member.frame = "%frame" + suffix;
     member.start = sites.newLabel("start");
+    member.leave = sites.newLabel("leave");
     member.site = sites.at(code, 0);
 
     // A caller finds its record from %stack, so a return undoes allocations.
@@ -158,7 +155,8 @@ private:
   }
 
   void addSite(Member &caller, size_t index, Member &callee) {
-    Site site(++siteCount, sites.newLabel("resume"));
+    Site site = {2 * ++siteCount, sites.newLabel("resume"),
+                 sites.newLabel("back")};
     caller.calls.emplace(index, site);
     callee.returns.push_back(site);
   }
@@ -209,30 +207,39 @@ private:
       append(loop.body, publishStack(member.code, "%stack"));
   }
 
-  void addCall(const Member &caller, const Statement &block, const Site &site,
-               const Activation &saved) {
-    const Member &callee = members[*findCallee(cycle, block)];
-    const Frame &frame = *callee.code.frame;
-    uint64_t bytes = frame.mostBytes() + saved.bytes();
-    mostSavedBytes = std::max(mostSavedBytes, saved.bytes());
-
-    Statements &code = loop.body;
-    append(code, "\tsub.u64 %stack, %stack, <bytes>;\n", {{"bytes", bytes}});
-    checkStack(code, loop, callee.site, sites);
-    saved.save(code, frame.mostBytes());
-    passArguments(block, callee.code, bytes);
-    if (callee.usesFrame)
+  static void placeFrame(Statements &code, const Member &member) {
+    const Frame &frame = *member.code.frame;
+    if (member.usesFrame)
       append(code,
              frame.alignment ? "\tadd.u64 <frame>, %stack, <offset>;\n"
                                "\tand.b64 <frame>, <frame>, -<alignment>;\n"
                              : "\tadd.u64 <frame>, %stack, <offset>;\n",
-             {{"frame", callee.frame},
+             {{"frame", member.frame},
               {"offset", frame.outgoingBytes + frame.alignment},
               {"alignment", frame.alignment}});
+  }
+
+  /// From the saving of the caller's registers to their restoring. `caller` is
+  /// a pattern that gives the caller's stack pointer to the register <to>.
+  static void addJump(Statements &code, const Statement &block,
+                      const Member &callee, const Activation &saved,
+                      const std::string &caller, size_t number,
+                      const std::string &resume) {
+    uint64_t offset = callee.code.frame->mostBytes();
+    saved.save(code, offset);
+    // GCC copies a parameter to another register before it uses it, so no move
+    // here overwrites the source of a later one.
+    auto parameter = callee.code.parameters.begin();
+    for (const Argument &argument : argumentsOf(block))
+      append(code,
+             argument.value == "%stack" ? caller
+                                        : "\tmov<type> <to>, <from>;\n",
+             {{"type", argument.type},
+              {"to", (parameter++)->operands[0]},
+              {"from", argument.value}});
+    placeFrame(code, callee);
     append(code, "\tmov.u32 %ws_return, <number>;\n\tbra <start>;\n<resume>:\n",
-           {{"number", site.number},
-            {"start", callee.start},
-            {"resume", site.resume}});
+           {{"number", number}, {"start", callee.start}, {"resume", resume}});
 
     const Statement *load = resultOf(block);
     if (const Statement *store = findResultStore(callee.code); load && store)
@@ -240,36 +247,90 @@ private:
              {{"type", typeOf(*load)},
               {"to", load->operands[0]},
               {"from", store->operands[1]}});
-    saved.restore(code, frame.mostBytes());
-    append(code, "\tadd.u64 %stack, %stack, <bytes>;\n", {{"bytes", bytes}});
+    saved.restore(code, offset);
+  }
+
+  void addCall(const Member &caller, const Statement &block, const Site &site,
+               const Activation &saved) {
+    const Member &callee = members[*findCallee(cycle, block)];
+    uint64_t bytes = callee.code.frame->mostBytes() + saved.bytes();
+    mostSavedBytes = std::max(mostSavedBytes, saved.bytes());
+    std::string across = sites.newLabel("across");
+    std::string after = sites.newLabel("after");
+    std::initializer_list<Field> fields = {{"bytes", bytes},
+                                           {"marked", bytes + MarkerBytes},
+                                           {"across", across},
+                                           {"after", after}};
+    Statements &code = loop.body;
+    append(code, "\tsub.u64 %stack, %stack, <bytes>;\n", fields);
+    if (loop.grows)
+      append(code, R"(
+	setp.lt.s64 %ws_failed, %stack, %ws_limit;
+	@%ws_failed bra <across>;
+)",
+             fields);
+    else
+      checkStack(code, loop, callee.site, sites);
+    addJump(code, block, callee, saved,
+            "\tadd.u64 <to>, %stack, " + std::to_string(bytes) + ";\n",
+            site.number, site.resume);
+    append(code, "\tadd.u64 %stack, %stack, <bytes>;\n<after>:\n", fields);
     publish(caller);
     if (neverContinues(block))
       append(code, "\ttrap;\n");
+    if (!loop.grows)
+      return;
+
+    // Deeper calls check against the segment's own limit, at no extra cost.
+    Statements &cold = loop.coldPaths;
+    append(cold, R"(
+<across>:
+	add.u64 %ws_from, %stack, <bytes>;
+	mov.u64 %ws_bytes, %ws_limit;
+)",
+           fields);
+    append(cold, findRoom(loop, "%ws_from", std::to_string(bytes + MarkerBytes),
+                          callee.site, sites));
+    append(cold, R"(
+	sub.u64 %stack, %ws_to, <marked>;
+	st.v2.u64 [%stack+<bytes>], {%ws_from, %ws_bytes};
+	mov.u64 %ws_limit, %ws_end;
+)",
+           fields);
+    addJump(cold, block, callee, saved, "\tmov.u64 <to>, %ws_from;\n",
+            site.number + 1, site.resumeAcross);
+    append(cold, R"(
+	ld.v2.u64 {%stack, %ws_limit}, [%stack+<bytes>];
+	bra <after>;
+)",
+           fields);
   }
 
-  // GCC copies a parameter to another register before it uses it, so no move
-  // here overwrites the source of a later one. %stack has moved by `bytes`.
-  void passArguments(const Statement &block, const Function &callee,
-                     uint64_t bytes) {
-    auto parameter = callee.parameters.begin();
-    for (const Argument &argument : argumentsOf(block))
-      append(loop.body,
-             argument.value == "%stack" ? "\tadd.u64 <to>, %stack, <bytes>;\n"
-                                        : "\tmov<type> <to>, <from>;\n",
-             {{"type", argument.type},
-              {"to", (parameter++)->operands[0]},
-              {"from", argument.value},
-              {"bytes", bytes}});
+  static void returnIf(Statements &code, size_t number,
+                       const std::string &label) {
+    append(code, R"(
+	setp.eq.u32 %ws_failed, %ws_return, <number>;
+	@%ws_failed bra <label>;
+)",
+           {{"number", number}, {"label", label}});
   }
 
   void addReturn(const Member &member) {
     for (const Site &site : member.returns)
-      append(loop.body, R"(
-	setp.eq.u32 %ws_failed, %ws_return, <number>;
-	@%ws_failed bra <resume>;
-)",
-             {{"number", site.number}, {"resume", site.resume}});
-    append(loop.body, "\tbra <leave>;\n", {{"leave", leave}});
+      returnIf(loop.body, site.number, site.resume);
+    if (loop.grows) {
+      returnIf(loop.body, 0, member.leave);
+      for (const Site &site : member.returns)
+        returnIf(loop.body, site.number + 1, site.resumeAcross);
+    }
+    append(loop.body, "\tbra " + member.leave + ";\n");
+  }
+
+  static void addExit(Function &function, const Member &member,
+                      const std::string &giveResult) {
+    append(function.body, member.leave + ":\n" +
+                              publishStack(function, "%sspprev") + giveResult +
+                              "\tret;\n");
   }
 
   void replace(Function &function, const Member &member) const {
@@ -284,15 +345,16 @@ private:
       append(body, "\tmov.u64 <frame>, %frame;\n\tbra <start>;\n",
              {{"frame", member.frame}, {"start", member.start}});
     std::ranges::copy(loop.body, std::back_inserter(body));
-    append(body, leave + ":\n" + publishStack(function, "%sspprev"));
-    if (const Statement *store = findResultStore(member.code))
-      body.push_back(*store);
-    append(body, "\tret;\n");
+    // Only the member that was called returns to the real caller.
+    for (const Member &other : members)
+      if (&other != &member)
+        append(body, other.leave + ":\n");
+    const Statement *store = findResultStore(member.code);
+    addExit(function, member, store ? store->text : "");
   }
 
   const std::vector<Function *> &cycle;
   Sites &sites;
-  const std::string leave;
   std::vector<Member> members;
   size_t siteCount = 0;
   /// What all the functions will have.
@@ -303,9 +365,6 @@ private:
 
 std::optional<std::string>
 findLoopObstacle(const std::vector<Function *> &cycle) {
-  if (cycle.size() > MostFunctions)
-    return "its cycle has more than " + std::to_string(MostFunctions) +
-           " functions";
   for (const Function *function : cycle) {
     for (const Statement &statement : function->body) {
       if (statement.kind == Statement::Opaque && statement.mentions("#APP") &&
@@ -319,10 +378,12 @@ findLoopObstacle(const std::vector<Function *> &cycle) {
   return std::nullopt;
 }
 
-uint64_t turnIntoLoop(const std::vector<Function *> &cycle, Sites &sites) {
+Loop turnIntoLoop(const std::vector<Function *> &cycle, Sites &sites) {
   LoopBuilder builder(cycle, sites);
+  if (cycle.size() > MostCopies)
+    return {builder.mostSavedBytes, builder.shareLoop()};
   builder.replaceFunctions();
-  return builder.mostSavedBytes;
+  return {builder.mostSavedBytes, std::nullopt};
 }
 
 } // namespace warpstack::gcc::nvptx

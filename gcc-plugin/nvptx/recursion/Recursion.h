@@ -4,9 +4,9 @@
 // PTX has as many registers as a function likes, and the hardware stack is
 // where a call keeps them. A call within a cycle therefore becomes: take the
 // callee's frame, store the live registers above it, note where to come back,
-// and branch. A return branches back by that note. Each function of the cycle
-// gets a copy of all their bodies, which trades code for keeping their
-// signatures.
+// and branch. A return branches back by that note. Each function of a small
+// cycle gets a copy of all their bodies. Those of a larger one call a new
+// function that has them.
 #pragma once
 
 #include "gcc-plugin/nvptx/Checks.h"
@@ -18,8 +18,14 @@ namespace warpstack::gcc::nvptx {
 std::optional<std::string>
 findLoopObstacle(const std::vector<Function *> &cycle);
 
+struct Loop {
+  /// The most that a call keeps beside the callee's frame.
+  uint64_t savedBytes;
+  /// The function that the members call, if they have no copies.
+  std::optional<Function> shared;
+};
+
 /// The functions have frames and checked allocations, and no prologues yet.
-/// Returns the most bytes that a call keeps beside the callee's frame.
-uint64_t turnIntoLoop(const std::vector<Function *> &cycle, Sites &sites);
+Loop turnIntoLoop(const std::vector<Function *> &cycle, Sites &sites);
 
 } // namespace warpstack::gcc::nvptx

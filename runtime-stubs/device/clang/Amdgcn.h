@@ -22,6 +22,8 @@ uint64_t __warpstack_dispatch_id() asm("llvm.amdgcn.dispatch.id");
 
 namespace warpstack::device {
 
+constexpr bool HostServesKernels = true;
+
 /// The start of HSA's kernel dispatch packet.
 struct DispatchPacket {
   uint16_t header, setup;
@@ -111,6 +113,17 @@ template <typename Word>
 inline Word fetchAndAdd(Word *word, uint64_t amount) {
   return __scoped_atomic_fetch_add((WARPSTACK_GLOBAL Word *)word, amount,
                                    __ATOMIC_RELAXED, __MEMORY_SCOPE_DEVICE);
+}
+inline uint32_t fetchAndOr(uint32_t *word, uint32_t bits) {
+  return __scoped_atomic_fetch_or((WARPSTACK_GLOBAL uint32_t *)word, bits,
+                                  __ATOMIC_RELAXED, __MEMORY_SCOPE_DEVICE);
+}
+inline uint32_t loadFresh(const uint32_t *word) {
+  return *static_cast<const volatile uint32_t *>(word);
+}
+inline uint32_t exchangeIfEqual(uint32_t *word, uint32_t expected,
+                                uint32_t desired) {
+  return compareAndSwap(word, expected, desired);
 }
 
 inline void fenceDevice() { __builtin_amdgcn_fence(__ATOMIC_SEQ_CST, "agent"); }

@@ -4,6 +4,7 @@
 #include "entry-abi/Entry.h"
 #include "runtime-stubs/device/Fault.h"
 #include "runtime-stubs/device/clang/Block.h"
+#include "runtime-stubs/device/growth/Chain.h"
 
 using namespace warpstack;
 using namespace warpstack::device;
@@ -85,6 +86,77 @@ uint32_t launchCheck() { return launchKey() ^ launchKey() >> 32; }
 
 auto &originAt(uint64_t slice) {
   return *reinterpret_cast<WARPSTACK_GLOBAL abi::SliceOrigin *>(slice);
+}
+
+// A slice and a segment have the same records below their limits.
+using Segments = Chain</*GrowsUp=*/false, abi::SliceReservedBytes>;
+constexpr uint64_t RecordToLimit =
+    sizeof(abi::Segment) + abi::SliceReservedBytes;
+
+/// A stack pointer and its limit.
+using Stack = uint64_t __attribute__((vector_size(16)));
+
+bool hasSegment(uint64_t limit) {
+  return originAt(limit - abi::SliceReservedBytes).sliceBytes & abi::HasSegment;
+}
+auto &segmentAt(uint64_t address) {
+  return *reinterpret_cast<WARPSTACK_GLOBAL abi::Segment *>(address);
+}
+auto &segmentUnder(uint64_t limit) { return segmentAt(limit - RecordToLimit); }
+auto &publishedPointer(uint64_t limit) {
+  return *reinterpret_cast<WARPSTACK_GLOBAL uint64_t *>(limit -
+                                                        abi::SliceHeaderBytes);
+}
+
+[[noreturn, gnu::always_inline]] inline void
+reportOverflow(uint64_t stackPointer, uint64_t limit, uint64_t bytes,
+               const char *site) {
+  uint64_t slice = limit - abi::SliceReservedBytes;
+  const auto &origin = originAt(slice);
+  if (origin.check != launchCheck())
+    fail("stack overflow: raise WARPSTACK_STACK_SIZE, or rebuild the kernel's "
+         "unit to learn by how much",
+         site);
+  if (!origin.launchBlock)
+    fail("stack overflow in a device constructor or destructor, whose stack "
+         "has a fixed size",
+         site);
+  uint32_t sliceBytes = origin.sliceBytes & ~abi::HasSegment;
+  uint64_t needed = slice + sliceBytes - stackPointer + bytes;
+  stop(origin.launchBlock, abi::StackOverflow,
+       needed < bytes ? UINT64_MAX : needed,
+       sliceBytes - abi::SliceReservedBytes, site);
+}
+
+/// Gives the address of the next segment, with room for `bytes`.
+[[gnu::noinline, gnu::cold, gnu::flatten]] uint64_t
+grow(uint64_t stackPointer, uint64_t limit, uint64_t bytes, const char *site) {
+  uint64_t slice = limit - abi::SliceReservedBytes;
+  auto &origin = originAt(slice);
+  if (origin.check != launchCheck() || !hasPool(origin.launchBlock))
+    reportOverflow(stackPointer, limit, bytes, site);
+  auto &from = *at<abi::Segment>(limit - RecordToLimit);
+  if (!hasSegment(limit))
+    Segments::begin(from, slice + origin.sliceBytes, limit, 0,
+                    origin.launchBlock);
+  origin.sliceBytes |= abi::HasSegment;
+
+  volatile Request request = {limit - RecordToLimit, stackPointer, bytes, site};
+  abi::Segment &next = Segments::advance(
+      request, [](const abi::LaunchBlock &launch, auto... fault) {
+        stop(reinterpret_cast<uint64_t>(&launch), fault...);
+      });
+  uint64_t nextSlice = next.limit - abi::SliceReservedBytes;
+  originAt(nextSlice).launchBlock = next.launchBlock;
+  originAt(nextSlice).sliceBytes = (next.start - nextSlice) | abi::HasSegment;
+  originAt(nextSlice).check = launchCheck();
+  publishedPointer(next.limit) = next.start;
+  return reinterpret_cast<uint64_t>(&next);
+}
+
+[[gnu::noinline, gnu::cold, gnu::flatten]] void
+releaseSegments(uint64_t limit) {
+  Segments::releaseAfter(*at<abi::Segment>(limit - RecordToLimit));
 }
 
 } // namespace
@@ -192,22 +264,70 @@ WARPSTACK_INLINED uint64_t __warpstack_find_slice(const char *site) {
   return constructorContext().slotBase;
 }
 
-/// `bytes` more do not fit between `stackPointer` and `limit`.
+/// `bytes` more do not fit between `stackPointer` and `limit`, and the stack
+/// cannot grow.
 extern "C" [[noreturn, gnu::noinline, gnu::cold]] void
 __warpstack_overflow(uint64_t stackPointer, uint64_t limit, uint64_t bytes,
                      const char *site) {
-  uint64_t slice = limit - abi::SliceReservedBytes;
-  const auto &origin = originAt(slice);
-  if (origin.check != launchCheck())
-    fail("stack overflow: raise WARPSTACK_STACK_SIZE, or rebuild the kernel's "
-         "unit to learn by how much",
-         site);
-  if (!origin.launchBlock)
-    fail("stack overflow in a device constructor or destructor, whose stack "
-         "has a fixed size",
-         site);
-  uint64_t needed = slice + origin.sliceBytes - stackPointer + bytes;
-  stop(origin.launchBlock, abi::StackOverflow,
-       needed < bytes ? UINT64_MAX : needed,
-       origin.sliceBytes - abi::SliceReservedBytes, site);
+  reportOverflow(stackPointer, limit, bytes, site);
+}
+
+/// Follows a stack that was looked up, and seems full, to where the thread is.
+WARPSTACK_INLINED Stack __warpstack_follow(uint64_t stackPointer,
+                                           uint64_t limit) {
+  while (stackPointer == limit && hasSegment(limit) &&
+         publishedPointer(limit) == limit && segmentUnder(limit).next) {
+    limit = segmentUnder(limit).next + RecordToLimit;
+    stackPointer = publishedPointer(limit);
+  }
+  return Stack{stackPointer, limit};
+}
+
+/// Gives the start of the next segment, which has room for `bytes`.
+WARPSTACK_INLINED Stack __warpstack_cross(uint64_t stackPointer, uint64_t limit,
+                                          uint64_t bytes, const char *site) {
+  uint64_t next = hasSegment(limit) ? segmentUnder(limit).next : 0;
+  if (next && bytes <= segmentAt(next).start - (next + RecordToLimit))
+    segmentAt(next).cameFrom = stackPointer;
+  else
+    next = grow(stackPointer, limit, bytes, site);
+  return Stack{segmentAt(next).start, next + RecordToLimit};
+}
+
+/// The limit of this segment or an earlier one, whichever has the address.
+WARPSTACK_INLINED uint64_t __warpstack_limit_for(uint64_t address,
+                                                 uint64_t limit) {
+  while (hasSegment(limit) &&
+         address - limit > segmentUnder(limit).start - limit)
+    limit = segmentUnder(limit).previous + RecordToLimit;
+  return limit;
+}
+
+/// A stack pointer in 32 bits, for `at_position` to turn back.
+WARPSTACK_INLINED uint32_t __warpstack_position(uint64_t stackPointer,
+                                                uint64_t limit) {
+  return (hasSegment(limit) ? segmentUnder(limit).position : 0) +
+         (stackPointer - limit) / abi::StackAlignment;
+}
+
+WARPSTACK_INLINED Stack __warpstack_at_position(uint32_t position,
+                                                uint64_t limit) {
+  if (hasSegment(limit)) {
+    while (position < segmentUnder(limit).position)
+      limit = segmentUnder(limit).previous + RecordToLimit;
+    position -= segmentUnder(limit).position;
+  }
+  return Stack{limit + position * abi::StackAlignment, limit};
+}
+
+/// For a thread that is about to end. `limit` is that of its slice.
+WARPSTACK_INLINED void __warpstack_leave_slice(uint64_t limit) {
+  if (__builtin_expect(hasSegment(limit), false))
+    releaseSegments(limit);
+}
+
+/// The same, where it ends outside its entry.
+WARPSTACK_INLINED void __warpstack_end_thread() {
+  if (hasEntry())
+    __warpstack_leave_slice(ownSlice() + abi::SliceHeaderBytes);
 }

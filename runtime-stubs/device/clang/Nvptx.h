@@ -19,6 +19,8 @@ extern "C" {
 
 namespace warpstack::device {
 
+constexpr bool HostServesKernels = false;
+
 inline bool hasBlockContext() { return true; }
 inline auto &blockContext() { return __warpstack_block; }
 constexpr bool ConstructorsUseBlockContext = true;
@@ -83,6 +85,17 @@ template <typename Word>
 inline Word fetchAndAdd(Word *word, uint64_t amount) {
   return __atomic_fetch_add((WARPSTACK_GLOBAL Word *)word, amount,
                             __ATOMIC_RELAXED);
+}
+inline uint32_t fetchAndOr(uint32_t *word, uint32_t bits) {
+  return __atomic_fetch_or((WARPSTACK_GLOBAL uint32_t *)word, bits,
+                           __ATOMIC_RELAXED);
+}
+inline uint32_t loadFresh(const uint32_t *word) {
+  return *static_cast<const volatile uint32_t *>(word);
+}
+inline uint32_t exchangeIfEqual(uint32_t *word, uint32_t expected,
+                                uint32_t desired) {
+  return compareAndSwap(word, expected, desired);
 }
 
 inline void fenceDevice() { __nvvm_membar_gl(); }

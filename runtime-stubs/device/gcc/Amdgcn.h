@@ -4,12 +4,17 @@
 #pragma once
 
 #include "entry-abi/GcnWave.h"
+#include "entry-abi/SegmentPool.h"
 #include "entry-abi/releases/Gcc.h"
 
-/// The plugin writes this into each program.
+// The plugin writes these into each program.
 extern "C" [[gnu::const]] warpstack::abi::GcnWave *__warpstack_wave() noexcept;
+extern "C" [[noreturn]] void
+__warpstack_report_overflow(uint64_t missing, const char *site) noexcept;
 
 namespace warpstack::device {
+
+constexpr bool HostServesKernels = true;
 
 /// GCC keeps what a kernel starts with in registers that it never allocates.
 #define WARPSTACK_READ_START(value, instruction, before, after)                \
@@ -30,6 +35,37 @@ inline uint64_t kernelArguments() {
   return address;
 }
 
+[[gnu::always_inline]] inline uint64_t stackPointer() {
+  uint64_t pointer;
+  asm volatile("s_mov_b64 %0, s[16:17]" : "=Sg"(pointer));
+  return pointer;
+}
+
+/// The low half of the stack's limit.
+inline uint32_t stackLimit() {
+  uint32_t limit;
+  asm volatile("s_mov_b32 %0, s11" : "=Sg"(limit));
+  return limit;
+}
+
+/// Negative in the red zone.
+inline int64_t roomAbove(uint64_t pointer) {
+  return static_cast<int32_t>(stackLimit() - pointer);
+}
+
+/// Null until the wave's stack has grown.
+inline abi::Segment *latestSegment() {
+  uint64_t word = __warpstack_wave()->launchBlock;
+  return word & abi::GcnGrownMark ? at<abi::Segment>(word - abi::GcnGrownMark)
+                                  : nullptr;
+}
+
+/// Zero where the stack is not from a launch of ours.
+inline uint64_t launchBlock() {
+  const abi::Segment *segment = latestSegment();
+  return segment ? segment->launchBlock : __warpstack_wave()->launchBlock;
+}
+
 /// As on nvptx, y is the OpenMP thread.
 inline Index threadIndex() {
   uint32_t wave;
@@ -47,6 +83,11 @@ inline Index blockIndex() {
 inline uint32_t compareAndSwap(uint32_t *word, uint32_t expected,
                                uint32_t desired) {
   return __sync_val_compare_and_swap(word, expected, desired);
+}
+
+/// GCC's atomic load may come from a cache that another die does not share.
+inline uint32_t loadFresh(const uint32_t *word) {
+  return __atomic_fetch_or(const_cast<uint32_t *>(word), 0, __ATOMIC_RELAXED);
 }
 
 // One GIMPLE serves every processor, so the assembler chooses. These are the

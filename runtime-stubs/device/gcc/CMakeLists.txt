@@ -4,8 +4,9 @@
 # An offload compiler has no front end. So the host's compiles what is under
 # `#pragma omp declare target`, and whatever that calls, to GIMPLE, and the
 # offload compiler turns that into device code, with the plugin's checks.
-set(common_sources CharacterTables.cpp NewAndDelete.cpp Report.cpp Taskloop.cpp
-  Taskwait.cpp workarounds/Barriers.cpp ${WARPSTACK_DEVICE_FILE_SOURCES_FOR_GCC})
+set(common_sources CharacterTables.cpp NewAndDelete.cpp Report.cpp Task.cpp
+  Taskloop.cpp Taskwait.cpp workarounds/Barriers.cpp
+  ${WARPSTACK_DEVICE_FILE_SOURCES_FOR_GCC})
 
 # Sets `gimple` to the objects that the host's compiler makes for a target.
 function(compile_to_gimple triple)
@@ -63,8 +64,8 @@ endfunction()
 function(add_nvptx_archives)
   # Otherwise GCC would turn the loop in strlen into a call of strlen.
   set(keep_loops -fno-tree-loop-distribute-patterns)
-  set(device_sources ${common_sources} NvptxDestructors.cpp NvptxStrndup.cpp
-    workarounds/NvptxEndings.cpp)
+  set(device_sources ${common_sources} NvptxDestructors.cpp NvptxGrowth.cpp
+    NvptxStrndup.cpp workarounds/NvptxEndings.cpp)
   # These replace newlib's by their names, so only leaving out their archive can
   # switch them off.
   set(strings_sources workarounds/NvptxStrings.cpp)
@@ -84,7 +85,7 @@ endfunction()
 function(add_amdgcn_archives)
   # Vector registers would make every frame a few KiB larger.
   compile_to_gimple(amdgcn-amdhsa SOURCES ${common_sources} AmdgcnTrees.cpp
-    amdgcn/Console.cpp amdgcn/Fortran.cpp amdgcn/Reports.cpp
+    amdgcn/Console.cpp amdgcn/Fortran.cpp amdgcn/Growth.cpp amdgcn/Reports.cpp
     amdgcn/SystemCalls.cpp amdgcn/Teams.cpp
     FLAGS -DWARPSTACK_GCC_AMDGCN -fPIC -fno-tree-vectorize)
   ask(archiver ${GCC_${release}_amdgcn} -print-prog-name=ar)

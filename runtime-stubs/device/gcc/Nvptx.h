@@ -5,6 +5,8 @@
 
 namespace warpstack::device {
 
+constexpr bool HostServesKernels = false;
+
 #define WARPSTACK_READ_INDEX(name)                                             \
   Index index;                                                                 \
   asm("mov.u32 %0, %%" #name ".x;" : "=r"(index.x));                           \
@@ -26,6 +28,13 @@ inline uint32_t compareAndSwap(uint32_t *word, uint32_t expected,
                : "r"(word), "r"(expected), "r"(desired)
                : "memory");
   return found;
+}
+
+/// GCC would make a volatile load a plain one.
+inline uint32_t loadFresh(const uint32_t *word) {
+  uint32_t value;
+  asm volatile("ld.volatile.u32 %0, [%1];" : "=r"(value) : "r"(word));
+  return value;
 }
 
 inline void fenceDevice() { asm volatile("membar.gl;" ::: "memory"); }

@@ -8,3 +8,20 @@
 #else
 #include "runtime-stubs/device/gcc/Nvptx.h"
 #endif
+
+namespace warpstack::device {
+
+// Where a warp is one thread, GCC has one lane do these for all.
+inline uint32_t exchangeIfEqual(uint32_t *word, uint32_t expected,
+                                uint32_t desired) {
+  return __sync_val_compare_and_swap(word, expected, desired);
+}
+template <typename Word>
+inline Word fetchAndAdd(Word *word, uint64_t amount) {
+  return __atomic_fetch_add(word, amount, __ATOMIC_RELAXED);
+}
+inline uint32_t fetchAndOr(uint32_t *word, uint32_t bits) {
+  return __atomic_fetch_or(word, bits, __ATOMIC_RELAXED);
+}
+
+} // namespace warpstack::device

@@ -6,7 +6,11 @@
 #include <stdint.h>
 
 #pragma omp declare target
+#include "runtime-stubs/device/gcc/Room.h"
+
 namespace {
+
+using warpstack::device::withRoomFor;
 
 using Body = void (*)(void *);
 using Copier = void (*)(void *, void *);
@@ -42,12 +46,6 @@ constexpr uint64_t RecordBytes = 256;
 constexpr uint64_t MostDeferred = 64;
 constexpr uint64_t BatchBytes = 16 << 10;
 
-#ifdef WARPSTACK_GCC_AMDGCN
-constexpr bool IsAmdgcn = true;
-#else
-constexpr bool IsAmdgcn = false;
-#endif
-
 /// The start of the block that GCC passes for a taskloop with a reduction.
 struct ReductionHead {
   uint64_t start, end;
@@ -56,11 +54,6 @@ struct ReductionHead {
 
 constexpr uint64_t min(uint64_t left, uint64_t right) {
   return left < right ? left : right;
-}
-
-/// The plugin's check of the alloca reports an overflow.
-[[gnu::noipa]] void checkRoomForTasks(uint64_t bytes) {
-  asm volatile("" : : "r"(__builtin_alloca(bytes)));
 }
 
 struct Taskloop {
@@ -127,18 +120,16 @@ struct Taskloop {
     uint64_t trips = countTrips();
     uint64_t tasks = countTasks(trips);
     // With nothing to copy, it keeps only a pointer to each deferred task.
-    if (!copier) {
-      if (mayDefer(tasks))
-        checkRoomForTasks(tasks * sizeof(void *));
-      return passToLibgomp();
-    }
-    uint64_t batch = chooseBatch(tasks);
-    // The first copy has a check. But where stacks grow up, libgomp puts a
-    // frame beyond the copies before that.
-    checkRoomForTasks(batch * (IsAmdgcn ? bytesATask() : RecordBytes));
+    uint64_t batch = copier ? chooseBatch(tasks) : tasks;
+    uint64_t bytes = copier            ? batch * bytesATask()
+                     : mayDefer(tasks) ? tasks * sizeof(void *)
+                                       : 0;
+    withRoomFor(bytes, [&] { pass(trips, tasks, batch); });
+  }
+
+  void pass(uint64_t trips, uint64_t tasks, uint64_t batch) const {
     if (batch == tasks)
       return passToLibgomp();
-
     if (!(flags & NoGroup))
       GOMP_taskgroup_start();
     if (flags & HasReduction)

@@ -16,11 +16,14 @@ enum Attribute {
   MaxThreadsPerBlock = 1,
   WarpSize = 10,
   MultiprocessorCount = 16,
+  MaxThreadsPerMultiprocessor = 39,
   ComputeCapabilityMajor = 75,
   ComputeCapabilityMinor = 76,
+  ConcurrentManagedAccess = 89,
   MaxBlocksPerMultiprocessor = 106,
 };
 constexpr int FunctionLocalBytes = 3;
+constexpr unsigned AttachGlobal = 1;
 constexpr unsigned StreamNonBlocking = 1;
 constexpr unsigned HostRegisterDeviceMap = 2;
 constexpr unsigned EventDisableTiming = 2;
@@ -58,6 +61,9 @@ public:
     facts.maxThreadsPerBlock = attribute(MaxThreadsPerBlock);
     facts.maxResidentBlocks =
         facts.multiprocessors * attribute(MaxBlocksPerMultiprocessor);
+    facts.maxResidentThreads =
+        facts.multiprocessors * attribute(MaxThreadsPerMultiprocessor);
+    pagesOnDemand = attribute(ConcurrentManagedAccess);
     return cu.check(failure, "cuDeviceGetAttribute");
   }
 
@@ -92,6 +98,12 @@ public:
 
   Result<DeviceAddress> allocate(uint64_t bytes) override {
     return create("cuMemAlloc", cu.memAlloc, bytes);
+  }
+
+  Result<DeviceAddress> reserve(uint64_t bytes) override {
+    if (!pagesOnDemand)
+      return Device::reserve(bytes);
+    return create("cuMemAllocManaged", cu.memAllocManaged, bytes, AttachGlobal);
   }
 
   void release(DeviceAddress address) override { dispose(cu.memFree, address); }
@@ -219,6 +231,11 @@ public:
   Status raiseHardwareStackLimit(uint64_t bytes) override {
     InContext inContext(*this);
     return raiseStackLimit(cu, contextId, bytes);
+  }
+
+  Status lendHardwareStack(uint64_t bytes) override {
+    InContext inContext(*this);
+    return lendStack(cu, contextId, bytes);
   }
 
   Result<uint64_t> entryFrameBytes(FunctionHandle function) override {
@@ -369,6 +386,8 @@ private:
   /// An old driver tells only the address.
   unsigned long long contextId = reinterpret_cast<uintptr_t>(context);
   unsigned capability = 0;
+  /// Otherwise each launch would move all managed memory to the device.
+  bool pagesOnDemand = false;
   DeviceProperties facts;
 };
 

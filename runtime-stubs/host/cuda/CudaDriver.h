@@ -49,6 +49,7 @@ enum LaunchKey : uintptr_t { LaunchEnd, LaunchBufferPointer, LaunchBufferSize };
   X(ctxPopCurrent, cuCtxPopCurrent_v2, CUcontext *)                            \
   X(memGetInfo, cuMemGetInfo_v2, size_t *, size_t *)                           \
   X(memAlloc, cuMemAlloc_v2, DeviceAddress *, size_t)                          \
+  X(memAllocManaged, cuMemAllocManaged, DeviceAddress *, size_t, unsigned)     \
   X(memFree, cuMemFree_v2, DeviceAddress)                                      \
   X(memHostRegister, cuMemHostRegister_v2, void *, size_t, unsigned)           \
   X(memHostGetDevicePointer, cuMemHostGetDevicePointer_v2, DeviceAddress *,    \

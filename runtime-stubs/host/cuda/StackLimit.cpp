@@ -21,13 +21,25 @@ struct Limits {
     WARPSTACK_TRY(now);
     HardwareStackLimit &limit = byContext[context];
     if (limit.current != *now)
-      limit = {*now, *now};
+      limit = {*now, *now, *now};
     return &limit;
   }
 
   std::mutex mutex;
   std::map<uint64_t, HardwareStackLimit> byContext;
 };
+
+Status setLimit(const Driver &cu, HardwareStackLimit &limit, uint64_t bytes) {
+  // Not a round number, or a program that chose the same would go unnoticed.
+  if (bytes != limit.chosen)
+    bytes = alignUp(bytes, 16) | 16;
+  WARPSTACK_TRY(
+      cu.check(cu.ctxSetLimit(LimitStackSize, bytes), "cuCtxSetLimit"));
+  // The driver may round it further.
+  auto now = cu.get("cuCtxGetLimit", cu.ctxGetLimit, LimitStackSize);
+  limit.current = now ? *now : bytes;
+  return {};
+}
 
 } // namespace
 
@@ -42,16 +54,17 @@ Status raiseStackLimit(const Driver &cu, uint64_t context, uint64_t bytes) {
   std::lock_guard lock(Limits::get().mutex);
   auto limit = Limits::get().refresh(cu, context);
   WARPSTACK_TRY(limit);
-  if ((*limit)->current >= bytes)
-    return {};
-  // Not a round number, or a program that chose the same would go unnoticed.
-  bytes = alignUp(bytes, 16) | 16;
-  WARPSTACK_TRY(
-      cu.check(cu.ctxSetLimit(LimitStackSize, bytes), "cuCtxSetLimit"));
-  // The driver may round it further.
-  auto now = cu.get("cuCtxGetLimit", cu.ctxGetLimit, LimitStackSize);
-  (*limit)->current = now ? *now : bytes;
+  if ((*limit)->current < bytes)
+    WARPSTACK_TRY(setLimit(cu, **limit, bytes));
+  (*limit)->needed = std::max((*limit)->needed, bytes);
   return {};
+}
+
+Status lendStack(const Driver &cu, uint64_t context, uint64_t bytes) {
+  std::lock_guard lock(Limits::get().mutex);
+  auto limit = Limits::get().refresh(cu, context);
+  WARPSTACK_TRY(limit);
+  return setLimit(cu, **limit, std::max(bytes, (*limit)->needed));
 }
 
 } // namespace warpstack::cuda

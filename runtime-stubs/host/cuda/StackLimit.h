@@ -12,5 +12,6 @@ constexpr int LimitStackSize = 0;
 /// `context` tells that context from any other that the process has had.
 Result<HardwareStackLimit> readStackLimit(const Driver &cu, uint64_t context);
 Status raiseStackLimit(const Driver &cu, uint64_t context, uint64_t bytes);
+Status lendStack(const Driver &cu, uint64_t context, uint64_t bytes);
 
 } // namespace warpstack::cuda

@@ -31,6 +31,10 @@ public:
 
   Result<uint64_t> freeMemory() override { return agent.freeMemory(); }
   Result<DeviceAddress> allocate(uint64_t bytes) override;
+  bool allocatesForRunningKernels() const override { return true; }
+  bool isBusy() override {
+    return inFlight->health() && inFlight->isAnyUnfinished();
+  }
   void release(DeviceAddress address) override;
   Result<MappedMemory> allocateMapped(uint64_t bytes) override;
   void releaseMapped(MappedMemory memory) override { release(memory.device); }
@@ -60,9 +64,13 @@ public:
 
   Status setHardwareStackLimit(uint64_t bytes) override;
   Result<HardwareStackLimit> hardwareStackLimit() override {
-    return HardwareStackLimit{chosenStackBytes, stackBytes};
+    return HardwareStackLimit{chosenStackBytes, stackBytes, stackBytes};
   }
   Status raiseHardwareStackLimit(uint64_t bytes) override;
+  /// The HSA runtime takes private memory back by itself.
+  Status lendHardwareStack(uint64_t bytes) override {
+    return raiseHardwareStackLimit(std::max<uint64_t>(bytes, stackBytes));
+  }
 
   Result<uint32_t> residentBlocks(FunctionHandle function,
                                   const Geometry &geometry) override;

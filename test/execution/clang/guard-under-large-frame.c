@@ -17,7 +17,13 @@
 #pragma omp declare target
 int depth(int n);
 int (*volatile deeper)(int) = depth;
-int depth(int n) { return n ? deeper(n - 1) + 1 : 0; }
+int depth(int n) {
+  // With a convergent operation, the recursion cannot become a loop.
+#if defined(__NVPTX__) || defined(__AMDGPU__)
+  __asm__ volatile("");
+#endif
+  return n ? deeper(n - 1) + 1 : 0;
+}
 #pragma omp end declare target
 
 int main(int argc, char **argv) {

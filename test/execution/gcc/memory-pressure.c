@@ -5,7 +5,7 @@
 //
 // RUN: %cc -O2 %s -o %t
 // RUN: env GPUSIM_MEMORY=%if amdgcn %{360M%} %else %{256M%} \
-// RUN:   %passes-on-device %t 2>&1 | count 0
+// RUN:   %passes-on-device --stack-size 800K %t 2>&1 | count 0
 // RUN: %expect-stats %t.json 'stack_allocations == 2' \
 // RUN:   'stack_bytes_peak > 100 << 20'
 

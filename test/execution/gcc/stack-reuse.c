@@ -1,13 +1,14 @@
 // SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
-// 100 large regions that map data make one stack allocation. Stock libgomp
-// makes 100, since each mapping frees stacks of more than 128 MiB.
+// 100 large regions that map data make one stack allocation, and two for the
+// pool. Stock libgomp makes 100, since each mapping frees stacks of more than
+// 128 MiB.
 //
 // REQUIRES: nvptx
 // RUN: %cc -O2 %s -o %t && %passes-on-device %t
 // RUN: %stock-cc -O2 %s -o %t.stock && %passes-on-device %t.stock
 // RUN: %expect-stats %t.json stock=%t.stock.json 'launches == 100' \
 // RUN:   'stack_allocations == 1' 'stack_bytes_peak > 128 << 20' \
-// RUN:   'device_allocations - launches == 1' \
+// RUN:   'device_allocations - launches == 3' \
 // RUN:   'stock.device_allocations - stock.launches == 100'
 //
 // With stacks that the stock plugin keeps too, a warm region calls the driver

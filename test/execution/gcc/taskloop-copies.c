@@ -5,7 +5,7 @@
 // RUN: %cc -O2 %s -o %t && %small-device %passes-on-device %t
 // RUN: %fails %run --stack-size 8K -- %t 2>&1 | FileCheck %s
 // CHECK: warpstack: stack overflow in kernel
-// CHECK-NEXT: in function {{.*}}checkRoomForTasks
+// CHECK-NEXT: in function {{.*}}withRoomFor
 
 #include "check.h"
 

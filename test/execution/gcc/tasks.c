@@ -6,10 +6,11 @@
 // RUN:   | grep -x ok
 // RUN: %expect-stats %t.json 'launches == 1'
 //
+// RUN: %run -- %t 64 8 | grep -x ok
 // RUN: %if nvptx %{ not %run -- %t 1000 8 2>&1 \
 // RUN:   | FileCheck %s --check-prefix=HARDWARE %}
 // HARDWARE: warpstack: stack overflow in kernel
-// HARDWARE: WARPSTACK_HARDWARE_STACK_SIZE
+// HARDWARE: WARPSTACK_HARDWARE_STACK_SIZE{{.*}} levels deep
 //
 // RUN: not env WARPSTACK_HARDWARE_STACK_SIZE=64K %run --stack-size 8K \
 // RUN:   -- %t 1000 8 2>&1 | FileCheck %s --check-prefix=SOFT
@@ -20,7 +21,7 @@
 // RUN: not %run --stack-size 64K -- %t 0 50000 2>&1 \
 // RUN:   | FileCheck %s --check-prefix=COPY
 // COPY: warpstack: stack overflow in kernel
-// COPY-NEXT: in function {{.*}}_omp_cpyfn
+// COPY-NEXT: in function {{.*}}withRoomFor
 
 #include "check.h"
 

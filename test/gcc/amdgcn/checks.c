@@ -44,6 +44,7 @@ int none(int value) { return value + 1; }
 // CHECK-NEXT:     s_sub_u32 s22, s11, s16
 // OPTIMIZED-NEXT: s_cmp_lt_i32 s22, [[#SAVED]]
 // CHECK:          s_cbranch_scc1
+// CHECK-NEXT:     :
 // CHECK-NEXT:     v_writelane_b32
 // CHECK:          s_sub_u32 [[ROOM:s[0-9]+]], s11, s
 // CHECK-NEXT:     s_cmp_lt_u32 [[ROOM]], s

@@ -32,6 +32,7 @@
 // CHECK-NEXT:   s_sub_u32 s22, s11, s16
 // CHECK-NEXT:   s_cmp_lt_i32 s22, 4096
 // CHECK-NEXT:   s_cbranch_scc1
+// CHECK-NEXT:   :
 // CHECK-NEXT:   s_add_u32 s16, s16, 4096
 // CHECK-NOT:    {{s0|s11}}
 // CHECK:        gomp_gcn_enter_kernel

@@ -57,10 +57,9 @@ define internal void @inferred(ptr %pointer) {
 ; CHECK: store volatile ptr addrspace(5) %{{.*}}, ptr %slot
 ; CHECK: call i64 @llvm.umin.i64(i64 %count, i64 4294967295)
 ; CHECK: call void @takesPrivate.generic(ptr %array)
-; CHECK: [[ROOM:%.*]] = ptrtoint ptr addrspace(5) %reloaded to i64
-; CHECK: [[RESTORED:%.*]] = getelementptr i8, ptr addrspace(1) %limit, i64 [[ROOM]]
-; CHECK: [[NEXT:%.*]] = getelementptr i8, ptr addrspace(1) [[RESTORED]],
-; CHECK: %next = addrspacecast ptr addrspace(1) [[NEXT]] to ptr
+; CHECK: [[POSITION:%.*]] = ptrtoint ptr addrspace(5) %reloaded to i32
+; CHECK: icmp {{.*}} [[POSITION]]
+; CHECK: %next = addrspacecast ptr addrspace(1) %{{.*}} to ptr
 define void @dynamic(i64 %count, ptr %slot) {
   %saved = call ptr addrspace(5) @llvm.stacksave.p5()
   store volatile ptr addrspace(5) %saved, ptr %slot

@@ -9,10 +9,10 @@ namespace warpstack::device {
 
 inline abi::FileServiceBlock *givenFileService() {
   return at<abi::FileServiceBlock>(
-      at<abi::LaunchBlock>(__warpstack_wave()->launchBlock)->fileService);
+      at<abi::LaunchBlock>(launchBlock())->fileService);
 }
 inline abi::FileServiceBlock *findFileService() {
-  return __warpstack_wave()->launchBlock ? givenFileService() : nullptr;
+  return launchBlock() ? givenFileService() : nullptr;
 }
 inline int *errnoLocation() { return &__warpstack_wave()->error; }
 

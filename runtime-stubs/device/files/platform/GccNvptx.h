@@ -23,11 +23,8 @@ inline abi::FileServiceBlock *findFileService() {
 inline abi::FileServiceBlock *givenFileService() { return findFileService(); }
 inline int *errnoLocation() { return __warpstack_errno_location(); }
 
-/// GCC would make a volatile load a plain one.
 inline uint32_t pollWord(const volatile uint32_t *word) {
-  uint32_t value;
-  asm volatile("ld.volatile.u32 %0, [%1];" : "=r"(value) : "r"(word));
-  return value;
+  return loadFresh(const_cast<const uint32_t *>(word));
 }
 
 /// GCC has one lane make the attempt where the warp is one thread.

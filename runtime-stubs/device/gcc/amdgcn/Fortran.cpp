@@ -99,11 +99,12 @@ FortranOperations completed[2];
   unlock(statementLock);
 }
 
-/// The plugin's check of the alloca reports an overflow.
+/// A statement is several calls, so it cannot move to another segment.
 [[gnu::noinline]] void checkRoomForLevels(int64_t levels) {
   constexpr int64_t BytesALevel = 4096, LevelsInRedZone = 8;
-  if (levels > LevelsInRedZone)
-    asm volatile("" : : "r"(__builtin_alloca(levels * BytesALevel)));
+  int64_t missing = levels * BytesALevel - roomAbove(stackPointer());
+  if (levels > LevelsInRedZone && missing > 0)
+    __warpstack_report_overflow(missing, "checkRoomForLevels");
 }
 
 [[gnu::noinline]] void checkRoomForFormat(const FortranStatement *statement) {

@@ -17,18 +17,17 @@ extern "C" {
 [[gnu::no_stack_protector]] void __warpstack_record_overflow(uint64_t missing,
                                                              const char *site) {
   const abi::GcnWave &wave = *__warpstack_wave();
-  if (wave.launchBlock)
-    __warpstack_report_fault(device::at<abi::LaunchBlock>(wave.launchBlock),
-                             abi::StackOverflow, wave.stackBytes + missing,
-                             wave.stackBytes, site);
+  if (device::launchBlock())
+    __warpstack_report_fault(
+        device::at<abi::LaunchBlock>(device::launchBlock()), abi::StackOverflow,
+        wave.stackBytes + missing, wave.stackBytes, site);
 }
 
 [[noreturn, gnu::no_stack_protector]] void
 __warpstack_record_refusal(abi::FaultKind kind, uint32_t needed,
                            uint32_t available) {
-  __warpstack_report_fault(
-      device::at<abi::LaunchBlock>(__warpstack_wave()->launchBlock), kind,
-      needed, available, "entry");
+  __warpstack_report_fault(device::at<abi::LaunchBlock>(device::launchBlock()),
+                           kind, needed, available, "entry");
 }
 
 } // extern "C"

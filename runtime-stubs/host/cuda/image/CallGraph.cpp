@@ -54,12 +54,18 @@ private:
   void closeGroup(size_t position) {
     std::span group = std::span(open).subspan(position);
     CallDepth depth;
+    uint64_t within = bytesWithin(group);
     for (size_t node : group)
       for (size_t callee : nodes[node].callees) {
-        depth.bytes = std::max(depth.bytes, depths[callee].bytes);
-        depth.reachesCycle |= depths[callee].reachesCycle || isOpen(callee);
+        CallDepth below =
+            isOpen(callee) ? CallDepth{0, true, within, nodes[node].frameBytes}
+                           : depths[callee];
+        depth = {std::max(depth.bytes, below.bytes),
+                 depth.reachesCycle || below.reachesCycle,
+                 std::max(depth.cycleBytes, below.cycleBytes),
+                 std::max(depth.cycleFrameBytes, below.cycleFrameBytes)};
       }
-    depth.bytes += bytesWithin(group);
+    depth.bytes += within;
     for (size_t node : group) {
       depths[node] = depth;
       lowest[node] = Measured;

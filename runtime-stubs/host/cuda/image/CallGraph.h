@@ -19,6 +19,9 @@ struct CallDepth {
   /// At least that of the deepest path on which no function comes twice.
   uint64_t bytes = 0;
   bool reachesCycle = false;
+  /// The same for one trip round any of those cycles, and their largest frame.
+  uint64_t cycleBytes = 0;
+  uint64_t cycleFrameBytes = 0;
 };
 
 /// One for each node. Takes time nearly in proportion to the graph.

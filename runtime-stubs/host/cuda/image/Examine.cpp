@@ -57,6 +57,8 @@ void addDepth(ImageFacts &facts, std::string_view name, CallDepth depth) {
   KernelFacts &kernel = facts.kernels[std::string(name)];
   kernel.hasStaticStack = !depth.reachesCycle;
   kernel.callStackBytes = depth.reachesCycle ? depth.bytes : 0;
+  kernel.cycleBytes = depth.cycleBytes;
+  kernel.cycleFrameBytes = depth.cycleFrameBytes;
 }
 
 void addDepths(ImageFacts &facts, PtxOutline &outline) {
