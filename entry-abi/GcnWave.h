@@ -26,6 +26,8 @@ struct alignas(16) GcnWayBack {
   uint64_t returnAddress;
   /// The low half of the previous segment's limit.
   uint32_t limit;
+  /// Only where newlib cannot find it from a segment.
+  uint64_t newlibState;
 };
 
 /// Below that record is newlib's state, and below that this much room for the

@@ -4,7 +4,6 @@ pair=COMPILER-RELEASE-TARGET picks the toolchain behind %cc, so one set of
 tests serves each pair. clang=N picks the release behind %clang, %opt and %llc.
 Where a suite names no release, %gcc and %clang are the oldest that were built.
 nvidia=sm_N picks the GPU in place of sm_80, and amd=gfxN in place of gfx90a.
-tiny-segments makes nearly every frame cross a segment's edge.
 """
 import os
 import subprocess
@@ -25,8 +24,6 @@ config.test_exec_root = os.path.join(build, "test", "output", config.name)
 config.environment["PATH"] = os.pathsep.join(
     [os.path.join(build, "bin"), params["tools"], os.environ["PATH"]])
 config.environment["PYTHONDONTWRITEBYTECODE"] = "1"
-if "tiny-segments" in params:
-    config.environment["WARPSTACK_TEST_TINY_SEGMENTS"] = "1"
 
 
 def substitute(name, *words):

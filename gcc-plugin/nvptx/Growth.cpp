@@ -242,7 +242,13 @@ std::string writeGrowthSupport(const Options &options,
            defineFunction(LeaveRegionSymbol, "", leaveRegion());
   if (std::ranges::none_of(functions, &Function::grows))
     return "";
-  return declareFunction(".extern", GrowSymbol, GrowParameters) +
+  return fill(R"(
+
+// BEGIN GLOBAL VAR DECL: __nvptx_uni
+.extern .shared .u32 __nvptx_uni[<warps>];
+)",
+              {{"warps", MaxWarps}}) +
+         declareFunction(".extern", GrowSymbol, GrowParameters) +
          declareFunction(".extern", LeaveRegionSymbol, "") +
          declareFunction(".extern", ReleaseSymbol,
                          "(.param.u64 %in_ar0, .param.u64 %in_ar1)");

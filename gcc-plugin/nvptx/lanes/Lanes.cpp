@@ -105,6 +105,19 @@ std::string findWarpWord(const char *array) {
               {{"array", array}});
 }
 
+/// GCC leaves its own out of a leaf, but a lane that takes a segment makes
+/// atomic operations. Only the outermost region switches.
+Statements switchSimdMode(bool entering) {
+  return parse(fill(R"(
+	mov.u64 %ws_low, __nvptx_uni;
+	mov.u32 %ws_index, %tid.y;
+	mad.wide.u32 %ws_low, %ws_index, 4, %ws_low;
+	setp.ne.u64 %ws_failed, %ws_outer_limit, 0;
+	@%ws_failed st.shared.u32 [%ws_low], <mask>;
+)",
+                    {{"mask", entering ? "-1" : "0"}}));
+}
+
 /// Comes before the lanes part, since the warp may take a segment as one. A
 /// lane that has a slice already keeps it, and saves zero for the limit.
 void prepareSlices(Statements &code, Function &function,
@@ -300,6 +313,8 @@ void rewriteSimdRegions(Function &function, const SimdRegions &regions,
     if (!body.empty() && switchesSimdMode(body.back())) {
       modeSwitch.push_back(std::move(body.back()));
       body.pop_back();
+    } else if (regions.needSlices && function.grows) {
+      modeSwitch = switchSimdMode(isEntrance(statement));
     }
     size_t start = body.size();
     if (regions.needSlices && isEntrance(statement))

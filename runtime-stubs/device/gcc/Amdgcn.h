@@ -60,6 +60,10 @@ inline abi::Segment *latestSegment() {
                                   : nullptr;
 }
 
+inline abi::GcnWayBack &wayBack(abi::Segment &segment) {
+  return *reinterpret_cast<abi::GcnWayBack *>(&segment + 1);
+}
+
 /// Zero where the stack is not from a launch of ours.
 inline uint64_t launchBlock() {
   const abi::Segment *segment = latestSegment();

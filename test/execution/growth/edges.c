@@ -80,11 +80,33 @@ static NOINLINE int tree(int depth, int seed) {
   return holds(before, 8, seed) && holds(between, 8, depth) ? left + right : 0;
 }
 
+/// Its lanes have too many variables for local memory, and call nothing.
+static NOINLINE void inLanesOfLeaf(int *good, int count) {
+#pragma omp simd
+  for (int lane = 0; lane < count; lane++) {
+    int mine[40];
+    for (int *at = mine; at < mine + count; at++)
+      *at = lane * (at - mine);
+    good[lane] &= mine[lane] == lane * lane;
+  }
+}
+
+/// The C library has state for each thread, which it must find from anywhere.
+static NOINLINE int usesHeap(int seed) {
+  char mine[1500];
+  fill(mine, 8, seed);
+  char *volatile block = malloc(8);
+  int good = block && holds(mine, 8, seed);
+  free(block);
+  return good;
+}
+
 static NOINLINE int inLanes(int seed) {
   int good[40];
 #pragma omp simd
   for (int lane = 0; lane < 40; lane++)
     good[lane] = tree(lane % 3, seed + lane) == 1 << lane % 3 && aligned(lane);
+  inLanesOfLeaf(good, 40 - seed % 2);
   for (int lane = 0; lane < 40; lane++)
     if (!good[lane])
       return 0;
@@ -96,7 +118,7 @@ static int works(int id) {
   snprintf(text, sizeof text, "%d %d %d %d %d %d %ld", 1, 2, 3, 4, 5, 6, 7L);
   return takeMany(1, 2, giveLarge(id), 3, id, 4, 5) == 17 + id % 40 * id &&
          scopes(id) && aligned(id) && tree(3, id) == 8 && inLanes(id) &&
-         text[0] == '1' && text[12] == '7';
+         usesHeap(id) && text[0] == '1' && text[12] == '7';
 }
 #pragma omp end declare target
 

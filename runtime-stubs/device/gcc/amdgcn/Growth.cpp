@@ -10,6 +10,7 @@ extern "C" {
 /// From the top of the red zone to the wave's record.
 extern const uint32_t __warpstack_teams_task_distance;
 void __warpstack_set_limit(uint32_t limit) noexcept;
+void *__getreent() noexcept;
 [[noreturn]] void __warpstack_report_fault(const abi::LaunchBlock &,
                                            abi::FaultKind, uint64_t needed,
                                            uint64_t available,
@@ -37,6 +38,8 @@ abi::Segment &describeSlice(uint64_t pointer) {
   auto &slice = *at<abi::Segment>(record);
   Segments::begin(slice, wave + sizeof(abi::GcnWave) - given.bytesPerWarp,
                   limit, record - limit, launchBlock());
+  if constexpr (!releases::gccHasGlobalAmdStacks(__GNUC__))
+    wayBack(slice).newlibState = reinterpret_cast<uint64_t>(__getreent());
   return slice;
 }
 
@@ -51,7 +54,8 @@ advance(uint64_t pointer, uint64_t bytes, const char *site) {
   abi::Segment &next = Segments::advance(
       Request{reinterpret_cast<uint64_t>(&from), pointer, bytes, site},
       __warpstack_report_fault);
-  reinterpret_cast<abi::GcnWayBack *>(&next + 1)->limit = from.limit;
+  wayBack(next).limit = from.limit;
+  wayBack(next).newlibState = wayBack(from).newlibState;
   setLatest(next);
   return next;
 }

@@ -172,6 +172,8 @@ Error Job::addAmdgcnArchive(AddedFlags &flags) const {
       path(Twine(Amdgcn) + "/" + processor->name + "/libwarpstack-device.a");
   // This target's link takes no -L.
   addForDevice(flags, Amdgcn, "-Wl," + archive + ",--wrap=write");
+  if (!releases::gccHasGlobalAmdStacks(toolchain.release))
+    addForDevice(flags, Amdgcn, "-Wl,--wrap=__getreent");
   if (releases::gccHasAmdFinalizer(toolchain.release))
     addForDevice(flags, Amdgcn,
                  Twine("-Wl,--wrap=") + releases::GccAmdFinalizer);
