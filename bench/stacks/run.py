@@ -173,13 +173,15 @@ def gcc_amd(bench: Bench) -> None:
 
 
 def growth(bench: Bench) -> None:
+    # Enough to hide the wait for the host, as the pool gets its first memory.
+    trips = 400_000
     amd_gcc = choose_amd_gcc(bench)
     for name, command, bench.arch, threads in (
             ("GCC", amd_gcc, bench.arch, 40), ("GCC", GCC, "sm_80", 64),
             ("Clang", AMD, "gfx90a", 2048), ("Clang", CLANG, "sm_80", 2048)):
         bench.call(f"cc {command} {source_path('growth.c')} -o growth")
         row(f"Instructions for a call across an edge, {name}, {bench.arch}",
-            *(bench.cost(f"growth {place}")["warp_instructions"]
+            *(round(bench.cost(f"growth {place}", trips)["warp_instructions"])
               for place in ("edge", "inside")))
         # The peer is 6 MiB for each thread that the card can hold.
         row(f"MiB where 8 threads use 6 MiB, {name}, {bench.arch}",
