@@ -100,6 +100,11 @@ void mark(gimple *allocation, bool stackGrows, Build build) {
     insertBefore(allocation, buildCall(BUILT_IN_STACK_RESTORE, moved));
 }
 
+gasm *buildRelease(tree limit, tree pointer) {
+  return buildAmdgcnMark(ReleaseMark, "%0, %L1, %H1", {},
+                         {{"Sg", limit}, {"Sg", pointer}});
+}
+
 /// Keeps the limit in step with a stack pointer that moves back.
 void markWaysBack(function *body, const std::vector<gimple *> &statements) {
   tree limit = make_ssa_name(unsigned_type_node);
@@ -109,13 +114,39 @@ void markWaysBack(function *body, const std::vector<gimple *> &statements) {
   for (gimple *statement : statements) {
     if (callsBuiltIn(statement, BUILT_IN_STACK_RESTORE))
       insertBefore(statement,
-                   buildAmdgcnMark(
-                       ReleaseMark, "%0, %L1, %H1", {},
-                       {{"Sg", limit}, {"Sg", gimple_call_arg(statement, 0)}}));
+                   buildRelease(limit, gimple_call_arg(statement, 0)));
     else if (is_a<greturn *>(statement))
       insertBefore(statement, buildAsm(std::string(ReturnMark) + " %0\n\n\n\n",
                                        {}, {{"Sg", limit}}, {"scc"}));
   }
+}
+
+/// Whether a jump from a callee comes to this statement.
+bool receivesJump(const gimple *statement) {
+  const auto *label = dyn_cast<const glabel *>(statement);
+  return label ? DECL_NONLOCAL(gimple_label_label(label))
+               : callsBuiltIn(statement, BUILT_IN_SETJMP_RECEIVER);
+}
+
+/// The callee may have been in any segment. No limit is odd.
+void markReceiver(gimple *receiver) {
+  gcall *save = buildCall(BUILT_IN_STACK_SAVE);
+  gimple_call_set_lhs(save, make_ssa_name(ptr_type_node));
+  gimple_seq statements = nullptr;
+  gimple_seq_add_stmt(&statements, save);
+  gimple_seq_add_stmt(&statements,
+                      buildRelease(build_int_cst(unsigned_type_node, 1),
+                                   gimple_call_lhs(save)));
+  basic_block block = gimple_bb(receiver);
+  gimple_stmt_iterator at = gsi_for_stmt(receiver);
+  if (is_a<glabel *>(receiver))
+    gsi_insert_seq_before(&(at = gsi_after_labels(block)), statements,
+                          GSI_SAME_STMT);
+  else if (stmt_ends_bb_p(receiver))
+    gsi_insert_seq_on_edge_immediate(find_fallthru_edge(block->succs),
+                                     statements);
+  else
+    gsi_insert_seq_after(&at, statements, GSI_SAME_STMT);
 }
 
 } // namespace
@@ -137,10 +168,14 @@ unsigned markNvptxAllocations(function *body) {
 
 unsigned markAmdgcnAllocations(function *body, bool stackGrows) {
   std::vector<gimple *> statements = statementsOf(body);
-  if (std::ranges::none_of(statements, callsAlloca))
+  bool allocates = std::ranges::any_of(statements, callsAlloca);
+  if (!allocates && std::ranges::none_of(statements, receivesJump))
     return 0;
-  if (stackGrows)
+  if (stackGrows && allocates)
     markWaysBack(body, statements);
+  for (gimple *statement : statements)
+    if (stackGrows && receivesJump(statement))
+      markReceiver(statement);
   for (gimple *statement : statementsOf(body))
     if (callsAlloca(statement))
       mark(alignAsOnHost(statement), stackGrows,

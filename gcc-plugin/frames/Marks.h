@@ -11,7 +11,7 @@ constexpr char AllocationMark[] = "__warpstack_check";
 // For amdgcn, whose limit is in a register that no epilogue restores. Both take
 // the limit that the function started with.
 
-/// Follows each move back of the stack pointer, and takes that too.
+/// Goes with each move back of the stack pointer, and takes that too.
 constexpr char ReleaseMark[] = "__warpstack_released";
 constexpr char ReturnMark[] = "__warpstack_returning";
 

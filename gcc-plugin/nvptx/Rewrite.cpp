@@ -153,6 +153,15 @@ private:
            !calls.external[index].empty() || source.copiesForTask();
   }
 
+  /// Whether its thread may end after it, and have segments by then.
+  bool mayLeaveSegments(size_t index) const {
+    const Function &function = functions[index];
+    return function.grows && !unit.options.library &&
+           (function.source->outlined || !function.entryName.empty()) &&
+           (function.frame || !calls.graph[index].calls.empty() ||
+            !calls.external[index].empty());
+  }
+
   void instrument(size_t index) {
     Function &function = functions[index];
     if (function.frame || guards[index] != Guard::None)
@@ -232,10 +241,7 @@ private:
       std::string prologue;
       if (unit.options.tagged() && !function.entryName.empty())
         giveControls(function, controlsOf(index));
-      if (function.grows && function.source->outlined &&
-          !unit.options.library &&
-          (function.frame || !calls.graph[index].calls.empty() ||
-           !calls.external[index].empty()))
+      if (mayLeaveSegments(index))
         releaseAtEnds(function);
       if (guards[index] != Guard::None)
         prologue = writeHardwareGuard(function, siteOf[index], sites);

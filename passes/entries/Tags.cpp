@@ -60,7 +60,7 @@ abi::Tag makeTag(const Function &kernel, const Reach &reach,
   tag.reservedStackBytes =
       abi::SliceReservedBytes + bit(reach.isUnbounded, sizeof(abi::Segment));
   // NVIDIA's images tell the runtime their real frames, and AMD's do not.
-  constexpr uint64_t Trips = 64, UsualBytes = 16 << 10, MostBytes = 112 << 10;
+  constexpr uint64_t Trips = 64, UsualBytes = 16 << 10, MostBytes = 64 << 10;
   if (tag.requirements & abi::GroupContext)
     tag.extraHardwareStackBytes =
         std::clamp(Trips * reach.tripBytes, UsualBytes, MostBytes) - UsualBytes;

@@ -25,7 +25,10 @@ HardwareStackPlan planHardwareStack(const Kernel &kernel, uint64_t chosen,
     return {0, setting.value_or(0)};
   const abi::Tag &tag = kernel.tag;
   uint64_t calls = kernel.facts.callStackBytes;
-  uint64_t bytes = setting.value_or(chosen) + tag.extraHardwareStackBytes;
+  // From LLVM for AMDGCN, those bytes are an estimate for a recursion.
+  bool isEstimate = tag.requirements & abi::GroupContext;
+  uint64_t bytes =
+      setting.value_or(chosen) + (isEstimate ? 0 : tag.extraHardwareStackBytes);
   uint64_t files =
       tag.requirements & abi::FileService ? abi::FileLibraryStackBytes : 0;
   if (!(tag.traits & abi::GuardsHardwareStack))
@@ -36,11 +39,12 @@ HardwareStackPlan planHardwareStack(const Kernel &kernel, uint64_t chosen,
   uint64_t guarded =
       setting ? bytes : std::max(bytes, calls + UsualHardwareStack);
   uint64_t margin = kernel.frameBytes + abi::HardwareStackMargin + files;
+  uint64_t wished = isEstimate
+                        ? tag.extraHardwareStackBytes
+                        : std::max(WishedTrips * kernel.facts.cycleBytes,
+                                   WishedCalls * kernel.facts.cycleFrameBytes);
   return {guarded, guarded + std::max(margin, calls),
-          setting || !(tag.traits & abi::RecursesOnHardware)
-              ? 0
-              : std::max(WishedTrips * kernel.facts.cycleBytes,
-                         WishedCalls * kernel.facts.cycleFrameBytes)};
+          !setting && tag.traits & abi::RecursesOnHardware ? wished : 0};
 }
 
 Result<HardwareStackPlan> HardwareStack::raiseFor(const Kernel &kernel,

@@ -1,5 +1,6 @@
 // SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
 // Settings, tags and stack sizes: all that needs no device.
+#include "runtime-stubs/host/HardwareStack.h"
 #include "runtime-stubs/host/Kernel.h"
 #include "runtime-stubs/host/Settings.h"
 #include "runtime-stubs/host/StackPlan.h"
@@ -103,6 +104,20 @@ TEST(StackPlan, ALaunchStartsFromWhatMostThreadsNeededBefore) {
             8 * KiB);
   // What a few needed is no reason to give it to many.
   EXPECT_LE(planGrowth(20'000 * MiB, {}, {8 * MiB, 8}).sliceBytes, KiB);
+}
+
+TEST(HardwareStack, ARecursionWishesForMoreUnlessThereIsASetting) {
+  Kernel kernel;
+  kernel.tag.traits = abi::GuardsHardwareStack | abi::RecursesOnHardware;
+  kernel.facts.cycleBytes = 600;
+  kernel.facts.cycleFrameBytes = 100;
+  EXPECT_EQ(planHardwareStack(kernel, KiB, {}).wishedBytes, 64 * 600U);
+  EXPECT_EQ(planHardwareStack(kernel, KiB, 8 * KiB).wishedBytes, 0U);
+
+  kernel.tag.requirements = abi::GroupContext;
+  kernel.tag.extraHardwareStackBytes = 48 * KiB;
+  EXPECT_EQ(planHardwareStack(kernel, KiB, {}).wishedBytes, 48 * KiB);
+  EXPECT_EQ(planHardwareStack(kernel, KiB, 100 * KiB).guarded, 100 * KiB);
 }
 
 TEST(StackPlan, MemoryFollowsTheLaunch) {

@@ -90,7 +90,8 @@ WARPSTACK_IN_RED_ZONE uint64_t __warpstack_move_on(uint64_t pointer,
 
 /// Sets the limit for a stack pointer that may be in an earlier segment.
 WARPSTACK_IN_RED_ZONE void __warpstack_move_back(uint64_t pointer) {
-  __warpstack_set_limit(Segments::find(*latestSegment(), pointer).limit);
+  if (abi::Segment *latest = latestSegment())
+    __warpstack_set_limit(Segments::find(*latest, pointer).limit);
 }
 
 /// Gives back the segments after the caller's, since libgomp may end the wave.
