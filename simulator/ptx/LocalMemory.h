@@ -56,6 +56,14 @@ public:
     return address;
   }
 
+  /// The same, where the padding that aligns them is a part of `gap`.
+  uint64_t pushWithin(unsigned lane, uint64_t gap, uint64_t size,
+                      uint64_t alignment) {
+    uint64_t bottom = pointer(lane) - gap - size;
+    uint64_t padding = -bottom & (std::max<uint64_t>(alignment, 8) - 1);
+    return push(lane, gap - padding, size + padding, 8) + padding;
+  }
+
   /// The depth of each lane's stack, in bytes.
   std::array<uint32_t, warpSize> used{};
 

@@ -108,13 +108,19 @@ std::shared_ptr<Frame> Warp::enter(const Function &function, LaneMask lanes,
   if (code.usesLocalMemory) {
     uint64_t gap = frame->span - frame->pushed - localBytes;
     frame->pushed = frame->span;
+    // ptxas's frames have room for the padding that aligns their locals.
+    uint64_t padding = std::max<uint64_t>(code.localAlignment, 8) - 8;
+    bool isPadded = function.frameBytes >= localBytes + padding;
     Value *rows = &registers[frame->firstRow];
     Row &saved = write(rows[CallerStackRow], lanes);
     Row &base = write(rows[LocalBaseRow], lanes);
     bool uniform = true;
     forEachLane(lanes, [&](unsigned lane) {
       saved[lane] = local.pointer(lane);
-      base[lane] = local.push(lane, gap, localBytes, code.localAlignment);
+      base[lane] =
+          isPadded
+              ? local.pushWithin(lane, gap, localBytes, code.localAlignment)
+              : local.push(lane, gap, localBytes, code.localAlignment);
       uniform &= base[lane] == base[firstLane(lanes)];
     });
     if (uniform)

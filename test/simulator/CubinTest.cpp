@@ -66,6 +66,35 @@ TEST_F(Cubins, GiveTheFrameSizes) {
   expectFault(CUDA_ERROR_HARDWARE_STACK_ERROR, {"countDown"}, cubin);
 }
 
+TEST_F(Cubins, HaveThePaddingOfAlignedLocalsInTheirFrames) {
+  assemble(kernel("ld.u32 r0, [out]; call dive, (r0);", R"(
+.func dive(.reg .b32 n) {
+  .local .align 256 .b8 bytes[256]; .reg .b64 at; .reg .pred p; .reg .b32 r;
+  cvta.local.u64 at, bytes;
+  mad.wide.u32 at, n, 1, at;
+  st.volatile.b8 [at], n;
+  setp.ne.u32 p, n, 0;
+  sub.u32 r, n, 1;
+  @p call dive, (r);
+  st.volatile.b8 [at], n;
+  ret;
+})"),
+           "-c -lineinfo -v 2> report.txt", "a.cubin");
+  std::string cubin =
+      runTool("nvlink -w -arch=sm_80 a.cubin -o b.cubin", "b.cubin");
+  std::string report = readFile(scratchFile("report.txt"));
+  const std::string heading = "Function properties for dive";
+  size_t frame =
+      std::stoul(report.substr(report.find(heading) + heading.size()));
+  EXPECT_GE(frame, 256 + 248);
+
+  EXPECT_OK(cuCtxSetLimit(CU_LIMIT_STACK_SIZE, 8 * frame));
+  EXPECT_OK(cuMemsetD32_v2(buffer, 7, 1));
+  EXPECT_OK(run(cubin));
+  EXPECT_OK(cuMemsetD32_v2(buffer, 8, 1));
+  expectFault(CUDA_ERROR_HARDWARE_STACK_ERROR, {"dive"}, cubin);
+}
+
 TEST_F(Cubins, HaveOnlyTheLimitBesideACycleThatNeverRuns) {
   std::string wide = R"(
 .func wide(.reg .b32 n) {
