@@ -56,6 +56,7 @@ set(pass_sources
   workarounds/StrayLocations.cpp
   workarounds/UnplacedVariables.cpp
   workarounds/UnreadStructures.cpp
+  workarounds/VectorCasts.cpp
   workarounds/WriteBacks.cpp)
 
 # The plugin gives the code the user's processor, so these are only the oldest

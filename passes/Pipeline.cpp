@@ -113,6 +113,7 @@ constexpr PassRow Passes[] = {
     WORKAROUND("unplaced-variables", Lower, Final, dropUnplacedVariables),
     WORKAROUND("calls-after-traps", Lower, Final, outlineTraps),
     WORKAROUND("narrow-divisions", Lower, Final, hideWidthsFromDivisions),
+    WORKAROUND("vector-casts", Lower, Final, splitVectorCasts),
     WORKAROUND("write-backs", Lower, Final, awaitWriteBacks),
     WORKAROUND("half-registers", Lower, Final, avoidHalfRegisters),
     // These two each hold several workarounds.

@@ -24,6 +24,7 @@ inline constexpr Workaround LlvmTable[] = {
     {"stale-annotations", inLlvm(19, 19), Nvptx},
     {"narrow-divisions", inLlvm(19, 22), Amdgcn,
      "https://github.com/llvm/llvm-project/pull/204469"},
+    {"vector-casts", inLlvm(19, 19), Amdgcn},
     {"group-null", inLlvm(19, 19), Amdgcn},
     {"unplaced-variables", inLlvm(19, 22), Amdgcn},
     {"orphaned-functions", inLlvm(19, 19), Amdgcn},

@@ -41,6 +41,7 @@ void defineByValueOperands(llvm::Module &module);
 void dropUnplacedVariables(llvm::Module &module);
 void outlineTraps(llvm::Module &module);
 void hideWidthsFromDivisions(llvm::Module &module);
+void splitVectorCasts(llvm::Module &module);
 void awaitWriteBacks(llvm::Module &module);
 void avoidHalfRegisters(llvm::Module &module);
 void shapeLoops(llvm::Module &module, llvm::FunctionAnalysisManager &analyses);
