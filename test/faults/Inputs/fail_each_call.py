@@ -32,7 +32,7 @@ LOOKUPS = {"cuModuleGetFunction", "cuFuncGetAttribute", "cuFuncGetParamInfo",
            "hsa_executable_symbol_get_info"}
 # What releases each thing, and what makes it.
 RESOURCES = {
-    "cuMemFree_v2": ["cuMemAlloc_v2"],
+    "cuMemFree_v2": ["cuMemAlloc_v2", "cuMemAllocManaged"],
     "cuMemFreeHost": ["cuMemHostAlloc"],
     "cuModuleUnload": ["cuModuleLoadDataEx"],
     "cuEventDestroy_v2": ["cuEventCreate"],

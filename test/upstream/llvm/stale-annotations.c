@@ -1,7 +1,9 @@
 // SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
 // Kernels get their entries after the optimizer has freed many functions.
+// The setting makes malloc hand out the addresses of those again.
 //
 // REQUIRES: nvptx
+// RUN: export GLIBC_TUNABLES=glibc.malloc.tcache_count=65535
 // RUN: %to-ptx -O2 %s -o %t.ptx && \
 // RUN:   echo $(grep -c '^.visible .entry' %t.ptx) entries | tee /dev/stderr \
 // RUN:   | grep -x '40 entries'

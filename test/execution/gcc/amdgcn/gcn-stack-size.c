@@ -7,9 +7,9 @@
 // CHECK: 16384 available
 // RUN: env GCN_STACK_SIZE=16384 %run --stack-size 64K -- %t 20000 | grep -x ok
 //
-// RUN: %fails %run -- %t 3000000 2>&1 | grep 'stack overflow'
-// RUN: env GCN_STACK_SIZE=4000000 %run -- %t 3000000 | grep -x ok
-// RUN: env GCN_STACK_SIZE=' 4M ' %run -- %t 3000000 | grep -x ok
+// RUN: %fails %run -- %t 100000000 2>&1 | grep 'stack overflow'
+// RUN: env GCN_STACK_SIZE=101000000 %run -- %t 100000000 | grep -x ok
+// RUN: env GCN_STACK_SIZE=' 99M ' %run -- %t 100000000 | grep -x ok
 //
 // RUN: for none in 0 ''; do \
 // RUN:   GCN_STACK_SIZE=$none %run -- %t 20000 | grep -x ok || exit; done
