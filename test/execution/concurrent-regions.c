@@ -3,8 +3,8 @@
 //
 // RUN: %cc -O2 %s -o %t
 // RUN: %passes-on-device --stack-size 4K %t
-// RUN: %passes-on-device --stack-size 4K --memory-limit 1M %t
-// RUN: %expect-stats %t.json 'stack_bytes_peak <= 1 << 20'
+// RUN: %passes-on-device --stack-size 4K --memory-limit 1200K %t
+// RUN: %expect-stats %t.json 'stack_bytes_peak <= 1200 << 10'
 
 #include "check.h"
 

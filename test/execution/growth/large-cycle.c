@@ -21,14 +21,22 @@
   STEP(p##0, p##1)                                                             \
   STEP(p##1, p##2)                                                             \
   STEP(p##2, p##3)                                                             \
-  STEP(p##3, p##4) STEP(p##4, p##5) STEP(p##5, p##6) STEP(p##6, p##7)          \
-      STEP(p##7, p##8) STEP(p##8, p##9) STEP(p##9, next##0)
+  STEP(p##3, p##4)                                                             \
+  STEP(p##4, p##5)                                                             \
+  STEP(p##5, p##6)                                                             \
+  STEP(p##6, p##7) STEP(p##7, p##8) STEP(p##8, p##9) STEP(p##9, next##0)
 TEN(a, bb)
 TEN(bb, c)
 TEN(c, dd)
-TEN(dd, e) TEN(e, ff) TEN(ff, g) TEN(g, hh) TEN(hh, k) TEN(k, mm) TEN(mm, a)
+TEN(dd, e)
+TEN(e, ff)
+TEN(ff, g)
+TEN(g, hh)
+TEN(hh, k)
+TEN(k, mm)
+TEN(mm, a)
 
-    static unsigned run(int depth, int i) {
+static unsigned run(int depth, int i) {
   return i % 2 ? a0(depth + i, 1) : hh4(depth, 3) + c3Half(i);
 }
 #pragma omp end declare target

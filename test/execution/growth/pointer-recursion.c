@@ -33,10 +33,12 @@ struct Table {
 HANDLER(0)
 HANDLER(1)
 HANDLER(2)
-HANDLER(3) HANDLER(4) HANDLER(5)
+HANDLER(3)
+HANDLER(4)
+HANDLER(5)
 
-    /// Has the type of those, and is no part of their cycle.
-    static unsigned leaf(const Table *table, int depth) {
+/// Has the type of those, and is no part of their cycle.
+static unsigned leaf(const Table *table, int depth) {
   return depth + (table != 0);
 }
 

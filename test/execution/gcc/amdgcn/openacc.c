@@ -8,7 +8,7 @@
 // RUN: %expect-stats %t.json 'launches == 2' \
 // RUN:   'stack_allocations %if gcc-13+ %{ > %} %else %{ == %} 0'
 //
-// RUN: %fails %small-device %run -- %t 2000000 2>&1 \
+// RUN: %fails %small-device %run -- %t 100000000 2>&1 \
 // RUN:   | FileCheck %s --check-prefix=%if gcc-13+ %{LAUNCH%} %else %{CHECK%}
 // RUN: %if !gcc-13+ %{ %{acc} -foffload-options=-mstack-size=2200000 %}
 // RUN: %small-device GCN_STACK_SIZE=2200000 %run -- %t 2000000 | grep -x ok

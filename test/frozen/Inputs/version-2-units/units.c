@@ -1,5 +1,5 @@
-// What the files beside this one were made from: a kernel, and with -DCALLEE the
-// function that it calls. Both have an array whose length varies.
+// What the files beside this one were made from: a kernel, and with -DCALLEE
+// the function that it calls. Both have an array whose length varies.
 #ifdef __AMDGPU__
 #define KERNEL __attribute__((amdgpu_kernel)) void
 #define ID                                                                     \
