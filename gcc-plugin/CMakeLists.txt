@@ -71,6 +71,7 @@ set(plugin_sources
   libraries/Throws.cpp
   workarounds/Aliases.cpp
   workarounds/AllocaSizes.cpp
+  workarounds/AtomicOrders.cpp
   workarounds/EmptyClasses.cpp
   workarounds/Endings.cpp
   workarounds/Exceptions.cpp

@@ -120,6 +120,9 @@ void addEarlyPasses() {
   // Before `stdarg` expands va_arg.
   if (isOn("argument-lists"))
     after("ompdevlow", "warpstack-lists", retypeArgumentLists);
+  // Before atomics are folded. The archive has its own fences.
+  if (isOn("atomic-orders") && !options->library)
+    before("ompdevlow", "warpstack-orders", fenceOrderedAtomics);
   // After the last vectorizer, and before selections become instructions.
   if (isOn("wide-products"))
     before("isel", "warpstack-products", splitWideProducts);

@@ -28,6 +28,7 @@ inline constexpr Workaround GccTable[] = {
     {"nested-regions", inGcc(12, 16), Both},
     {"ordered-loops", inGcc(12, 16), Amdgcn},
     {"wide-products", inGcc(12, 16), Amdgcn},
+    {"atomic-orders", inGcc(12, 16), Amdgcn},
     {"exit-status", inGcc(12, 16), Nvptx, "https://gcc.gnu.org/PR85463"},
 
     // In gcc-plugin/workarounds/simd.
@@ -46,6 +47,7 @@ inline constexpr Workaround GccTable[] = {
     {"text-relocations", inGcc(12, 12), Both},
     {"collected-tables", inGcc(12, 16), Both},
     {"word-reads", inGcc(12, 16), Nvptx},
+    {"heap-lock", inGcc(12, 16), Amdgcn},
 };
 
 using OfGcc = Named<GccTable>;

@@ -21,6 +21,7 @@
 #include "gcc-plugin.h"
 #include "bversion.h"
 #include "target.h"
+#include "memmodel.h"
 #include "tree.h"
 #include "gimple.h"
 #include "tree-pass.h"

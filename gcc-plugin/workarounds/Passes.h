@@ -55,6 +55,9 @@ unsigned abortInsteadOfExiting(function *body);
 /// Gives one thread to a parallel region inside any other.
 unsigned serializeNestedRegions(function *body);
 
+/// For amdgcn: makes releases and acquires order memory between teams.
+unsigned fenceOrderedAtomics(function *body);
+
 /// For amdgcn: rounds the free part of the team's arena before each region.
 unsigned alignTeamArena(function *body);
 

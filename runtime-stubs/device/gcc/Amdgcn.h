@@ -3,6 +3,7 @@
 // the loops that GCC has vectorized, and those make no calls.
 #pragma once
 
+#include "entry-abi/GcnFence.h"
 #include "entry-abi/GcnWave.h"
 #include "entry-abi/SegmentPool.h"
 #include "entry-abi/releases/Gcc.h"
@@ -94,32 +95,11 @@ inline uint32_t loadFresh(const uint32_t *word) {
   return __atomic_fetch_or(const_cast<uint32_t *>(word), 0, __ATOMIC_RELAXED);
 }
 
-// One GIMPLE serves every processor, so the assembler chooses. These are the
-// sequences of LLVM's guide to the back end, for a fence that both releases and
-// acquires. Only gfx90a and later of its line keep what the host shares in the
-// second-level cache.
-#define WARPSTACK_FENCE(gfx90aBefore, gfx90aAfter, gfx94Scope)                 \
-  asm volatile(                                                                \
-      ".if .amdgcn.gfx_generation_number >= 10\n\t"                            \
-      "s_waitcnt vmcnt(0) lgkmcnt(0)\n\t"                                      \
-      "s_waitcnt_vscnt null, 0\n\t"                                            \
-      "buffer_gl1_inv\n\t"                                                     \
-      "buffer_gl0_inv\n\t"                                                     \
-      ".elseif .amdgcn.gfx_generation_minor >= 4\n\t"                          \
-      "buffer_wbl2 " gfx94Scope "\n\t"                                         \
-      "s_waitcnt vmcnt(0) lgkmcnt(0)\n\t"                                      \
-      "buffer_inv " gfx94Scope "\n\t"                                          \
-      ".elseif .amdgcn.gfx_generation_stepping == 10\n\t" gfx90aBefore         \
-      "s_waitcnt vmcnt(0) lgkmcnt(0)\n\t" gfx90aAfter "buffer_wbinvl1_vol\n\t" \
-      ".else\n\t"                                                              \
-      "s_waitcnt vmcnt(0) lgkmcnt(0)\n\t"                                      \
-      "buffer_wbinvl1_vol\n\t"                                                 \
-      ".endif" ::                                                              \
-          : "memory")
-
-inline void fenceDevice() { WARPSTACK_FENCE("", "", "sc1"); }
+inline void fenceDevice() {
+  asm volatile(WARPSTACK_GCN_DEVICE_FENCE ::: "memory");
+}
 inline void fenceSystem() {
-  WARPSTACK_FENCE("buffer_wbl2\n\t", "buffer_invl2\n\t", "sc0 sc1");
+  asm volatile(WARPSTACK_GCN_SYSTEM_FENCE ::: "memory");
 }
 
 /// Unlike the 1 of GCC's built-in, this number means an error to the runtime.

@@ -87,7 +87,7 @@ function(add_amdgcn_archives)
   compile_to_gimple(amdgcn-amdhsa SOURCES ${common_sources} AmdgcnTrees.cpp
     amdgcn/Console.cpp amdgcn/Fortran.cpp amdgcn/Growth.cpp
     amdgcn/NewlibState.cpp amdgcn/Reports.cpp amdgcn/SystemCalls.cpp
-    amdgcn/Teams.cpp
+    amdgcn/Teams.cpp workarounds/AmdgcnHeapLock.cpp
     FLAGS -DWARPSTACK_GCC_AMDGCN -fPIC -fno-tree-vectorize)
   ask(archiver ${GCC_${release}_amdgcn} -print-prog-name=ar)
   list(GET GCC_${release}_AMD_PROCESSORS 0 default)

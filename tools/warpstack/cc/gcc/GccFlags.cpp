@@ -174,6 +174,9 @@ Error Job::addAmdgcnArchive(AddedFlags &flags) const {
   addForDevice(flags, Amdgcn, "-Wl," + archive + ",--wrap=write");
   if (!releases::gccHasGlobalAmdStacks(toolchain.release))
     addForDevice(flags, Amdgcn, "-Wl,--wrap=__getreent");
+  if (isOn("heap-lock"))
+    addForDevice(flags, Amdgcn,
+                 "-Wl,--wrap=__malloc_lock,--wrap=__malloc_unlock");
   if (releases::gccHasAmdFinalizer(toolchain.release))
     addForDevice(flags, Amdgcn,
                  Twine("-Wl,--wrap=") + releases::GccAmdFinalizer);
