@@ -20,15 +20,15 @@ constexpr std::string_view Prefix = "WARPSTACK_";
 /// The settings of the runtime, the adapters and the tools. A program passes
 /// its environment on, so each of them accepts those of the others.
 constexpr std::string_view KnownNames[] = {
-    StackSizeVariable,          HardwareStackSizeVariable,
-    MemoryLimitVariable,        ProfileVariable,
-    StatisticsVariable,         files::StoreVariable,
-    files::RootVariable,        files::SocketVariable,
-    files::TimeoutVariable,     files::SizeVariable,
-    files::PreloadVariable,     files::ExportVariable,
-    files::OpenFilesVariable,   files::TraceVariable,
-    "WARPSTACK_CUDA_ROOT",      "WARPSTACK_LIBGOMP_PLUGIN",
-    workarounds::SwitchVariable};
+    StackSizeVariable,        HardwareStackSizeVariable,
+    MemoryLimitVariable,      ProfileVariable,
+    StatisticsVariable,       files::StoreVariable,
+    files::RootVariable,      files::SocketVariable,
+    files::TimeoutVariable,   files::SizeVariable,
+    files::PreloadVariable,   files::ExportVariable,
+    files::OpenFilesVariable, files::TraceVariable,
+    "WARPSTACK_CUDA_ROOT",    "WARPSTACK_LIBGOMP_PLUGIN",
+    "WARPSTACK_TOOLCHAINS",   workarounds::SwitchVariable};
 
 /// Module systems and build scripts describe any package with such words.
 constexpr std::string_view ReservedWords[] = {

@@ -8,39 +8,46 @@
 
 enum { Trips = 40 };
 
-// Nothing waits while it holds a lock, so the teams need not run together.
+// Nothing waits while it holds a lock, so the teams need not run together. The
+// addresses stay in registers, since a wait for a load would hide the fault.
+#define ON_TEAMS                                                               \
+  _Pragma("omp target teams distribute num_teams(8) thread_limit(2) \
+           map(held, total)")
 #define ADD_UNDER(take, give)                                                  \
   do {                                                                         \
-    int lock = 0, sum = 0, unheld;                                             \
-    _Pragma("omp target teams distribute num_teams(2) map(lock, sum) \
-             private(unheld)") for (int i = 0; i < Trips; i++) {               \
+    int held = 0, total = 0;                                                   \
+    ON_TEAMS                                                                   \
+    for (int i = 0; i < Trips; i++) {                                          \
+      int *lock = &held, *sum = &total, unheld;                                \
       do                                                                       \
         unheld = 0;                                                            \
       while (!(take));                                                         \
-      sum++;                                                                   \
+      ++*sum;                                                                  \
       give;                                                                    \
     }                                                                          \
-    EXPECT(sum == Trips);                                                      \
+    EXPECT(total == Trips);                                                    \
   } while (0)
 
 int main(void) {
-  ADD_UNDER(!__atomic_exchange_n(&lock, 1, __ATOMIC_ACQUIRE),
-            __atomic_store_n(&lock, 0, __ATOMIC_RELEASE));
-  ADD_UNDER(__atomic_compare_exchange_n(&lock, &unheld, 1, 0, __ATOMIC_ACQUIRE,
+  ADD_UNDER(!__atomic_exchange_n(lock, 1, __ATOMIC_ACQUIRE),
+            __atomic_store_n(lock, 0, __ATOMIC_RELEASE));
+  ADD_UNDER(__atomic_compare_exchange_n(lock, &unheld, 1, 0, __ATOMIC_ACQUIRE,
                                         __ATOMIC_RELAXED),
-            __atomic_fetch_sub(&lock, 1, __ATOMIC_SEQ_CST));
-  ADD_UNDER(!__sync_lock_test_and_set(&lock, 1), __sync_lock_release(&lock));
-  ADD_UNDER(!__atomic_exchange_n(&lock, 1, __ATOMIC_ACQUIRE),
+            __atomic_fetch_sub(lock, 1, __ATOMIC_SEQ_CST));
+  ADD_UNDER(!__sync_lock_test_and_set(lock, 1), __sync_lock_release(lock));
+  ADD_UNDER(!__atomic_exchange_n(lock, 1, __ATOMIC_ACQUIRE),
             (__atomic_thread_fence(__ATOMIC_RELEASE),
-             __atomic_store_n(&lock, 0, __ATOMIC_RELAXED)));
+             __atomic_store_n(lock, 0, __ATOMIC_RELAXED)));
 
-  int ones = 0, twos = 0;
+  for (int round = 0; round < 12; round++) {
+    int ones = 0, twos = 0;
 #pragma omp target teams distribute parallel for num_teams(8) thread_limit(2)  \
     reduction(+ : ones, twos)
-  for (int i = 0; i < Trips; i++) {
-    ones++;
-    twos += 2;
+    for (int i = 0; i < Trips; i++) {
+      ones++;
+      twos += 2;
+    }
+    EXPECT(ones == Trips && twos == 2 * Trips);
   }
-  EXPECT(ones == Trips && twos == 2 * Trips);
   puts("ok");
 }
