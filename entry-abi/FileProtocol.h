@@ -114,7 +114,28 @@ enum class FileOperation : uint32_t {
   SetBuffering = 70,
   /// Sends the TraceRecord of a call that was given a null stream, and traps.
   NullStream = 71,
+  /// Gives the nanoseconds of the clock whose number on Linux is `flags`.
+  ReadClock = 72,
+  /// Sends a variable's name. Gives where its value is kept: see `texts`.
+  ReadEnvironment = 73,
+  /// Receives the CalendarTime of the second `offset`: the local one if `flags`
+  /// is set.
+  SplitTime = 74,
+  /// Sends a CalendarTime. Receives it as mktime leaves it, then the second.
+  JoinTime = 75,
+  /// Sends a CalendarTime and a format, for strftime. Gives the length of the
+  /// text, and receives that much.
+  FormatTime = 76,
 };
+
+/// The `struct tm` of glibc.
+struct CalendarTime {
+  int32_t fields[9];
+  int64_t secondsEast;
+  /// On the way to or from the host, where the zone's name is kept, or zero.
+  uint64_t zone;
+};
+static_assert(sizeof(CalendarTime) == 56);
 
 /// Each path that is sent ends with a NUL. Unused fields are zero.
 struct FileRequest {
@@ -132,7 +153,8 @@ static_assert(sizeof(FileRequest) == 32);
 inline uint32_t receivedBytes(const FileRequest &request, int64_t result) {
   if (result < 0)
     return 0;
-  return request.operation == FileOperation::Read
+  return request.operation == FileOperation::Read ||
+                 request.operation == FileOperation::FormatTime
              ? static_cast<uint32_t>(result)
              : request.receiveBytes;
 }

@@ -182,8 +182,11 @@ struct FileServiceBlock {
   uint32_t firstFreeSpare;
   uint32_t reserved;
   Loan loans[Borrowers];
+
+  /// Host-mapped texts that never change. An answer gives a text's offset.
+  uint64_t texts;
 };
-static_assert(sizeof(FileServiceBlock) == 1608);
+static_assert(sizeof(FileServiceBlock) == 1616);
 constexpr uint32_t ShortestServiceBlockBytes = 552;
 
 } // namespace warpstack::abi

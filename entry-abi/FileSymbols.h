@@ -9,27 +9,32 @@ namespace warpstack::abi {
 
 /// The library's name for each of these is "gpu_" and the name.
 constexpr std::string_view FileFunctions[] = {
-    "assert_fail",  "atof",         "atoi",          "atol",
-    "clearerr",     "close",        "creat",         "errno_location",
-    "fclose",       "fdopen",       "feof",          "ferror",
-    "fflush",       "fgetc",        "fgetpos",       "fgets",
-    "fgets_chk",    "fileno",       "fopen",         "fprintf",
-    "fprintf_chk",  "fputc",        "fputs",         "fread",
-    "fread_chk",    "freopen",      "fscanf",        "fseek",
-    "fsetpos",      "fstat",        "fsync",         "ftell",
-    "ftruncate",    "fwrite",       "getchar",       "getdelim",
-    "getline",      "lseek",        "mkdir",         "open",
-    "open_2",       "perror",       "pread",         "pread_chk",
-    "printf",       "printf_chk",   "putchar",       "puts",
-    "pwrite",       "read",         "read_chk",      "remove",
-    "rename",       "rewind",       "rmdir",         "scanf",
-    "setbuf",       "setvbuf",      "snprintf",      "snprintf_chk",
-    "sprintf",      "sprintf_chk",  "sscanf",        "stat",
-    "strerror",     "strtod",       "strtof",        "strtol",
-    "strtoul",      "tmpfile",      "ungetc",        "unlink",
-    "vfprintf",     "vfprintf_chk", "vfscanf",       "vprintf",
-    "vscanf",       "vsnprintf",    "vsnprintf_chk", "vsprintf",
-    "vsprintf_chk", "vsscanf",      "write"};
+    "assert_fail",   "atof",         "atoi",          "atol",
+    "clearerr",      "close",        "creat",         "errno_location",
+    "fclose",        "fdopen",       "feof",          "ferror",
+    "fflush",        "fgetc",        "fgetpos",       "fgets",
+    "fgets_chk",     "fileno",       "fopen",         "fprintf",
+    "fprintf_chk",   "fputc",        "fputs",         "fread",
+    "fread_chk",     "freopen",      "fscanf",        "fseek",
+    "fsetpos",       "fstat",        "fsync",         "ftell",
+    "ftruncate",     "fwrite",       "getchar",       "getdelim",
+    "getline",       "lseek",        "mkdir",         "open",
+    "open_2",        "perror",       "pread",         "pread_chk",
+    "printf",        "printf_chk",   "putchar",       "puts",
+    "pwrite",        "read",         "read_chk",      "remove",
+    "rename",        "rewind",       "rmdir",         "scanf",
+    "setbuf",        "setvbuf",      "snprintf",      "snprintf_chk",
+    "sprintf",       "sprintf_chk",  "sscanf",        "stat",
+    "strerror",      "strtod",       "strtof",        "strtol",
+    "strtoul",       "tmpfile",      "ungetc",        "unlink",
+    "vfprintf",      "vfprintf_chk", "vfscanf",       "vprintf",
+    "vscanf",        "vsnprintf",    "vsnprintf_chk", "vsprintf",
+    "vsprintf_chk",  "vsscanf",      "write",         "clock",
+    "clock_gettime", "ctime",        "dprintf",       "dprintf_chk",
+    "getenv",        "gettimeofday", "gmtime",        "gmtime_r",
+    "localtime",     "localtime_r",  "mktime",        "strftime",
+    "system",        "time",         "tmpnam",        "vdprintf",
+    "vprintf_chk",   "land_jump",    "start_jump"};
 constexpr std::string_view FileVariables[] = {"stdin", "stdout", "stderr"};
 constexpr std::string_view FileLibraryPrefix = "gpu_";
 
@@ -59,7 +64,8 @@ inline std::string plainFileName(std::string_view symbol) {
   bool isReserved =
       drop("__isoc99_", true) || drop("__isoc23_", true) || drop("__", true);
   // These are not the user's to take only when they start with underscores.
-  if (!isReserved && name.find('_') != name.find("_unlocked"))
+  if (!isReserved && name.find('_') != name.find("_unlocked") &&
+      !name.ends_with("time_r") && name != "clock_gettime")
     return {};
   drop("_unlocked", false);
   for (std::string_view large :

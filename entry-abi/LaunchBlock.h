@@ -54,6 +54,13 @@ struct GrowingLaunchBlock : FullLaunchBlock {
 };
 static_assert(sizeof(GrowingLaunchBlock) == 88);
 
+/// And with that for the heap.
+struct HeapLaunchBlock : GrowingLaunchBlock {
+  /// A SegmentPool, or zero. It is the same one for every launch on the device.
+  uint64_t heapPool;
+};
+static_assert(sizeof(HeapLaunchBlock) == 96);
+
 /// Room for the frame that crosses the limit, and for reporting it.
 constexpr uint64_t HardwareStackMargin = 1024;
 
@@ -75,6 +82,9 @@ enum FaultKind : uint32_t {
   /// The pool has no segment for a thread that needs `needed` bytes in all, and
   /// has `available`.
   PoolExhausted = 6,
+  /// `site` says what the program asked of the heap, and `needed` is the
+  /// address.
+  HeapMisused = 7,
 };
 
 /// What Fortran prints as it ends. The text is in the record's `site`.

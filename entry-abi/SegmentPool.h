@@ -19,6 +19,9 @@ constexpr uint32_t MostPoolRegions = 256;
 /// Set in a count of regions if there will be no more.
 constexpr uint32_t PoolIsComplete = 1U << 31;
 
+/// A pool that a heap has drawn on must last as long as the device's images.
+enum HeapState : uint32_t { HeapUnused = 0, HeapUsed = 1, HeapHasRefused = 2 };
+
 /// Lives in host-mapped memory.
 struct PoolMailbox {
   /// From the device: the regions that it knows of, plus one, in the high half,
@@ -31,7 +34,10 @@ struct PoolMailbox {
   uint32_t extent;
   /// From the host, after the regions that it counts.
   uint32_t regionCount;
-  uint64_t unused;
+  /// From the host: the granules that the pool may ever have.
+  uint32_t mostGranules;
+  /// From the device: a HeapState.
+  uint32_t heapState;
   PoolRegion regions[MostPoolRegions];
 };
 static_assert(offsetof(PoolMailbox, regions) == 32);

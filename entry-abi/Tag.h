@@ -35,6 +35,8 @@ enum Requirement : uint32_t {
   /// With SlotPerBlock: the grid must not be made smaller to save memory, as
   /// that of an OpenMP region's teams may.
   FixedGrid = 1U << 7,
+  /// The launch block must lead to a pool for the heap, which outlives it.
+  Heap = 1U << 8,
 };
 
 constexpr uint32_t warpSizeOf(uint32_t requirements) {

@@ -52,12 +52,18 @@ add_library(warpstack-gcc-assembly OBJECT
   nvptx/recursion/Pointers.cpp
   nvptx/recursion/Recursion.cpp
   nvptx/recursion/SharedLoop.cpp
+  programs/LibraryNames.cpp
   workarounds/TaskBarriers.cpp)
 target_link_libraries(warpstack-gcc-assembly PUBLIC warpstack-abi)
+
+add_library(warpstack-gcc-names OBJECT core/Names.cpp)
+target_link_libraries(warpstack-gcc-names PUBLIC warpstack-abi)
 
 set(plugin_sources
   Pipeline.cpp
   Plugin.cpp
+  control/ComputedGotos.cpp
+  control/Jumps.cpp
   core/Backend.cpp
   core/Capture.cpp
   core/Options.cpp
@@ -68,7 +74,10 @@ set(plugin_sources
   frames/MarkAllocations.cpp
   libraries/ConsoleCalls.cpp
   libraries/FileNames.cpp
+  libraries/LibraryCalls.cpp
   libraries/Throws.cpp
+  programs/Main.cpp
+  programs/Reach.cpp
   workarounds/Aliases.cpp
   workarounds/AllocaSizes.cpp
   workarounds/AtomicOrders.cpp
@@ -81,6 +90,7 @@ set(plugin_sources
   workarounds/ParallelRegions.cpp
   workarounds/SmallStructures.cpp
   workarounds/StackProtector.cpp
+  workarounds/Thunks.cpp
   workarounds/VariableArguments.cpp
   workarounds/WideProducts.cpp
   workarounds/simd/LaneAddresses.cpp
@@ -95,16 +105,23 @@ set(plugin_sources
 set_source_files_properties(Plugin.cpp PROPERTIES
   COMPILE_DEFINITIONS WARPSTACK_VERSION="${PROJECT_VERSION}")
 
-foreach(release ${WARPSTACK_GCC_RELEASES})
-  set(plugin warpstack-gcc-plugin-${release})
-  add_library(${plugin} MODULE ${plugin_sources})
+# The file's name is the plugin's, as in -fplugin-arg-warpstack-abi=1.
+function(add_gcc_plugin plugin file)
+  add_library(${plugin} MODULE ${ARGN})
   target_include_directories(${plugin} SYSTEM PRIVATE ${GCC_${release}_HEADERS})
   # GCC has no type information for its classes.
   target_compile_options(${plugin} PRIVATE -fno-rtti)
-  target_link_libraries(${plugin} PRIVATE warpstack-gcc-assembly warpstack-gcc-text)
-  # The file's name is the plugin's, as in -fplugin-arg-warpstack-abi=1.
+  target_link_libraries(${plugin} PRIVATE warpstack-gcc-names)
   set_target_properties(${plugin} PROPERTIES
     PREFIX ""
-    OUTPUT_NAME warpstack
+    OUTPUT_NAME ${file}
     LIBRARY_OUTPUT_DIRECTORY ${GCC_${release}_OUTPUT})
+endfunction()
+
+foreach(release ${WARPSTACK_GCC_RELEASES})
+  add_gcc_plugin(warpstack-gcc-plugin-${release} warpstack ${plugin_sources})
+  target_link_libraries(warpstack-gcc-plugin-${release} PRIVATE
+    warpstack-gcc-assembly warpstack-gcc-text)
+  add_gcc_plugin(warpstack-gcc-host-plugin-${release} warpstack_host
+    host/DeviceSymbols.cpp host/Obstacles.cpp host/Plugin.cpp)
 endforeach()

@@ -2,6 +2,8 @@
 #include "gcc-plugin/Pipeline.h"
 
 #include "entry-abi/workarounds/Gcc.h"
+#include "gcc-plugin/control/ComputedGotos.h"
+#include "gcc-plugin/control/Jumps.h"
 #include "gcc-plugin/core/Backend.h"
 #include "gcc-plugin/core/Capture.h"
 #include "gcc-plugin/entries/Constructors.h"
@@ -12,9 +14,12 @@
 #include "gcc-plugin/gcn/Teams.h"
 #include "gcc-plugin/libraries/ConsoleCalls.h"
 #include "gcc-plugin/libraries/FileNames.h"
+#include "gcc-plugin/libraries/LibraryCalls.h"
 #include "gcc-plugin/libraries/Throws.h"
 #include "gcc-plugin/nvptx/Rewrite.h"
 #include "gcc-plugin/nvptx/Teams.h"
+#include "gcc-plugin/programs/Main.h"
+#include "gcc-plugin/programs/Reach.h"
 #include "gcc-plugin/workarounds/MoveTypes.h"
 #include "gcc-plugin/workarounds/Passes.h"
 #include "gcc-plugin/workarounds/TaskBarriers.h"
@@ -67,6 +72,10 @@ void after(const char *neighbour, const char *name, FunctionPass::Run run) {
 
 /// Before GCC decides anything by a symbol's name or visibility.
 void prepareSymbols() {
+  bool isProgram = options->launchBringsStacks() && !options->library;
+  if (isProgram)
+    prepareMain();
+  numberLabelsInVariables();
   if (resolvesAliases())
     resolveAliases();
   if (options->openMp && !options->library)
@@ -76,6 +85,7 @@ void prepareSymbols() {
   if (!options->openMp && !options->library)
     respellConsoleCalls();
   if (options->launchBringsStacks()) {
+    redirectLibraryCalls(*options);
     redirectFunctions(UncheckedTasks, TaskloopPrefix);
     if (targetIsNvptx())
       redirectFunctions(nvptx::TeamsFunctions, TeamsPrefix);
@@ -86,14 +96,20 @@ void prepareSymbols() {
     if (isOn("exit-status"))
       redirectEndings();
   }
+  if (isProgram) {
+    markJumpingFunctions();
+    keepWhatIsReached(*options);
+  }
   mayMisalignArena = hasOrderedLoops();
   if (targetIsNvptx() && options->openMp)
     markWholeWarpFunctions(*options);
-  if (targetIsNvptx() && options->launchBringsStacks() && !options->library)
+  if (targetIsNvptx() && isProgram)
     defineConstructorKernels();
 }
 
 void finishSymbols() {
+  if (isOn("thunks"))
+    expandThunks();
   // The passes in between make more of them.
   if (resolvesAliases())
     resolveAliases();
@@ -107,6 +123,12 @@ void finishSymbols() {
 void addEarlyPasses() {
   if (isOn("exception-paths"))
     before("ehdisp", "warpstack-unwind", removeExceptionPaths);
+  before("ehdisp", "warpstack-gotos", lowerComputedGotos);
+  if (options->launchBringsStacks() && !options->library) {
+    before("ehdisp", "warpstack-main", connectMain);
+    before("ehdisp", "warpstack-jumps", lowerJumps);
+  }
+  before("ehdisp", "warpstack-stops", stopAtThrows);
   if (isOn("simd-alignments"))
     before("ompdevlow", "warpstack-simd-alignments", alignSimdArrays);
   if (targetIsNvptx() && options->openMp) {
@@ -196,6 +218,7 @@ std::string rewriteAssembly(Unit &unit) {
       targetIsNvptx() ? nvptx::rewriteUnit(unit) : gcn::rewriteUnit(unit);
   if (options->launchBringsStacks() && !options->library && needsBarriers(unit))
     text += targetIsNvptx() ? writeNvptxBarriers() : writeAmdgcnBarriers();
+  reportMissingSymbols(text);
   return text;
 }
 

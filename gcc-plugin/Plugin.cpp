@@ -13,12 +13,8 @@ namespace {
 /// GCC's own test also compares the configure lines, which differ between the
 /// host compiler, whose headers we have, and an offload compiler.
 bool checkCompiler(const plugin_gcc_version &running) {
-  if (std::string_view(running.basever) != gcc_version.basever) {
-    error("warpstack: this plugin was built for GCC %s and cannot run in GCC "
-          "%s; rebuild it against the plugin headers of that release",
-          gcc_version.basever, running.basever);
+  if (!checkRelease(running.basever, gcc_version.basever))
     return false;
-  }
   std::string_view configuration = running.configuration_arguments;
   if (std::string_view(lang_hooks.name) == "GNU GIMPLE" &&
       (configuration.find("--target=nvptx-none") != configuration.npos ||
@@ -51,7 +47,8 @@ int plugin_init(plugin_name_args *plugin, plugin_gcc_version *version) {
     return 1;
   static plugin_info description = {
       WARPSTACK_VERSION, "Checked and sized soft stacks. Options: abi=1 keeps "
-                         "GCC's entry; library builds a device archive."};
+                         "GCC's entry; library builds a device archive; "
+                         "usual-libraries says that the link has no others."};
   register_callback(plugin->base_name, PLUGIN_INFO, nullptr, &description);
   options->release = GCCPLUGIN_VERSION_MAJOR;
   registerPasses(plugin->base_name, *options);

@@ -2,6 +2,9 @@ set(pass_sources
   Pipeline.cpp
   Plugin.cpp
   SoftStack.cpp
+  control/ComputedGotos.cpp
+  control/Jumps.cpp
+  control/StaticGuards.cpp
   entries/BlockLimits.cpp
   entries/ConstructorKernel.cpp
   entries/EntrySupport.cpp
@@ -22,6 +25,9 @@ set(pass_sources
   libraries/DeviceLibrary.cpp
   libraries/DriverConsole.cpp
   libraries/FileLibrary.cpp
+  libraries/Heap.cpp
+  programs/Main.cpp
+  programs/Reach.cpp
   recursion/ByValue.cpp
   recursion/MergedCycle.cpp
   recursion/PointerCycles.cpp
@@ -51,6 +57,7 @@ set(pass_sources
   workarounds/OrphanedFunctions.cpp
   workarounds/RegionNames.cpp
   workarounds/RegisterAllocation.cpp
+  workarounds/ReplacedVariables.cpp
   workarounds/SmallTeams.cpp
   workarounds/StaleAnnotations.cpp
   workarounds/StrayLocations.cpp
@@ -67,9 +74,6 @@ set(device_flags_amdgcn --target=amdgcn-amd-amdhsa -mcpu=gfx900
   -fvisibility=protected -Xclang -mcode-object-version=none)
 set(device_folder ${PROJECT_SOURCE_DIR}/runtime-stubs/device)
 set(file_sources_amdgcn ${device_folder}/files/platform/ClangAmdgcn.cpp)
-set(libc_sources Characters.cpp Exit.cpp Heap.cpp Strings.cpp Utilities.cpp
-  Words.cpp)
-list(TRANSFORM libc_sources PREPEND ${device_folder}/libc/)
 
 # Compiles device code with the Clang of the release that will read it.
 function(add_device_bitcode output source major target)
@@ -109,7 +113,7 @@ function(add_file_library output major target)
     set(parts ${output}.console.bc)
   endif()
   foreach(source ${WARPSTACK_DEVICE_FILE_SOURCES} ${file_sources_${target}}
-      ${libc_sources})
+      ${WARPSTACK_DEVICE_LIBC_SOURCES})
     get_filename_component(name ${source} NAME_WE)
     add_device_bitcode(${output}.${name}.bc ${source} ${major} ${target}
       -fno-unroll-loops)
@@ -145,7 +149,9 @@ foreach(major ${WARPSTACK_LLVM_RELEASES})
   endif()
   target_compile_options(warpstack-passes-${major} PRIVATE -Wa,-I${folder})
   add_library(warpstack-clang-${major} MODULE
-    clang/FrontEnd.cpp clang/ReductionCheck.cpp)
+    clang/Constants.cpp clang/FrontEnd.cpp clang/OnDevice.cpp clang/ReductionCheck.cpp
+    clang/Syntax.cpp clang/Throws.cpp clang/VariableUses.cpp)
+  precompile_headers(warpstack-clang-${major} clang/Syntax.h)
   set_target_properties(warpstack-passes-${major} PROPERTIES
     OUTPUT_NAME WarpstackPasses)
   set_target_properties(warpstack-clang-${major} PROPERTIES

@@ -3,12 +3,18 @@
 
 #include "entry-abi/workarounds/All.h"
 #include "passes/SoftStack.h"
+#include "passes/control/ComputedGotos.h"
+#include "passes/control/Jumps.h"
+#include "passes/control/StaticGuards.h"
 #include "passes/entries/ConstructorKernel.h"
 #include "passes/entries/HostGuard.h"
 #include "passes/frames/GenericCallees.h"
 #include "passes/frames/Prepare.h"
 #include "passes/libraries/CLibrary.h"
 #include "passes/libraries/FileLibrary.h"
+#include "passes/libraries/Heap.h"
+#include "passes/programs/Main.h"
+#include "passes/programs/Reach.h"
 #include "passes/recursion/PointerCycles.h"
 #include "passes/support/Changed.h"
 #include "passes/support/Trace.h"
@@ -90,10 +96,18 @@ void finish(Module &module) {
 constexpr PassRow Passes[] = {
     PASS("check-input", Prepare, Any, checkInput),
     WORKAROUND("region-names", Prepare, Any, nameRegionsAfterUnit),
+    WORKAROUND("replaced-variables", Prepare, Any, dropVariableUses),
+    PASS("host-constructors", Prepare, Host, leaveConstructorsToDevice),
     PASS("host-guard", Prepare, Host, addHostGuard),
     WORKAROUND("nowait-copies", Prepare, Host, copyDataForDeferredRegions),
     PASS("mark-firstprivate", Prepare, Host, markFirstPrivateLaunches),
     WORKAROUND("stray-locations", Prepare, Device, dropStrayLocations),
+    PASS("main", Prepare, Device, connectMain),
+    PASS("heap-calls", Prepare, Device, prepareHeapCalls),
+    PASS("computed-gotos", Prepare, Device, lowerComputedGotos),
+    PASS("static-guards", Prepare, Device, waitAfterStaticGuards),
+    PASS("jumps", Prepare, Device, lowerJumps),
+    PASS("note-chains", Prepare, Device, noteChains),
     PASS("file-calls", Prepare, Device, prepareFileCalls),
     PASS("library-calls", Prepare, Device, prepareCLibraryCalls),
     WORKAROUND("dynamic-schedules", Prepare, Device, replaceDynamicSchedules),
@@ -105,6 +119,8 @@ constexpr PassRow Passes[] = {
     WORKAROUND("group-null", Lower, Device, correctGroupNulls),
     PASS("c-library", Lower, Final, linkCLibrary),
     PASS("file-library", Lower, Final, linkFileLibrary),
+    PASS("heap", Lower, Final, markHeap),
+    PASS("reach", Lower, Final, keepWhatCanRun),
     PASS("constructors", Lower, Final, defineConstructorKernel),
     WORKAROUND("unread-structures", Lower, Final, defineByValueOperands),
     PASS("pointer-cycles", Lower, Final, resolvePointerCycles),

@@ -116,13 +116,18 @@ private:
     return true;
   }
 
+  /// With the registers that it saves and spills, which come later.
+  uint64_t guessFrameBytes(const CallNode &node) const {
+    return needs[node.index].frame.hardwareBytes +
+           (node.function && node.function->hasOptNone() ? 256 : 128);
+  }
+
   void planGuards() {
-    constexpr uint64_t UsualSavedBytes = 128;
     for (const Component &cycle : recursion.guarded) {
       uint64_t largest = 0, trip = 0;
       for (const CallNode *node : cycle.nodes) {
         largest = std::max(largest, needs[node->index].frame.hardwareBytes);
-        trip += needs[node->index].frame.hardwareBytes + UsualSavedBytes;
+        trip += guessFrameBytes(*node);
       }
       for (const CallNode *node : cycle.nodes) {
         needs[node->index].guardBytes = largest;
@@ -133,7 +138,7 @@ private:
     for (const CallNode *node : recursion.exits)
       if (StackNeed &need = needs[node->index]; !need.guardBytes) {
         need.guardBytes = need.frame.hardwareBytes;
-        need.tripBytes = 2 * (need.frame.hardwareBytes + UsualSavedBytes);
+        need.tripBytes = 2 * guessFrameBytes(*node);
       }
   }
 

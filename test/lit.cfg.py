@@ -162,6 +162,8 @@ if target:
             command += " -Wno-deprecated-openmp"
         substitute(name, "warpstack cc", command)
         substitute(f"stock-{name}", "warpstack cc --no-plugin", command)
+        for option in ("on-device", "main-on-device"):
+            substitute(f"{name}-{option}", f"warpstack cc --{option}", command)
 if (family, target) == ("gcc", "amdgcn"):
     # libgomp launches _init_array and _fini_array for each image.
     config.environment["LAUNCHES_FOR_AN_IMAGE"] = "2"

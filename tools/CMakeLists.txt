@@ -15,6 +15,8 @@ add_executable(warpstack
   warpstack/cc/ClangTargets.cpp
   warpstack/cc/CompileCommands.cpp
   warpstack/cc/CudaFlags.cpp
+  warpstack/cc/DeviceMain.cpp
+  warpstack/cc/ExtraUnit.cpp
   warpstack/cc/Invocation.cpp
   warpstack/cc/PtxasFlags.cpp)
 target_link_libraries(warpstack PRIVATE
@@ -32,6 +34,8 @@ set_target_properties(warpstack PROPERTIES
 
 configure_file(warpstack/cc/keep-gcc-tables.ld
   ${PROJECT_BINARY_DIR}/lib/warpstack/keep-gcc-tables.ld COPYONLY)
+configure_file(${PROJECT_SOURCE_DIR}/runtime-stubs/device/main.c
+  ${PROJECT_BINARY_DIR}/lib/warpstack/main.c COPYONLY)
 foreach(tool ptxas nvlink)
   configure_file(warpstack/cc/keep-ptx.sh
     ${PROJECT_BINARY_DIR}/libexec/warpstack-keep-ptx/bin/${tool} COPYONLY)

@@ -10,6 +10,7 @@ namespace warpstack::workarounds {
 inline constexpr Workaround GccTable[] = {
     // In gcc-plugin/workarounds.
     {"aliases", inGcc(12, 16), Nvptx},
+    {"thunks", inGcc(12, 16), Both},
     {"named-results", butAlsoUpTo(16, inGcc(12, 14)), Both},
     {"exception-paths", butAlsoUpTo(16, inGcc(12, 14)), Both},
     {"stack-protector", inGcc(12, 16), Both},

@@ -10,6 +10,8 @@ namespace warpstack::workarounds {
 inline constexpr Workaround LlvmTable[] = {
     // In passes/clang.
     {"variable-reductions", inLlvm(19, 22), Both},
+    {"replaced-variables", inLlvm(19, 22), Both},
+    {"feature-macros", inLlvm(19, 22), Both},
     {"debugged-arrays", inLlvm(19, 22), Both},
     {"shared-alignments", inLlvm(19, 22), Both},
 
@@ -40,7 +42,7 @@ inline constexpr Workaround LlvmTable[] = {
     {"lone-phis", butAlsoUpTo(22, inLlvm(19, 19)), Amdgcn},
     {"memory-clauses", butAlsoUpTo(22, inLlvm(19, 19)), Amdgcn},
     {"scalar-spills", inLlvm(19, 19), Amdgcn},
-    {"scalar-splitting", inLlvm(19, 19), Amdgcn,
+    {"scalar-splitting", butAlsoUpTo(21, inLlvm(19, 19)), Amdgcn,
      "https://github.com/llvm/llvm-project/pull/117544"},
     {"fast-allocator", inLlvm(19, 22), Amdgcn},
     {"allocation-across-calls", inLlvm(19, 19), Amdgcn},

@@ -2,7 +2,9 @@
 #include "gcc-plugin/core/Capture.h"
 
 #include "entry-abi/FileSymbols.h"
+#include "entry-abi/LibrarySymbols.h"
 #include "gcc-plugin/core/Backend.h"
+#include "gcc-plugin/core/Names.h"
 #include "gcc-plugin/core/StandIns.h"
 
 #include "gcc-plugin/core/Gcc.h"
@@ -18,15 +20,6 @@ struct Capture {
   char *buffer = nullptr;
   size_t size = 0;
 } capture;
-
-/// "f.constprop.0" is f to the user, but "f._omp_fn.0" is not.
-std::string sourceSymbol(tree declaration) {
-  std::string name = assemblerName(declaration);
-  std::ranges::replace(name, '$', '.');
-  for (const char *suffix : {".constprop.", ".isra.", ".part.", ".lto_priv."})
-    name = name.substr(0, name.find(suffix));
-  return name;
-}
 
 EmittedFunction::Role roleOf(tree declaration) {
   if (!hasAttribute(declaration, "omp target entrypoint"))
@@ -47,8 +40,10 @@ bool isForeign(tree callee) {
       return false;
   if (name == std::string(TaskloopPrefix) + "GOMP_task")
     return false;
-  // The file library also stands in for built-in functions, such as fprintf.
-  return !fndecl_built_in_p(callee) || name.starts_with(abi::FileLibraryPrefix);
+  // The archive also stands in for built-in functions, such as fprintf.
+  return !fndecl_built_in_p(callee) ||
+         name.starts_with(abi::FileLibraryPrefix) ||
+         name.starts_with(abi::LibraryPrefix) || name.ends_with("_chk");
 }
 
 uint64_t boundStackParameters(tree function) {
@@ -75,7 +70,7 @@ uint64_t boundStackParameters(tree function) {
 
 unsigned describeFunction(function *body) {
   EmittedFunction &function = capture.current = {};
-  function.symbol = sourceSymbol(body->decl);
+  function.symbol = sourceSymbol(assemblerName(body->decl));
   function.role = roleOf(body->decl);
   function.location = DECL_SOURCE_LOCATION(body->decl);
   function.addressTaken = cgraph_node::get(body->decl)->address_taken;

@@ -26,6 +26,8 @@
 #include "gimple.h"
 #include "tree-pass.h"
 #include "ssa.h"
+#include "cfgcleanup.h"
+#include "cfgloop.h"
 #include "cgraph.h"
 #include "context.h"
 #include "diagnostic-core.h"
@@ -45,6 +47,7 @@
 #include "toplev.h"
 #include "tree-cfg.h"
 #include "tree-cfgcleanup.h"
+#include "tree-dfa.h"
 #include "tree-eh.h"
 #include "tree-into-ssa.h"
 #include "tree-iterator.h"
@@ -72,6 +75,15 @@
 #endif
 
 namespace warpstack::gcc {
+
+inline bool checkRelease(const char *running, const char *ofHeaders) {
+  if (std::string_view(running) == ofHeaders)
+    return true;
+  error("warpstack: this plugin was built for GCC %s and cannot run in GCC "
+        "%s; rebuild it against the plugin headers of that release",
+        ofHeaders, running);
+  return false;
+}
 
 /// A pass that calls `run` on each function and does the work that it returns.
 class FunctionPass final : public opt_pass {
@@ -107,6 +119,12 @@ inline void addAttribute(tree declaration, const char *name,
                 DECL_ATTRIBUTES(declaration));
 }
 
+/// Null unless the declaration has the attribute.
+inline tree attributeArgument(tree declaration, const char *name) {
+  tree attribute = lookup_attribute(name, DECL_ATTRIBUTES(declaration));
+  return attribute ? TREE_VALUE(TREE_VALUE(attribute)) : NULL_TREE;
+}
+
 inline tree stringOf(const char *text) {
   return build_string(strlen(text) + 1, text);
 }
@@ -114,6 +132,23 @@ inline tree stringOf(const char *text) {
 inline std::string assemblerName(tree declaration) {
   std::string_view name = IDENTIFIER_POINTER(DECL_ASSEMBLER_NAME(declaration));
   return std::string(name.substr(name.starts_with('*')));
+}
+
+/// What a symbol calls or refers to.
+inline std::vector<symtab_node *> usesOf(symtab_node &user) {
+  std::vector<symtab_node *> uses;
+  if (auto *function = dyn_cast<cgraph_node *>(&user))
+    for (cgraph_edge *call = function->callees; call; call = call->next_callee)
+      uses.push_back(call->callee);
+  ipa_ref *reference = nullptr;
+  for (unsigned index = 0; user.iterate_reference(index, reference); ++index)
+    uses.push_back(reference->referred);
+  return uses;
+}
+
+/// glibc's inline functions have bodies, and are still defined elsewhere.
+inline bool isDefinedHere(const symtab_node &symbol) {
+  return symbol.definition && !DECL_EXTERNAL(symbol.decl);
 }
 
 inline tree directCallee(const gimple *statement) {
@@ -186,6 +221,14 @@ tree computeBefore(gimple *position, tree type, Operands... operation) {
   tree result = make_ssa_name(type);
   insertBefore(position, gimple_build_assign(result, operation...));
   return result;
+}
+
+/// Ends a pass that has changed edges, and gives its TODO flags.
+inline unsigned finishChangingEdges(function *body) {
+  free_dominance_info(CDI_DOMINATORS);
+  if (loops_for_fn(body))
+    loops_state_set(body, LOOPS_NEED_FIXUP);
+  return finishChangingCalls(body) | TODO_cleanup_cfg;
 }
 
 /// The statement is a call that does not return.

@@ -13,9 +13,13 @@ bool readArgument(const char *plugin, const plugin_argument &argument,
     options.library = true;
     return true;
   }
+  if (key == "usual-libraries" && !argument.value) {
+    options.hasUsualLibraries = true;
+    return true;
+  }
   if (key != "abi") {
     error("unknown option %<-fplugin-arg-%s-%s%s%s%>; the options are "
-          "%<abi=VERSION%> and %<library%>",
+          "%<abi=VERSION%>, %<library%> and %<usual-libraries%>",
           plugin, argument.key, argument.value ? "=" : "",
           argument.value ? argument.value : "");
     return false;
@@ -73,6 +77,8 @@ std::optional<Options> readOptions(const plugin_name_args &plugin) {
   if (!understood)
     return std::nullopt;
   readCommandLine(options);
+  std::string_view path = plugin.full_name;
+  options.pluginFolder = path.substr(0, path.rfind('/'));
   return options;
 }
 

@@ -18,6 +18,9 @@ struct Options {
   uint16_t abiVersion = abi::CurrentVersion;
   /// The unit is a member of a device archive, not the program's own code.
   bool library = false;
+  /// The link has no library but the toolchain's and the archive, so what those
+  /// lack is missing.
+  bool hasUsualLibraries = false;
   /// Otherwise it is OpenACC code, whose launches bring no stacks.
   bool openMp = false;
   /// Some form of -fopt-info was given.
@@ -28,6 +31,8 @@ struct Options {
   std::string processor;
   /// Holds the offload compiler's prebuilt libraries.
   std::string libraryFolder;
+  /// Holds the plugin, and the archive in a folder for each target.
+  std::string pluginFolder;
 
   /// Whether the version of PTX is 7.0 or later.
   bool writesRecentPtx() const {

@@ -25,4 +25,16 @@ void redirectFunctions(std::span<const std::string_view> names,
   }
 }
 
+void moveAside(symtab_node &symbol) {
+  // GCC finds these in the object file by the name.
+  if (auto *function = dyn_cast<cgraph_node *>(&symbol))
+    function->get_untransformed_body();
+  else
+    dyn_cast<varpool_node *>(&symbol)->get_constructor();
+  // GCC's own suffix for a static name that two files have.
+  symtab->change_decl_assembler_name(
+      symbol.decl,
+      get_identifier((assemblerName(symbol.decl) + "$lto_priv$file").c_str()));
+}
+
 } // namespace warpstack::gcc

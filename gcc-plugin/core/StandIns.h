@@ -6,6 +6,8 @@
 #include <span>
 #include <string_view>
 
+struct symtab_node;
+
 namespace warpstack::gcc {
 
 /// The routines in nvptx/Teams.cpp, and in the device archive for amdgcn.
@@ -19,5 +21,8 @@ constexpr char EndingPrefix[] = "__warpstack_ending_";
 /// Puts `prefix` before each of these names that the unit does not define.
 void redirectFunctions(std::span<const std::string_view> names,
                        const char *prefix);
+
+/// Gives a definition another name, which messages show as the old one.
+void moveAside(symtab_node &symbol);
 
 } // namespace warpstack::gcc

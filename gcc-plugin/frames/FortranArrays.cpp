@@ -35,14 +35,7 @@ bool isFortran(function *body, const gimple *call) {
       break;
     }
   }
-  if (const_tree unit = get_ultimate_context(origin))
-    return isFortranUnit(const_cast<tree>(unit));
-
-  // An outlined region belongs to no unit.
-  const char *file = DECL_SOURCE_FILE(origin);
-  std::string_view name = file ? file : "";
-  name.remove_prefix(std::min(name.rfind('.'), name.size()));
-  return name.starts_with(".f") || name.starts_with(".F");
+  return isWrittenInFortran(origin);
 }
 
 /// A variable and one of its fields.
@@ -179,6 +172,17 @@ StackEvents findEvents(function *body) {
 }
 
 } // namespace
+
+bool isWrittenInFortran(tree function) {
+  if (const_tree unit = get_ultimate_context(function))
+    return isFortranUnit(const_cast<tree>(unit));
+
+  // An outlined region belongs to no unit.
+  const char *file = DECL_SOURCE_FILE(function);
+  std::string_view name = file ? file : "";
+  name.remove_prefix(std::min(name.rfind('.'), name.size()));
+  return name.starts_with(".f") || name.starts_with(".F");
+}
 
 unsigned moveFortranArrays(function *body) {
   StackEvents events = findEvents(body);

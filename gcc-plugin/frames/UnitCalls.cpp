@@ -2,10 +2,28 @@
 #include "gcc-plugin/frames/UnitCalls.h"
 
 #include "entry-abi/FileSymbols.h"
+#include "entry-abi/Jumps.h"
+#include "entry-abi/LibrarySymbols.h"
 
 #include <algorithm>
 
 namespace warpstack::gcc {
+namespace {
+
+bool isHeapFunction(std::string_view name) {
+  return name.starts_with(abi::LibraryPrefix) &&
+         std::ranges::count(abi::HeapFunctions,
+                            name.substr(sizeof abi::LibraryPrefix - 1));
+}
+
+/// Of the archive's functions, whose frames have checks, these are called so
+/// widely that the cycles through them would be many, and none is real.
+bool neverCallsBack(const std::string &name) {
+  return isHeapFunction(name) || name == abi::ErrnoLocationSymbol ||
+         name == abi::LandJumpSymbol || name == abi::StartJumpSymbol;
+}
+
+} // namespace
 
 UnitCalls::UnitCalls(const Unit &unit)
     : graph(unit.functions.size() + 1), external(graph.size()), unit(&unit) {
@@ -30,7 +48,9 @@ void UnitCalls::addCall(size_t caller, const std::string &callee) {
     graph[caller].calls.push_back({.callee = *number});
     return;
   }
-  if (unit->foreignFunctions.contains(callee))
+  if (neverCallsBack(callee))
+    graph[caller].unbounded = true;
+  else if (unit->foreignFunctions.contains(callee))
     addPointerCall(caller);
   // A task runs wherever some thread waits, on top of that thread's frames.
   graph[caller].unbounded |= callee.find("GOMP_task") != std::string::npos;
@@ -81,11 +101,20 @@ bool callsFileLibrary(const std::set<std::string> &callees) {
   });
 }
 
+bool callsHeap(const std::set<std::string> &callees) {
+  return std::ranges::any_of(callees, [](const std::string &name) {
+    return isHeapFunction(name) || abi::isHeapOperator(name) ||
+           name == "gpu_getline" || name == "gpu_getdelim";
+  });
+}
+
 bool callsUsersLibrary(const Unit &unit, const std::set<std::string> &callees) {
   return std::ranges::any_of(callees, [&](const std::string &name) {
     // Of the toolchain or of ours, as `operator new` and the file library are.
-    bool isReserved = name.starts_with("__") || name.starts_with("_Zn") ||
-                      name.starts_with("_Zd") || callsFileLibrary({name});
+    bool isReserved = name.starts_with("__") || abi::isHeapOperator(name) ||
+                      callsFileLibrary({name});
+    for (const char *inStd : {"_ZSt", "_ZNSt", "_ZNKSt", "_ZNSa"})
+      isReserved |= name.starts_with(inStd);
     return unit.foreignFunctions.contains(name) && !isReserved;
   });
 }

@@ -43,6 +43,7 @@ private:
 };
 
 bool callsFileLibrary(const std::set<std::string> &callees);
+bool callsHeap(const std::set<std::string> &callees);
 /// Whether one may be in a device archive of the program's own, or call back.
 bool callsUsersLibrary(const Unit &unit, const std::set<std::string> &callees);
 

@@ -118,7 +118,8 @@ std::string defineCallAside(const Convention &convention) {
 <store><callee>	s_nop 4
 	s_swappc_b64 s[18:19], s[22:23]
 <result>	s_mov_b64 exec, -1
-<load><give><restore>	s_nop 4
+<load><give>	s_nop 1
+<restore>	s_nop 4
 	s_setpc_b64 s[22:23]
 )",
            {{"save", save},

@@ -130,6 +130,8 @@ private:
       tag.requirements |= abi::FixedGrid;
     else if (callsFileLibrary(reached) || doesFortranIo(reached))
       tag.requirements |= abi::FileService;
+    if (callsHeap(reached))
+      tag.requirements |= abi::Heap;
     tag.traits |= abi::MayOverlap;
     if (doesFortranIo(reached) || callsUsersLibrary(unit, reached))
       tag.traits |= abi::CallsOtherUnits;

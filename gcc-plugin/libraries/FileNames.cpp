@@ -2,6 +2,7 @@
 #include "gcc-plugin/libraries/FileNames.h"
 
 #include "entry-abi/FileSymbols.h"
+#include "gcc-plugin/core/StandIns.h"
 #include "gcc-plugin/libraries/ConsoleCalls.h"
 
 #include "gcc-plugin/core/Gcc.h"
@@ -21,23 +22,16 @@ constexpr std::string_view FormatFunctions[] = {
 // newlib has these and the library does not. They would take one of our streams
 // or descriptors for one of theirs, or make one that ours cannot take.
 constexpr std::string_view ForeignStreamFunctions[] = {
-    "dprintf",     "fbufsize",       "fcloseall",
-    "fcntl",       "fgetwc",         "fgetws",
-    "flbf",        "flockfile",      "fmemopen",
-    "fopencookie", "fpending",       "fpurge",
-    "fputwc",      "fputws",         "freadable",
-    "freading",    "fsetlocking",    "ftrylockfile",
-    "funlockfile", "fwide",          "fwprintf",
-    "fwritable",   "fwriting",       "fwscanf",
-    "getw",        "getwc",          "mkdtemp",
-    "mkostemp",    "mkostemps",      "mkstemp",
-    "mkstemps",    "open_memstream", "open_wmemstream",
-    "putw",        "putwc",          "setbuffer",
-    "setlinebuf",  "ungetwc",        "vdprintf",
-    "vfwprintf",   "vfwscanf"};
-
-/// GCC's own for a static name that two files have. Messages leave it out.
-constexpr char OwnSuffix[] = "$lto_priv$file";
+    "fbufsize",     "fcloseall",   "fcntl",          "fgetwc",
+    "fgetws",       "flbf",        "flockfile",      "fmemopen",
+    "fopencookie",  "fpending",    "fpurge",         "fputwc",
+    "fputws",       "freadable",   "freading",       "fsetlocking",
+    "ftrylockfile", "funlockfile", "fwide",          "fwprintf",
+    "fwritable",    "fwriting",    "fwscanf",        "getw",
+    "getwc",        "mkdtemp",     "mkostemp",       "mkostemps",
+    "mkstemp",      "mkstemps",    "open_memstream", "open_wmemstream",
+    "putw",         "putwc",       "setbuffer",      "setlinebuf",
+    "ungetwc",      "vfwprintf",   "vfwscanf"};
 
 template <size_t Count>
 bool isAmong(const std::string_view (&names)[Count], tree declaration) {
@@ -52,9 +46,7 @@ std::vector<tree> undefinedSymbols() {
   std::vector<tree> declarations;
   symtab_node *node = nullptr;
   FOR_EACH_SYMBOL(node) {
-    // glibc's inline functions have bodies, and are still defined elsewhere.
-    if ((!node->definition || DECL_EXTERNAL(node->decl)) &&
-        !librarySymbol(node->decl).empty())
+    if (!isDefinedHere(*node) && !librarySymbol(node->decl).empty())
       declarations.push_back(node->decl);
   }
   return declarations;
@@ -87,16 +79,8 @@ void moveOwnSymbolsAside() {
          abi::fileLibrarySymbol(name, /*isVariable=*/true) == name))
       own.push_back(node);
   }
-  for (symtab_node *symbol : own) {
-    // GCC finds these in the object file by the name.
-    if (auto *function = dyn_cast<cgraph_node *>(symbol))
-      function->get_untransformed_body();
-    else
-      dyn_cast<varpool_node *>(symbol)->get_constructor();
-    symtab->change_decl_assembler_name(
-        symbol->decl,
-        get_identifier((assemblerName(symbol->decl) + OwnSuffix).c_str()));
-  }
+  for (symtab_node *symbol : own)
+    moveAside(*symbol);
 }
 
 /// GCC then reports each call that the optimizers leave.

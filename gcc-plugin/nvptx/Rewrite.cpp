@@ -217,6 +217,8 @@ private:
             (guards[node] == Guard::Recursion ? abi::RecursesOnHardware : 0U);
     if (callsFileLibrary(calls.externalReachedFrom({index})))
       tag.requirements |= abi::FileService;
+    if (callsHeap(calls.externalReachedFrom({index})))
+      tag.requirements |= abi::Heap;
     if (callsUsersLibrary(unit, calls.externalReachedFrom({index})))
       tag.traits |= abi::CallsOtherUnits;
     if (unit.options.tagged() && mayOverlap(index))

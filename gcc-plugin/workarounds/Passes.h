@@ -11,6 +11,8 @@ namespace warpstack::gcc {
 
 /// Gives each alias the name of its target, so that none has to be defined.
 void resolveAliases();
+/// After the passes that may inline a thunk.
+void expandThunks();
 
 void skipNamedReturnValues(const char *plugin);
 

@@ -1,17 +1,13 @@
 // SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
-// The Clang front-end plugin. It lets device code have variable-length arrays.
+// The Clang front-end plugin. It lets device code have what Clang would refuse.
 // It is a library of its own because the device link has no Clang symbols.
 #include "entry-abi/Entry.h"
 #include "passes/clang/Annotations.h"
-#include "passes/clang/ReductionCheck.h"
+#include "passes/clang/Consumers.h"
 #include "passes/clang/RuntimeKeeper.h"
 #include "passes/workarounds/Switch.h"
 
-#include "clang/AST/ASTConsumer.h"
-#include "clang/AST/ASTContext.h"
-#include "clang/AST/Attr.h"
 #include "clang/Basic/TargetInfo.h"
-#include "clang/Frontend/CompilerInstance.h"
 #include "clang/Frontend/FrontendPluginRegistry.h"
 #include "clang/Frontend/MultiplexConsumer.h"
 #include "clang/Lex/Preprocessor.h"
@@ -29,7 +25,7 @@ struct TargetAccess : TargetInfo {
 };
 
 /// Works around what Clang gets wrong when it globalizes an OpenMP local.
-class GlobalizedLocals : public ASTConsumer {
+class GlobalizedLocals : public DeclarationVisitor {
 public:
   explicit GlobalizedLocals(const llvm::Triple &triple)
       : hidesArrays(isOn("debugged-arrays", triple)),
@@ -37,21 +33,9 @@ public:
         notesResults(triple.isAMDGCN()) {}
 
 private:
-  bool HandleTopLevelDecl(DeclGroupRef group) override {
-    for (Decl *declaration : group)
-      visit(*declaration);
-    return true;
-  }
-
-  void visit(Decl &declaration) {
-    if (declaration.isInvalidDecl())
-      return;
+  void visit(Decl &declaration) override {
     if (auto *variable = dyn_cast<VarDecl>(&declaration))
       adjust(*variable);
-    auto *scope = dyn_cast<DeclContext>(&declaration);
-    if (scope && !scope->isDependentContext())
-      for (Decl *member : scope->decls())
-        visit(*member);
   }
 
   void adjust(VarDecl &variable) const {
@@ -80,42 +64,97 @@ private:
   const bool hidesArrays, notesAlignments, notesResults;
 };
 
+/// Clang refuses its own va_arg for NVPTX, though it makes such lists: each
+/// argument is at the next multiple of its alignment.
+constexpr char ArgumentMacro[] = R"(
+# 1 "<warpstack>" 3
+#define __builtin_va_arg(list, ...) (*__extension__({ \
+  __builtin_va_list *__list = &(list); \
+  unsigned long __place = ((unsigned long)*__list + __alignof__(__VA_ARGS__) - 1) & \
+                          -__alignof__(__VA_ARGS__); \
+  *__list = (__builtin_va_list)(__place + sizeof(__VA_ARGS__)); \
+  (__typeof__(__VA_ARGS__) *)__place; }))
+)";
+
+void predefine(CompilerInstance &compiler, const char *source) {
+  Preprocessor &preprocessor = compiler.getPreprocessor();
+  preprocessor.setPredefines(preprocessor.getPredefines() + source);
+}
+
+/// Clang includes a header before the unit's first line, for which glibc
+/// settles what to declare. Then the unit's own _GNU_SOURCE would come too
+/// late.
+void unsettleFeatures(CompilerInstance &compiler) {
+  constexpr StringRef Include =
+      "#include \"__clang_openmp_device_functions.h\"\n";
+  std::string before, after;
+  for (const char *macro : {"_FEATURES_H", "_DEFAULT_SOURCE", "_POSIX_SOURCE",
+                            "_POSIX_C_SOURCE", "_ATFILE_SOURCE"}) {
+    before.append("#pragma push_macro(\"").append(macro).append("\")\n");
+    after.append("#pragma pop_macro(\"").append(macro).append("\")\n");
+  }
+  std::string text = compiler.getPreprocessor().getPredefines();
+  if (size_t at = text.find(Include); at != std::string::npos)
+    compiler.getPreprocessor().setPredefines(
+        text.insert(at + Include.size(), after).insert(at, before));
+}
+
 class FrontEndAction : public PluginASTAction {
   std::unique_ptr<ASTConsumer> CreateASTConsumer(CompilerInstance &compiler,
                                                  StringRef) override {
     const llvm::Triple &triple = compiler.getTarget().getTriple();
-    if (!triple.isNVPTX() && !triple.isAMDGCN())
+    const LangOptions &language = compiler.getLangOpts();
+    bool isDevice = triple.isNVPTX() || triple.isAMDGCN();
+    if (isDevice)
+      TargetAccess::allowVariableLengthArrays(compiler.getTarget());
+    if (isDevice ? !language.OpenMPIsTargetDevice
+                 : language.OMPTargetTriples.empty())
       return std::make_unique<ASTConsumer>();
-    TargetAccess::allowVariableLengthArrays(compiler.getTarget());
-    if (!compiler.getLangOpts().OpenMPIsTargetDevice)
-      return std::make_unique<ASTConsumer>();
-    if (triple.isNVPTX() && !compiler.getCodeGenOpts().PrepareForLTO) {
-      Preprocessor &preprocessor = compiler.getPreprocessor();
-      preprocessor.setPredefines(preprocessor.getPredefines() +
-                                 RuntimeKeeperSource);
-    }
+    if (isDevice && !language.CPlusPlus && isOn("feature-macros", triple))
+      unsettleFeatures(compiler);
+    if (triple.isNVPTX())
+      predefine(compiler, ArgumentMacro);
+    if (triple.isNVPTX() && !compiler.getCodeGenOpts().PrepareForLTO)
+      predefine(compiler, RuntimeKeeperSource);
+
     std::vector<std::unique_ptr<ASTConsumer>> consumers;
-    if (isOn("variable-reductions", triple))
+    if (isDevice && isOn("variable-reductions", triple))
       consumers.push_back(createReductionCheck());
-    consumers.push_back(std::make_unique<GlobalizedLocals>(triple));
+    if (isDevice)
+      consumers.push_back(std::make_unique<GlobalizedLocals>(triple));
+    if (isDevice && language.CPlusPlus) {
+      consumers.push_back(createThrowReports());
+      consumers.push_back(createHeaderConstants());
+    }
+    if (isOnDevice)
+      consumers.push_back(createOnDeviceMarker());
+    if (isOn("replaced-variables", triple))
+      consumers.push_back(createVariableUses(compiler));
     return std::make_unique<MultiplexConsumer>(std::move(consumers));
   }
 
   bool ParseArgs(const CompilerInstance &compiler,
                  const std::vector<std::string> &arguments) override {
     DiagnosticsEngine &diagnostics = compiler.getDiagnostics();
-    for (const std::string &argument : arguments)
+    for (const std::string &argument : arguments) {
+      isOnDevice = argument == "on-device";
+      if (isOnDevice)
+        continue;
       diagnostics.Report(diagnostics.getCustomDiagID(
           DiagnosticsEngine::Error, "warpstack: unknown plugin argument '%0'"))
           << argument;
-    return arguments.empty();
+      return false;
+    }
+    return true;
   }
 
   ActionType getActionType() override { return AddBeforeMainAction; }
+
+  bool isOnDevice = false;
 };
 
 FrontendPluginRegistry::Add<FrontEndAction>
-    registration("warpstack", "Allow variable-length arrays in device code");
+    registration("warpstack", "Allow more of C and C++ in device code");
 
 } // namespace
 } // namespace warpstack

@@ -1,37 +1,23 @@
 // SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
-#include "passes/clang/ReductionCheck.h"
-
-#include "clang/AST/StmtOpenMP.h"
-#include "clang/Sema/Sema.h"
-#include "clang/Sema/SemaConsumer.h"
+// Clang reduces across GPU threads with helpers that know only constant sizes.
+// Given a variable length, it crashes, loops or drops all but one element. It
+// refuses that only for targets without variable-length arrays, and with this
+// plugin there are none.
+#include "passes/clang/Consumers.h"
 
 using namespace clang;
 
 namespace warpstack {
 namespace {
 
-class ReductionCheck : public SemaConsumer {
-  void InitializeSema(Sema &given) override { sema = &given; }
-
-  bool HandleTopLevelDecl(DeclGroupRef group) override {
-    for (Decl *declaration : group)
-      visit(*declaration);
-    return true;
-  }
-
-  void visit(const Decl &declaration) {
-    const auto *scope = dyn_cast<DeclContext>(&declaration);
-    if (!scope || scope->isDependentContext() || declaration.isInvalidDecl())
-      return;
-    if (const auto *function = dyn_cast<FunctionDecl>(scope);
-        function && function->doesThisDeclarationHaveABody())
-      walk(function->getBody(), *function);
-    for (const Decl *member : scope->decls())
-      visit(*member);
+class ReductionCheck : public DeclarationVisitor {
+  void visit(Decl &declaration) override {
+    if (const FunctionDecl *function = asDefinition(declaration))
+      search(function->getBody(), *function);
   }
 
   // Not recursive, since generated expressions can be very deep.
-  void walk(const Stmt *body, const FunctionDecl &function) {
+  void search(const Stmt *body, const FunctionDecl &function) {
     SmallVector<std::pair<const Stmt *, bool>> pending = {{body, false}};
     while (!pending.empty()) {
       auto [statement, inTarget] = pending.pop_back_val();
@@ -75,7 +61,6 @@ class ReductionCheck : public SemaConsumer {
       sema->getDiagnostics().Report(place, error);
   }
 
-  Sema *sema = nullptr;
   /// A lambda is met both as an expression and as a function.
   llvm::SmallPtrSet<const Expr *, 4> reported;
 };

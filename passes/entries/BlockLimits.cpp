@@ -138,7 +138,7 @@ void keepWithinBlockLimits(Function &kernel, const Reach &reach,
                     ", since it uses files, or calls through a pointer or into "
                     "another unit; make an array `extern __shared__`");
   // The code that takes a segment adds its registers to the kernel's.
-  if (reach.usesFiles || reach.isUnbounded)
+  if (reach.usesFiles || reach.usesHeap || reach.isUnbounded)
     capRegisters(kernel, target);
 }
 

@@ -11,14 +11,28 @@
 using namespace llvm;
 
 #define DEBUG_TYPE "warpstack-constructors"
-STATISTIC(NumConstructors, "Constructors that run in a kernel with files");
+STATISTIC(NumConstructors, "Constructors that run in a kernel with an entry");
 
 namespace warpstack {
 namespace {
 
 constexpr char KernelName[] = "amdgcn.device.init";
 
-/// In the order in which they run.
+bool needLaunch(const CallGraph &graph, ArrayRef<Function *> constructors) {
+  SetVector<const CallNode *> reached;
+  for (const Function *constructor : constructors)
+    if (!constructor->isDeclaration())
+      reached.insert(&graph[*constructor]);
+  for (size_t next = 0; next < reached.size(); ++next)
+    for (auto [kind, callee] : reached[next]->edges)
+      reached.insert(callee);
+  return any_of(reached, [](const CallNode *node) {
+    return node->usesFiles || node->usesHeap;
+  });
+}
+
+} // namespace
+
 std::vector<Function *> listConstructors(const GlobalVariable &list) {
   std::vector<std::pair<uint64_t, Function *>> rows;
   for (const Value *operand : list.getInitializer()->operands()) {
@@ -33,18 +47,30 @@ std::vector<Function *> listConstructors(const GlobalVariable &list) {
   return {functions.begin(), functions.end()};
 }
 
-bool mayUseFiles(const CallGraph &graph, ArrayRef<Function *> constructors) {
-  SetVector<const CallNode *> reached;
-  for (const Function *constructor : constructors)
-    if (!constructor->isDeclaration())
-      reached.insert(&graph[*constructor]);
-  for (size_t next = 0; next < reached.size(); ++next)
-    for (auto [kind, callee] : reached[next]->edges)
-      reached.insert(callee);
-  return any_of(reached, std::mem_fn(&CallNode::usesFiles));
+void removeConstructors(Module &module,
+                        function_ref<bool(const Function &)> isUnwanted) {
+  for (const char *name : ConstructorLists) {
+    GlobalVariable *list = module.getNamedGlobal(name);
+    if (!list || !list->hasInitializer())
+      continue;
+    std::vector<Constant *> kept;
+    for (Value *row : list->getInitializer()->operands())
+      if (auto *function =
+              dyn_cast<Function>(cast<Constant>(row)->getAggregateElement(1U));
+          !function || !isUnwanted(*function))
+        kept.push_back(cast<Constant>(row));
+    if (kept.size() == list->getInitializer()->getNumOperands())
+      continue;
+    if (!kept.empty()) {
+      auto *type = ArrayType::get(kept.front()->getType(), kept.size());
+      (new GlobalVariable(module, type, /*isConstant=*/false,
+                          GlobalValue::AppendingLinkage,
+                          ConstantArray::get(type, kept)))
+          ->takeName(list);
+    }
+    list->eraseFromParent();
+  }
 }
-
-} // namespace
 
 void defineConstructorKernel(Module &module, const Target &target,
                              Scope scope) {
@@ -54,7 +80,7 @@ void defineConstructorKernel(Module &module, const Target &target,
       !module.getModuleFlag("openmp-device") || module.getFunction(KernelName))
     return;
   std::vector<Function *> constructors = listConstructors(*list);
-  if (!mayUseFiles(CallGraph(module, target, scope), constructors))
+  if (!needLaunch(CallGraph(module, target, scope), constructors))
     return;
 
   IRBuilder<> builder(module.getContext());

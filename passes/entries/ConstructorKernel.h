@@ -11,6 +11,17 @@
 
 namespace warpstack {
 
+constexpr const char *ConstructorLists[] = {"llvm.global_ctors",
+                                            "llvm.global_dtors"};
+
+/// The functions of one of those lists, by rising priority.
+std::vector<llvm::Function *>
+listConstructors(const llvm::GlobalVariable &list);
+/// Takes functions off both lists.
+void removeConstructors(
+    llvm::Module &module,
+    llvm::function_ref<bool(const llvm::Function &)> isUnwanted);
+
 /// Does nothing unless some constructor may reach the file library.
 void defineConstructorKernel(llvm::Module &module, const Target &target,
                              Scope scope);

@@ -9,13 +9,14 @@ namespace warpstack {
 
 /// Whether the kernel takes the appended arguments.
 inline bool needsEntry(const Reach &reach) {
-  return reach.usesStack || reach.meetsGuard || reach.usesFiles;
+  return reach.usesStack || reach.meetsGuard || reach.usesFiles ||
+         reach.usesHeap;
 }
 
 /// Whether anything that it calls looks for its stack or the launch block.
 inline bool needsBlockContext(const Reach &reach) {
   return reach.looksUpStack || reach.meetsGuard || reach.usesFiles ||
-         (reach.endsThread && reach.isUnbounded);
+         reach.usesHeap || (reach.endsThread && reach.isUnbounded);
 }
 
 /// Replaces the kernel with its like, of which the back end has cached nothing.

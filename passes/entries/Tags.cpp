@@ -48,7 +48,8 @@ abi::Tag makeTag(const Function &kernel, const Reach &reach,
   tag.appendedArguments = abi::AppendedArgumentCount;
   tag.requirements = target.entryRequirements(kernel) |
                      bit(reach.endsThread, abi::SlotPerBlock) |
-                     bit(reach.usesFiles, abi::FileService);
+                     bit(reach.usesFiles, abi::FileService) |
+                     bit(reach.usesHeap, abi::Heap);
   tag.traits = bit(reach.isUnbounded, abi::Unbounded) |
                bit(reach.recurses, abi::Recursive) |
                bit(reach.meetsGuard,

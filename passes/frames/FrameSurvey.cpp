@@ -56,7 +56,9 @@ public:
     }
     addScopedAllocations();
     addOrdinaryLocals();
-    if (!survey.moved.empty() && function.callsFunctionThatReturnsTwice())
+    // A link will lower the jumps.
+    if (!survey.moved.empty() && kind != SurveyKind::Preview &&
+        function.callsFunctionThatReturnsTwice())
       fail(*survey.moved.front().allocation, "the function calls setjmp");
     return std::move(survey);
   }

@@ -24,13 +24,23 @@ namespace {
 
 using Functions = SetVector<Function *>;
 
+/// Whether it passes a globalized local, or a block of the heap, as private.
+bool narrowsAllocation(const Function &function) {
+  return any_of(instructions(function), [&](const Instruction &instruction) {
+    return isa<AddrSpaceCastInst>(instruction) &&
+           isPrivatePointer(*instruction.getType(), *function.getParent()) &&
+           isa<CallInst>(getUnderlyingObject(&instruction));
+  });
+}
+
 /// Those whose locals may move, and all that they may call.
 Functions findExposed(const CallGraph &graph) {
   SetVector<const CallNode *> reached;
   for (const Component &component : graph.components(EdgeKind::Direct))
     for (const CallNode *node : component.nodes)
       if (node->function &&
-          (component.isCycle || mayMoveLocals(*node->function)))
+          (component.isCycle || mayMoveLocals(*node->function) ||
+           narrowsAllocation(*node->function)))
         reached.insert(node);
 
   Functions functions;

@@ -87,6 +87,7 @@ void include(Reach &whole, const Reach &part) {
   whole.meetsGuard |= part.meetsGuard;
   whole.endsThread |= part.endsThread;
   whole.usesFiles |= part.usesFiles;
+  whole.usesHeap |= part.usesHeap;
 }
 
 Reach reachOf(const Component &component, const std::vector<StackNeed> &needs) {
@@ -108,7 +109,8 @@ Reach reachOf(const Component &component, const std::vector<StackNeed> &needs) {
                                 (need.guardBytes && component.isCycle),
                     .meetsGuard = need.guardBytes || isOpaque,
                     .endsThread = node->endsThread,
-                    .usesFiles = node->usesFiles});
+                    .usesFiles = node->usesFiles,
+                    .usesHeap = node->usesHeap});
     for (auto [kind, callee] : node->edges) {
       const Reach &calleeReach = needs[callee->index].reach;
       include(reach, calleeReach);

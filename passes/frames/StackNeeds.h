@@ -27,6 +27,7 @@ struct Reach {
   bool meetsGuard = false;
   bool endsThread = false;
   bool usesFiles = false;
+  bool usesHeap = false;
 };
 
 struct StackNeed {

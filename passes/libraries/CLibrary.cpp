@@ -1,11 +1,14 @@
 // SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
 #include "passes/libraries/CLibrary.h"
 
+#include "entry-abi/LibrarySymbols.h"
 #include "entry-abi/ThrowSymbols.h"
 #include "passes/libraries/DeviceLibrary.h"
 #include "passes/support/CallGraph.h"
+#include "passes/support/Diagnostics.h"
 #include "passes/support/Trace.h"
 
+#include "llvm/Bitcode/BitcodeReader.h"
 #include "llvm/IR/IRBuilder.h"
 #include "llvm/IR/Module.h"
 
@@ -17,90 +20,77 @@ STATISTIC(NumDefined, "Functions of the C library that were defined");
 namespace warpstack {
 namespace {
 
-/// A letter for the result and for each parameter: pointer, int, size_t or
-/// void.
-struct LibraryFunction {
-  StringLiteral name, signature;
-};
+/// Each with the number of its arguments.
+constexpr std::pair<StringLiteral, unsigned> WithIntrinsics[] = {
+    {"memcpy", 3}, {"memmove", 3}, {"memset", 3},
+    {"abs", 1},    {"labs", 1},    {"llabs", 1}};
 
-/// As in runtime-stubs/device/libc/.
-constexpr LibraryFunction Functions[] = {{"memchr", "ppis"},
-                                         {"memcmp", "ipps"},
-                                         {"memcpy", "ppps"},
-                                         {"memmove", "ppps"},
-                                         {"memset", "ppis"},
-                                         {"strcat", "ppp"},
-                                         {"strchr", "ppi"},
-                                         {"strcmp", "ipp"},
-                                         {"strcpy", "ppp"},
-                                         {"strcspn", "spp"},
-                                         {"strlen", "sp"},
-                                         {"strncat", "ppps"},
-                                         {"strncmp", "ipps"},
-                                         {"strncpy", "ppps"},
-                                         {"strnlen", "sps"},
-                                         {"strpbrk", "ppp"},
-                                         {"strrchr", "ppi"},
-                                         {"strspn", "spp"},
-                                         {"strstr", "ppp"},
-                                         {"strsep", "ppp"},
-                                         {"strtok", "ppp"},
-                                         {"strtok_r", "pppp"},
-                                         {"strcasecmp", "ipp"},
-                                         {"strncasecmp", "ipps"},
-                                         {"isalnum", "ii"},
-                                         {"isalpha", "ii"},
-                                         {"isblank", "ii"},
-                                         {"iscntrl", "ii"},
-                                         {"isdigit", "ii"},
-                                         {"isgraph", "ii"},
-                                         {"islower", "ii"},
-                                         {"isprint", "ii"},
-                                         {"ispunct", "ii"},
-                                         {"isspace", "ii"},
-                                         {"isupper", "ii"},
-                                         {"isxdigit", "ii"},
-                                         {"tolower", "ii"},
-                                         {"toupper", "ii"},
-                                         {"__ctype_b_loc", "p"},
-                                         {"__ctype_tolower_loc", "p"},
-                                         {"__ctype_toupper_loc", "p"},
-                                         {"abs", "ii"},
-                                         {"labs", "ss"},
-                                         {"llabs", "ss"},
-                                         {"abort", "v"},
-                                         {"exit", "vi"},
-                                         {"__cxa_pure_virtual", "v"},
-                                         {"qsort", "vpssp"},
-                                         {"bsearch", "pppssp"},
-                                         {"calloc", "pss"},
-                                         {"strdup", "pp"},
-                                         {"strndup", "pps"}};
-constexpr StringLiteral WithIntrinsics[] = {"memcpy", "memmove", "memset",
-                                            "abs",    "labs",    "llabs"};
-constexpr StringLiteral WithHeap[] = {"calloc", "strdup", "strndup"};
-constexpr StringLiteral LibraryPrefix = "__warpstack_";
-
-char letterFor(const Type *type) {
-  if (type->isPointerTy())
-    return type->getPointerAddressSpace() == 0 ? 'p' : '?';
-  if (type->isVoidTy())
-    return 'v';
-  if (type->isIntegerTy(32))
-    return 'i';
-  return type->isIntegerTy(64) ? 's' : '?';
+bool isUndefined(const GlobalObject &symbol) {
+  const auto *function = dyn_cast<Function>(&symbol);
+  return symbol.isDeclarationForLinker() && !symbol.use_empty() &&
+         !(function && function->isIntrinsic());
 }
 
-/// A function of the same name and another type is the program's own.
-Function *findUndefined(Module &module, const LibraryFunction &wanted) {
-  Function *function = module.getFunction(wanted.name);
-  if (!function || !function->isDeclaration() || function->use_empty() ||
-      function->isVarArg())
-    return nullptr;
-  std::string signature;
-  for (const Type *type : function->getFunctionType()->subtypes())
-    signature += letterFor(type);
-  return signature == wanted.signature ? function : nullptr;
+/// Each module has its own names for structures.
+bool areAlike(Type *left, Type *right) {
+  if (!isa<StructType, FunctionType>(left) ||
+      left->getTypeID() != right->getTypeID())
+    return left == right;
+  return std::ranges::equal(left->subtypes(), right->subtypes(), areAlike);
+}
+
+/// C may declare a function without its parameters.
+bool lacksPrototype(const GlobalValue &function) {
+  const auto *type = cast<FunctionType>(function.getValueType());
+  return type->isVarArg() && !type->getNumParams();
+}
+
+/// A symbol of the same name and another type is the program's own.
+bool matches(const GlobalObject &wanted, const GlobalValue *offered) {
+  if (!offered || offered->isDeclaration() ||
+      isa<Function>(wanted) != isa<Function>(offered))
+    return false;
+  if (!isa<Function>(wanted))
+    return wanted.getName().starts_with("_");
+  return lacksPrototype(wanted) ||
+         areAlike(wanted.getValueType(), offered->getValueType());
+}
+
+/// The library's name for a symbol, or "". prepareHeapCalls has decided which
+/// heap a module has.
+std::string librarySymbol(StringRef name) {
+  name = GlobalValue::dropLLVMManglingEscape(name);
+  if (name.starts_with(abi::LibraryPrefix))
+    return name.str();
+  if (is_contained({"malloc", "free", "vprintf"}, name) ||
+      name.starts_with("omp_") ||
+      is_contained(abi::WiderHeapFunctions, std::string_view(name)))
+    return "";
+  return (abi::LibraryPrefix + name).str();
+}
+
+void redirect(GlobalObject &symbol, const GlobalValue &offered) {
+  Module &module = *symbol.getParent();
+  WARPSTACK_TRACE(NumDefined, "defines " << symbol.getName());
+  if (symbol.getName() == offered.getName())
+    return;
+  Value *ours = module.getNamedValue(offered.getName());
+  if (!ours && isa<Function>(offered))
+    ours =
+        module
+            .getOrInsertFunction(
+                offered.getName(),
+                cast<FunctionType>(
+                    (lacksPrototype(symbol) ? offered : symbol).getValueType()))
+            .getCallee();
+  if (!ours)
+    ours = new GlobalVariable(
+        module, offered.getValueType(), /*isConstant=*/false,
+        GlobalValue::ExternalLinkage, nullptr, offered.getName(), nullptr,
+        GlobalValue::NotThreadLocal, offered.getAddressSpace());
+  symbol.replaceAllUsesWith(ConstantExpr::getPointerBitCastOrAddrSpaceCast(
+      cast<Constant>(ours), symbol.getType()));
+  symbol.eraseFromParent();
 }
 
 /// Returns what stands for the call's result.
@@ -122,6 +112,17 @@ Value *emitIntrinsic(CallInst &call, StringRef name) {
   return to;
 }
 
+bool fitsIntrinsic(const Function &function, unsigned arguments) {
+  FunctionType *type = function.getFunctionType();
+  if (type->isVarArg() || type->getNumParams() != arguments ||
+      type->getReturnType() != type->getParamType(0) ||
+      !type->params().back()->isIntegerTy())
+    return false;
+  return arguments == 1 || (type->getReturnType()->isPointerTy() &&
+                            type->getParamType(1)->isPointerTy() !=
+                                (function.getName() == "memset"));
+}
+
 void useIntrinsic(Function &function) {
   SmallVector<CallInst *> calls;
   for (Use &use : function.uses())
@@ -135,50 +136,67 @@ void useIntrinsic(Function &function) {
   }
 }
 
-void trapInsteadOfThrowing(Function &function) {
-  for (User *user : make_early_inc_range(function.users()))
-    if (auto *call = dyn_cast<CallInst>(user);
-        call && call->getCalledFunction() == &function &&
-        call->getType()->isVoidTy()) {
-      IRBuilder<>(call).CreateIntrinsic(call->getType(), Intrinsic::trap, {});
-      call->eraseFromParent();
-    }
+void stopInsteadOfThrowing(Function &function) {
+  std::string type = abi::typeThrownBy(function.getName());
+  for (User *user : make_early_inc_range(function.users())) {
+    auto *call = dyn_cast<CallInst>(user);
+    if (!call || call->getCalledFunction() != &function ||
+        !call->getType()->isVoidTy())
+      continue;
+    IRBuilder<> builder(call);
+    auto text = [&](const std::string &words) {
+      return builder.CreateAddrSpaceCast(
+          builder.CreateGlobalString(words, "warpstack.throw",
+                                     GlobalAddressSpace),
+          builder.getPtrTy());
+    };
+    if (type.empty())
+      builder.CreateIntrinsic(call->getType(), Intrinsic::trap, {});
+    else
+      builder.CreateCall(function.getParent()->getOrInsertFunction(
+                             abi::StopAtThrowSymbol, builder.getVoidTy(),
+                             builder.getPtrTy(), builder.getPtrTy()),
+                         {text(abi::ThrowWords + type),
+                          text(describeSite(*call->getFunction()))});
+    call->eraseFromParent();
+  }
 }
 
 } // namespace
 
-void prepareCLibraryCalls(Module &module, const Target &target) {
-  for (const LibraryFunction &entry : Functions) {
-    Function *function = findUndefined(module, entry);
-    if (!function)
-      continue;
-    if (is_contained(WithIntrinsics, entry.name))
+void prepareCLibraryCalls(Module &module) {
+  for (auto [name, arguments] : WithIntrinsics)
+    if (Function *function = module.getFunction(name);
+        function && function->isDeclaration() &&
+        fitsIntrinsic(*function, arguments))
       useIntrinsic(*function);
-    else if (is_contained(WithHeap, entry.name) && target.awaitsLink(module))
-      keepHeap(module);
-  }
 }
 
 void linkCLibrary(Module &module, const Target &target) {
   for (Function &function : module)
     if (function.isDeclaration() && abi::onlyFails(function.getName()))
-      trapInsteadOfThrowing(function);
+      stopInsteadOfThrowing(function);
 
+  std::vector<GlobalObject *> undefined;
+  for (GlobalObject &symbol : module.global_objects())
+    if (isUndefined(symbol) && !symbol.getName().starts_with("__kmpc_") &&
+        !librarySymbol(symbol.getName()).empty())
+      undefined.push_back(&symbol);
+  if (undefined.empty())
+    return;
+
+  // They share the file library's bitcode, but need nothing of it.
+  std::unique_ptr<Module> library = cantFail(getLazyBitcodeModule(
+      MemoryBufferRef(target.fileLibrary(), "warpstack"), module.getContext()));
   bool isNeeded = false;
-  for (const LibraryFunction &entry : Functions) {
-    Function *function = findUndefined(module, entry);
-    if (!function)
+  for (GlobalObject *symbol : undefined) {
+    const GlobalValue *offered =
+        library->getNamedValue(librarySymbol(symbol->getName()));
+    if (!matches(*symbol, offered))
       continue;
-    WARPSTACK_TRACE(NumDefined, "defines " << entry.name);
-    function->replaceAllUsesWith(
-        module
-            .getOrInsertFunction((LibraryPrefix + entry.name).str(),
-                                 function->getFunctionType())
-            .getCallee());
-    function->eraseFromParent();
+    redirect(*symbol, *offered);
     isNeeded = true;
   }
-  // They share the file library's bitcode, but need nothing of it.
   if (isNeeded)
     linkDeviceLibrary(module, target.fileLibrary());
   // It finds the launch block as the file library does.

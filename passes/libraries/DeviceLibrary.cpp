@@ -1,12 +1,12 @@
 // SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
 #include "passes/libraries/DeviceLibrary.h"
 
+#include "passes/libraries/Heap.h"
 #include "passes/support/Signatures.h"
 
 #include "llvm/Bitcode/BitcodeReader.h"
 #include "llvm/IR/Module.h"
 #include "llvm/Linker/Linker.h"
-#include "llvm/Transforms/Utils/ModuleUtils.h"
 
 using namespace llvm;
 
@@ -50,6 +50,7 @@ std::vector<Function *> linkDeviceLibrary(Module &module, StringRef bitcode) {
                       toString(library.takeError()));
     return {};
   }
+  chooseHeap(**library, module);
   adapt(**library, module);
   // The linker has reported why, if it fails.
   if (Linker::linkModules(module, std::move(*library), Linker::LinkOnlyNeeded))
@@ -64,16 +65,6 @@ std::vector<Function *> linkDeviceLibrary(Module &module, StringRef bitcode) {
     added.push_back(&function);
   }
   return added;
-}
-
-void keepHeap(Module &module) {
-  LLVMContext &context = module.getContext();
-  Type *pointer = PointerType::getUnqual(context);
-  for (FunctionCallee function :
-       {module.getOrInsertFunction("malloc", pointer,
-                                   Type::getInt64Ty(context)),
-        module.getOrInsertFunction("free", Type::getVoidTy(context), pointer)})
-    appendToUsed(module, cast<GlobalValue>(function.getCallee()));
 }
 
 } // namespace warpstack

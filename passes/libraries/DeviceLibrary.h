@@ -19,8 +19,4 @@ namespace warpstack {
 std::vector<llvm::Function *> linkDeviceLibrary(llvm::Module &module,
                                                 llvm::StringRef bitcode);
 
-/// The device link would drop OpenMP's malloc and free before the library comes
-/// to use them.
-void keepHeap(llvm::Module &module);
-
 } // namespace warpstack

@@ -5,6 +5,7 @@
 #include "passes/libraries/DeviceLibrary.h"
 #include "passes/libraries/DriverConsole.h"
 #include "passes/support/Trace.h"
+#include "passes/support/WholeProgram.h"
 #include "passes/targets/Target.h"
 
 #include "llvm/Bitcode/BitcodeReader.h"
@@ -31,10 +32,6 @@ struct Redirection {
 
 bool writesToStandardOutput(const Redirection &name) {
   return is_contained({"gpu_stdout", "gpu_puts", "gpu_putchar"}, name.to);
-}
-
-bool isOpenMp(const Module &module) {
-  return module.getModuleFlag("openmp-device");
 }
 
 /// Clang makes printf a call of this.
@@ -183,12 +180,6 @@ void removeSleeps(Module &module) {
         call->eraseFromParent();
 }
 
-bool allocatesLines(const Function &function) {
-  return !function.use_empty() &&
-         is_contained({"gpu_getline", "gpu_getdelim"},
-                      abi::fileLibrarySymbol(function.getName(), false));
-}
-
 void markImage(Module &module) {
   if (module.getNamedValue(abi::FilesInImageSymbol))
     return;
@@ -210,8 +201,6 @@ void prepareFileCalls(Module &module, const Target &target) {
         !abi::fileLibrarySymbol(function.getName(), false).empty())
       function.deleteBody();
 
-  if (target.awaitsLink(module) && any_of(module, allocatesLines))
-    keepHeap(module);
   if (isOpenMp(module)) {
     takeAssertFromRuntime(module);
     if (target.hasDriverPrintf())

@@ -11,9 +11,8 @@
 namespace warpstack {
 
 /// Before inlining: drops those of glibc's inline functions that would look
-/// inside a FILE, keeps printf from being lowered for OpenCL's runtime, takes
-/// from OpenMP's runtime what it would print wrongly, and keeps what the
-/// library will need from being dropped.
+/// inside a FILE, keeps printf from being lowered for OpenCL's runtime, and
+/// takes from OpenMP's runtime what it would print wrongly.
 void prepareFileCalls(llvm::Module &module, const Target &target);
 
 /// Leaves a module that uses no file as it is.

@@ -93,8 +93,13 @@ CallInst *shareCalls(ArrayRef<CallInst *> calls) {
 void resolve(const Pointer &pointer) {
   // Attributes say how arguments are passed, and what is known of them.
   MapVector<AttributeList, std::vector<CallInst *>> alike;
-  for (CallInst *call : pointer.calls)
+  for (CallInst *call : pointer.calls) {
+    // On AMD a table of virtual functions has pointers of another address
+    // space.
+    call->setCalledOperand(IRBuilder<>(call).CreateAddrSpaceCast(
+        call->getCalledOperand(), pointer.targets.front()->getType()));
     alike[call->getAttributes()].push_back(call);
+  }
   for (auto &[attributes, calls] : alike) {
     if (calls.size() > 1 &&
         pointer.calls.size() * pointer.targets.size() > MostCopies)

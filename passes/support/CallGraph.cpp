@@ -73,6 +73,7 @@ CallGraph::CallGraph(Module &module, const Target &target, Scope scope)
       continue;
     }
     node->usesFiles = function.hasFnAttribute(FilesAttribute);
+    node->usesHeap = function.hasFnAttribute(HeapAttribute);
     addUses(*node);
     for (Instruction &instruction : instructions(function))
       if (auto *call = dyn_cast<CallBase>(&instruction))
@@ -82,12 +83,12 @@ CallGraph::CallGraph(Module &module, const Target &target, Scope scope)
   // A pointer may lead to an object that was not part of this module.
   pointerNode(nullptr).callsUnknown = !isClosed;
 
-  // The file library only reads the launch block there.
+  // The libraries only read the launch block there.
   if (GlobalVariable *context = module.getNamedGlobal(abi::BlockContextSymbol))
     forEachFinalUser(*context, [&](const Use &use) {
       if (auto *user = dyn_cast<Instruction>(use.getUser()))
         if (CallNode *node = byFunction.lookup(user->getFunction()))
-          node->isLowered = !node->usesFiles;
+          node->isLowered = !node->usesFiles && !node->usesHeap;
     });
 }
 

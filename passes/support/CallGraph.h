@@ -15,6 +15,9 @@ class Target;
 /// Marks the functions of the device library that need the file service.
 constexpr char FilesAttribute[] = "warpstack-uses-files";
 
+/// Marks the one that needs the heap's pool.
+constexpr char HeapAttribute[] = "warpstack-uses-heap";
+
 /// Marks a call through a pointer that leads to no function of its own cycle.
 constexpr char LeavesCycleMetadata[] = "warpstack.leaves-cycle";
 
@@ -50,6 +53,7 @@ struct CallNode {
   bool isLowered = false;
   bool endsThread = false;
   bool usesFiles = false;
+  bool usesHeap = false;
   /// A barrier, a shuffle or the like in its own body.
   const llvm::CallBase *convergentOperation = nullptr;
 };

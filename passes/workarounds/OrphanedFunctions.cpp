@@ -19,9 +19,10 @@ namespace warpstack {
 void removeDeadCalls(Module &module) {
   SetVector<Function *> callees;
   auto noteCallee = [&](Value *value) {
-    if (auto *call = dyn_cast<CallBase>(value);
-        call && call->getCalledFunction())
-      callees.insert(call->getCalledFunction());
+    // One that was only passed on may have no use left either.
+    for (Value *operand : cast<Instruction>(value)->operand_values())
+      if (auto *function = dyn_cast<Function>(operand))
+        callees.insert(function);
   };
   SmallVector<WeakTrackingVH> dead;
   for (Function &function : module)
@@ -38,6 +39,7 @@ void removeDeadCalls(Module &module) {
     for (Instruction &instruction : instructions(*callee))
       noteCallee(&instruction);
     WARPSTACK_TRACE(NumRemoved, "removes " << callee->getName());
+    callees.remove(callee);
     callee->eraseFromParent();
   }
 }

@@ -21,6 +21,10 @@ void copyDataForDeferredRegions(llvm::Module &module);
 /// firstprivate data.
 void markFirstPrivateLaunches(llvm::Module &module);
 
+// For what Clang emits for either side.
+
+void dropVariableUses(llvm::Module &module);
+
 // For what Clang emits for the device.
 
 void dropStrayLocations(llvm::Module &module);

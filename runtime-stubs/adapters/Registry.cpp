@@ -178,6 +178,7 @@ void Registry::exitIfAsked() {
 }
 
 void Registry::printFaults() {
+  SegmentPool::reportRefusal();
   std::shared_lock lock(mutex);
   for (auto &[context, launcher] : launchers)
     if (std::optional<Failure> fault = launcher->fault(); fault && !fault->exit)

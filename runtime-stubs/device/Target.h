@@ -6,10 +6,11 @@
 //   bool HostServesKernels: whether a kernel may wait for the host to allocate
 //   Index threadIndex(), blockIndex()
 //   uint32_t compareAndSwap(uint32_t *, uint32_t expected, uint32_t desired)
-//   uint32_t exchangeIfEqual(the same), of which GCC's warp makes one attempt
-//   Word fetchAndAdd(Word *, uint64_t), uint32_t fetchAndOr(uint32_t *,
-//   uint32_t) uint32_t loadFresh(const uint32_t *), which no cache serves void
-//   fenceDevice(), fenceSystem()
+//   Word exchangeIfEqual(the same), of which GCC's warp makes one attempt
+//   Word fetchAndAdd(Word *, uint64_t)
+//   uint32_t fetchAndOr(uint32_t *, uint32_t)
+//   uint32_t loadFresh(const uint32_t *), which no cache serves
+//   void fenceDevice(), fenceSystem()
 //   [[noreturn]] void trap()
 #pragma once
 

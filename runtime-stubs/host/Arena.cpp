@@ -14,7 +14,7 @@ constexpr size_t CachedLaunchBlocks = 64;
 constexpr uint64_t LineBytes = 256;
 
 constexpr uint64_t ElectionOffset =
-    alignUp(CachedLaunchBlocks * sizeof(abi::GrowingLaunchBlock), LineBytes);
+    alignUp(CachedLaunchBlocks * sizeof(abi::HeapLaunchBlock), LineBytes);
 constexpr uint64_t EndedBlocksOffset = ElectionOffset + LineBytes;
 constexpr uint64_t SlotTableOffset = EndedBlocksOffset + LineBytes;
 
@@ -79,7 +79,7 @@ Result<DeviceAddress> Arena::launchBlock(const Kernel &kernel,
       std::max<uint64_t>(device.properties().maxResidentBlocks,
                          plan.minimumSlots));
   abi::LaunchBlock required = {
-      .size = sizeof(abi::GrowingLaunchBlock),
+      .size = sizeof(abi::HeapLaunchBlock),
       .slotCount = static_cast<uint32_t>(slots),
       .warpsPerSlot = plan.warpsPerSlot,
       .kernelId = kernel.id,
@@ -90,12 +90,13 @@ Result<DeviceAddress> Arena::launchBlock(const Kernel &kernel,
       .hardwareStackBytes = services.hardwareStackBytes,
   };
   Growth growth = plan.growth.value_or(Growth{});
-  abi::GrowingLaunchBlock block = {
-      {required, slots < plan.wantedSlots ? memory + EndedBlocksOffset : 0},
-      services.segments,
-      growth.mostStackBytes,
-      growth.leastSpareBytes,
-      growth.mostSpareBytes};
+  abi::HeapLaunchBlock block = {
+      {{required, slots < plan.wantedSlots ? memory + EndedBlocksOffset : 0},
+       plan.growth ? services.segments : 0,
+       growth.mostStackBytes,
+       growth.leastSpareBytes,
+       growth.mostSpareBytes},
+      services.segments};
   for (size_t index = 0; index < launchBlocks.size(); ++index)
     if (std::ranges::equal(std::as_bytes(std::span(&launchBlocks[index], 1)),
                            std::as_bytes(std::span(&block, 1))))

@@ -59,7 +59,7 @@ private:
   DeviceAddress memory = 0;
   uint64_t capacity = 0;
   /// What the device's copy holds, and the entry to overwrite next.
-  std::vector<abi::GrowingLaunchBlock> launchBlocks;
+  std::vector<abi::HeapLaunchBlock> launchBlocks;
   size_t oldestLaunchBlock = 0;
 };
 

@@ -6,6 +6,7 @@
 
 #include <atomic>
 #include <bit>
+#include <charconv>
 #include <cstdio>
 #include <cstdlib>
 #include <cstring>
@@ -102,6 +103,13 @@ ExitRequest readExitRequest(const abi::FaultRecord &record) {
   }
 }
 
+std::string inHex(uint64_t number) {
+  char digits[16];
+  return "0x" +
+         std::string(digits,
+                     std::to_chars(digits, std::end(digits), number, 16).ptr);
+}
+
 } // namespace
 
 Failure describeFault(const abi::FaultRecord &record,
@@ -127,6 +135,10 @@ Failure describeFault(const abi::FaultRecord &record,
                        std::to_string(request.status),
             .exit = request};
   }
+  case abi::HeapMisused:
+    return {FailureKind::Driver,
+            "kernel " + name + " cannot free or resize the memory at " +
+                inHex(record.needed) + ": " + std::string(siteOf(record))};
   case abi::SlotTooSmall:
     return {FailureKind::Incompatible,
             "kernel " + name + " was launched with " + needed +

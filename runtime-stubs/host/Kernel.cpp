@@ -12,7 +12,7 @@ namespace {
 constexpr uint32_t SupportedRequirements =
     abi::WarpOwnsStack | abi::SlotPerBlock | abi::FileService | abi::WideWarps |
     abi::StacksGrowUp | abi::ArgumentsByAddress | abi::GroupContext |
-    abi::FixedGrid;
+    abi::FixedGrid | abi::Heap;
 
 Failure damaged(const std::string &what) {
   return {FailureKind::Incompatible, "its tag is damaged: " + what};

@@ -164,7 +164,9 @@ Status Launcher::start(const Kernel &kernel, const Geometry &geometry,
   Result<uint64_t> guarded = hardwareStack.prepareLaunch(kernel);
   WARPSTACK_TRY(guarded);
   Result<SegmentPool *> segments =
-      plan.growth ? lease.segments(*plan.growth) : nullptr;
+      plan.growth || kernel.tag.requirements & abi::Heap
+          ? lease.segments(granuleShiftFor(settings.tinySegments))
+          : nullptr;
   WARPSTACK_TRY(segments);
   Result<DeviceAddress> block =
       arena.launchBlock(kernel, plan,
@@ -292,6 +294,13 @@ bool Launcher::giveWay() {
 
 Result<DeviceAddress> Launcher::allocate(uint64_t bytes) {
   return givingWayTo([&] { return backEnd->allocate(bytes); });
+}
+
+Failure Launcher::explain(const Failure &error) {
+  Failure cause = fault().value_or(error);
+  if (!cause.exit)
+    SegmentPool::reportRefusal();
+  return cause;
 }
 
 std::optional<Failure> Launcher::fault() {

@@ -70,7 +70,7 @@ public:
   /// what kernels have buffered, since the process may be about to end.
   std::optional<Failure> fault();
   /// That, or else the given error: a trap fails whichever call comes next.
-  Failure explain(const Failure &error) { return fault().value_or(error); }
+  Failure explain(const Failure &error);
 
 private:
   enum class Grid { Fixed, MayShrink };

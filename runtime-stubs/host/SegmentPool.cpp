@@ -5,7 +5,10 @@
 #include "runtime-stubs/host/Statistics.h"
 
 #include <algorithm>
+#include <cinttypes>
+#include <cstdio>
 #include <cstring>
+#include <set>
 
 namespace warpstack {
 namespace {
@@ -19,6 +22,18 @@ constexpr uint64_t FixedPoolBytes = 1 << 30;
 /// The watcher looks less often the longer that no request has come.
 constexpr std::chrono::microseconds ShortestPause = 100us, LongestPause = 4ms;
 
+struct Pools {
+  std::mutex mutex;
+  std::set<const SegmentPool *> all;
+  bool hasReported = false;
+};
+
+/// Never destroyed, since a kernel may fault while the program exits.
+Pools &pools() {
+  static Pools &instance = *new Pools;
+  return instance;
+}
+
 } // namespace
 
 Result<std::unique_ptr<SegmentPool>> SegmentPool::create(Device &device,
@@ -28,6 +43,8 @@ Result<std::unique_ptr<SegmentPool>> SegmentPool::create(Device &device,
                     << shape.granuleShift;
   std::unique_ptr<SegmentPool> pool(new SegmentPool(device, shape));
   WARPSTACK_TRY(pool->setUp());
+  std::lock_guard lock(pools().mutex);
+  pools().all.insert(pool.get());
   return pool;
 }
 
@@ -36,6 +53,7 @@ Status SegmentPool::setUp() {
   WARPSTACK_TRY(memory);
   mapped = *memory;
   mailbox() = {};
+  mailbox().mostGranules = shape.mostBytes >> shape.granuleShift;
   std::vector<std::byte> bytes(
       sizeof(abi::SegmentPool) +
       alignUp(shape.mostBytes >> shape.granuleShift, 32) / 8);
@@ -67,6 +85,10 @@ Status SegmentPool::setUp() {
 }
 
 SegmentPool::~SegmentPool() {
+  {
+    std::lock_guard lock(pools().mutex);
+    pools().all.erase(this);
+  }
   if (watcher.joinable()) {
     std::unique_lock lock(mutex);
     isEnding = true;
@@ -173,6 +195,18 @@ void SegmentPool::serveLaunch() {
 uint64_t SegmentPool::usedBytes() const {
   uint64_t granules = __atomic_load_n(&mailbox().extent, __ATOMIC_RELAXED);
   return std::min(granules << shape.granuleShift, shape.mostBytes);
+}
+
+void SegmentPool::reportRefusal() {
+  std::lock_guard lock(pools().mutex);
+  for (const SegmentPool *pool : pools().all)
+    if (pool->heapState() == abi::HeapHasRefused &&
+        !std::exchange(pools().hasReported, true))
+      std::fprintf(stderr,
+                   "warpstack: the device's heap has had no memory for an "
+                   "allocation; it shares %" PRIu64 " MiB with the stacks that "
+                   "grow, which WARPSTACK_MEMORY_LIMIT can raise\n",
+                   pool->shape.mostBytes >> 20);
 }
 
 std::optional<SegmentPool::Sample> SegmentPool::takeSample() {

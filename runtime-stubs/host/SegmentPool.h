@@ -43,6 +43,11 @@ public:
   uint64_t usedBytes() const;
   /// Whether the device ran out of memory before the pool reached its size.
   bool fellShort() const { return isShort; }
+  /// Whether the device's heap has drawn on it, so that it must not be freed.
+  bool holdsHeap() const { return heapState() != abi::HeapUnused; }
+  /// For when a kernel has faulted: says once if any heap has given null, which
+  /// is the likely cause.
+  static void reportRefusal();
   /// What some stack has grown to since the last call, if any was reported.
   std::optional<Sample> takeSample();
   /// The same for the deepest, exactly. No kernel may be running.
@@ -53,6 +58,9 @@ private:
 
   abi::PoolMailbox &mailbox() const {
     return *static_cast<abi::PoolMailbox *>(mapped.host);
+  }
+  uint32_t heapState() const {
+    return __atomic_load_n(&mailbox().heapState, __ATOMIC_RELAXED);
   }
   uint64_t capacity() const;
   Status setUp();

@@ -126,8 +126,8 @@ StackPlan withGrowth(const StackPlan &slots, const StackRequest &request,
   uint64_t most = request.stackSize.value_or(std::clamp(
       2 * knownBytes(request.tag), DefaultStackBytes, MaxStackBytes));
   plan.growth = request.tinySegments
-                    ? Growth{most, 0, 0, abi::LeastGranuleShift}
-                    : Growth{most, LeastSpareBytes, UINT32_MAX, GranuleShift};
+                    ? Growth{most, 0, 0}
+                    : Growth{most, LeastSpareBytes, UINT32_MAX};
   uint64_t lacking =
       fixed.sliceBytes - std::min(fixed.sliceBytes, plan.sliceBytes);
   plan.mostSlots = request.budget / (plan.slotBytes() + 2 * lacking * threads);
@@ -156,6 +156,10 @@ DeviceAddress StackPlan::baseIn(DeviceAddress start) const {
     return start;
   return start +
          (alignUp(start, abi::StackSegmentBytes) - start) % bytesPerWarp;
+}
+
+uint32_t granuleShiftFor(bool tinySegments) {
+  return tinySegments ? abi::LeastGranuleShift : GranuleShift;
 }
 
 StackPlan planStacks(const StackRequest &request) {

@@ -15,7 +15,6 @@ struct Growth {
   uint64_t mostStackBytes;
   uint32_t leastSpareBytes;
   uint32_t mostSpareBytes;
-  uint32_t granuleShift;
 };
 
 struct StackPlan {
@@ -61,6 +60,9 @@ struct StackRequest {
   PastNeed past{};
   bool tinySegments = false;
 };
+
+/// The pool's granules have 1 << this many bytes.
+uint32_t granuleShiftFor(bool tinySegments);
 
 StackPlan planStacks(const StackRequest &request);
 

@@ -37,11 +37,11 @@ Status StackPool::Lease::keepUntilDone(StreamHandle stream) {
   return {};
 }
 
-Result<SegmentPool *> StackPool::Lease::segments(const Growth &growth) {
+Result<SegmentPool *> StackPool::Lease::segments(uint32_t granuleShift) {
   Lock lock(pool.mutex);
   if (!pool.segments) {
     uint64_t left = pool.budget - std::min(pool.budget, pool.totalBytes());
-    auto made = SegmentPool::create(pool.device, {left, growth.granuleShift});
+    auto made = SegmentPool::create(pool.device, {left, granuleShift});
     if (!made)
       return made.error().within("cannot set up the pool for its stacks");
     pool.segments = std::move(*made);
@@ -108,7 +108,7 @@ bool StackPool::isQuiet() const {
 
 /// Frees them if no launch can be using them, with the lock dropped meanwhile.
 bool StackPool::releaseSegments(Lock &lock) {
-  if (!segments || !isQuiet())
+  if (!segments || !isQuiet() || segments->holdsHeap())
     return false;
   std::unique_ptr<SegmentPool> old = std::move(segments);
   lock.unlock();

@@ -52,7 +52,7 @@ public:
 
     Arena &arena() const { return *entry->arena; }
     /// Makes the device's pool if it has none. It lasts as long as the lease.
-    Result<SegmentPool *> segments(const Growth &growth);
+    Result<SegmentPool *> segments(uint32_t granuleShift);
     /// Keeps the arena from other streams until `stream`, for which it was
     /// acquired, has reached this point. Without this call the holder must wait
     /// for its work itself.

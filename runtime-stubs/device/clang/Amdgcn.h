@@ -102,12 +102,16 @@ inline uint64_t launchNumber() {
   return hardwareStackPointer() - atEntry + SavedRegisterBytes;
 }
 
+template <typename Word>
+inline Word exchangeIfEqual(Word *word, Word expected, Word desired) {
+  __scoped_atomic_compare_exchange_n((WARPSTACK_GLOBAL Word *)word, &expected,
+                                     desired, /*weak=*/false, __ATOMIC_RELAXED,
+                                     __ATOMIC_RELAXED, __MEMORY_SCOPE_DEVICE);
+  return expected;
+}
 inline uint32_t compareAndSwap(uint32_t *word, uint32_t expected,
                                uint32_t desired) {
-  __scoped_atomic_compare_exchange_n(
-      (WARPSTACK_GLOBAL uint32_t *)word, &expected, desired, /*weak=*/false,
-      __ATOMIC_RELAXED, __ATOMIC_RELAXED, __MEMORY_SCOPE_DEVICE);
-  return expected;
+  return exchangeIfEqual(word, expected, desired);
 }
 template <typename Word>
 inline Word fetchAndAdd(Word *word, uint64_t amount) {
@@ -120,10 +124,6 @@ inline uint32_t fetchAndOr(uint32_t *word, uint32_t bits) {
 }
 inline uint32_t loadFresh(const uint32_t *word) {
   return *static_cast<const volatile uint32_t *>(word);
-}
-inline uint32_t exchangeIfEqual(uint32_t *word, uint32_t expected,
-                                uint32_t desired) {
-  return compareAndSwap(word, expected, desired);
 }
 
 inline void fenceDevice() { __builtin_amdgcn_fence(__ATOMIC_SEQ_CST, "agent"); }

@@ -98,6 +98,16 @@ inline uint32_t exchangeIfEqual(uint32_t *word, uint32_t expected,
   return compareAndSwap(word, expected, desired);
 }
 
+inline uint64_t exchangeIfEqual(uint64_t *word, uint64_t expected,
+                                uint64_t desired) {
+  uint64_t old;
+  asm volatile("atom.cas.b64 %0, [%1], %2, %3;"
+               : "=l"(old)
+               : "l"(word), "l"(expected), "l"(desired)
+               : "memory");
+  return old;
+}
+
 inline void fenceDevice() { __nvvm_membar_gl(); }
 inline void fenceSystem() { __nvvm_membar_sys(); }
 

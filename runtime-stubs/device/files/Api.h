@@ -5,6 +5,7 @@
 #pragma once
 
 #include "entry-abi/FileProtocol.h"
+#include "entry-abi/Jumps.h"
 
 #include <stdarg.h>
 #include <stddef.h>
@@ -98,11 +99,39 @@ int gpu_unlink(const char *path);
 int gpu_remove(const char *path);
 int gpu_rename(const char *from, const char *to);
 
+int gpu_dprintf(int descriptor, const char *format, ...);
+int gpu_vdprintf(int descriptor, const char *format, va_list list);
+
+const char *gpu_getenv(const char *name);
+int64_t gpu_time(int64_t *result);
+int64_t gpu_clock();
+/// `time` leads to the seconds and their fraction.
+int gpu_clock_gettime(int clock, int64_t *time);
+int gpu_gettimeofday(int64_t *time, void *zone);
+abi::CalendarTime *gpu_gmtime_r(const int64_t *time, abi::CalendarTime *result);
+abi::CalendarTime *gpu_gmtime(const int64_t *time);
+abi::CalendarTime *gpu_localtime_r(const int64_t *time,
+                                   abi::CalendarTime *result);
+abi::CalendarTime *gpu_localtime(const int64_t *time);
+int64_t gpu_mktime(abi::CalendarTime *time);
+size_t gpu_strftime(char *text, size_t size, const char *format,
+                    const abi::CalendarTime *time);
+char *gpu_ctime(const int64_t *time);
+/// These two fail, as C lets them.
+int gpu_system(const char *command);
+char *gpu_tmpnam(char *name);
+
+/// See entry-abi/Jumps.h.
+int gpu_land_jump(abi::JumpTarget *target, abi::JumpLanding *landing, int site);
+void gpu_start_jump(const abi::JumpTarget *target, int value);
+
 // What _FORTIFY_SOURCE calls. `room` is the size of the object written to.
 int gpu_fprintf_chk(Stream *stream, int level, const char *format, ...);
 int gpu_vfprintf_chk(Stream *stream, int level, const char *format,
                      va_list list);
 int gpu_printf_chk(int level, const char *format, ...);
+int gpu_vprintf_chk(int level, const char *format, va_list list);
+int gpu_dprintf_chk(int descriptor, int level, const char *format, ...);
 int gpu_snprintf_chk(char *text, size_t size, int level, size_t room,
                      const char *format, ...);
 int gpu_vsnprintf_chk(char *text, size_t size, int level, size_t room,

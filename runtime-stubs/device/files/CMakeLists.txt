@@ -1,34 +1,23 @@
 # The sources of the device's file library, for each compiler that builds it.
 set(sources
-  Bytes Call Decimal DescriptorTable Descriptors HostStore LineApi Loans
-  MemoryContents MemoryNames NumberApi Output Print PrintApi PrintFloat Scan
-  ScanApi ScanFloat StreamApi Streams StringApi SystemApi TransferApi)
+  Bytes Call Decimal DescriptorPrintApi DescriptorTable Descriptors HostStore JumpApi
+  LineApi Loans MemoryContents MemoryNames NumberApi Output Print PrintApi PrintFloat
+  ProcessApi Scan ScanApi ScanFloat StreamApi Streams StringApi SystemApi TransferApi)
+wrap_for_gcc(WARPSTACK_DEVICE_FILE_SOURCES_FOR_GCC ${sources})
 list(TRANSFORM sources PREPEND ${CMAKE_CURRENT_SOURCE_DIR}/)
 list(TRANSFORM sources APPEND .cpp)
 set(WARPSTACK_DEVICE_FILE_SOURCES ${sources} CACHE INTERNAL "")
 
-# GCC compiles for a device only what is under `declare target`.
-set(wrapped)
-foreach(source ${sources})
-  get_filename_component(name ${source} NAME)
-  file(CONFIGURE OUTPUT gcc/${name} CONTENT [[
-#pragma omp declare target
-#include "runtime-stubs/device/files/${name}"
-#pragma omp end declare target
-]])
-  list(APPEND wrapped ${CMAKE_CURRENT_BINARY_DIR}/gcc/${name})
-endforeach()
-set(WARPSTACK_DEVICE_FILE_SOURCES_FOR_GCC ${wrapped} CACHE INTERNAL "")
-
 # The same code for the host's processor, to compare with glibc and to time.
 # The memory store is already in warpstack-files.
-list(FILTER sources EXCLUDE REGEX "/(Bytes|Memory[A-Za-z]+)\\.cpp$")
+list(FILTER sources EXCLUDE REGEX "/(Bytes|DescriptorPrintApi|Memory[A-Za-z]+)\\.cpp$")
 add_library(warpstack-files-on-cpu STATIC EXCLUDE_FROM_ALL
   ${sources} platform/CpuDevice.cpp)
 target_compile_definitions(warpstack-files-on-cpu PUBLIC WARPSTACK_FILES_ON_CPU)
 target_link_libraries(warpstack-files-on-cpu PUBLIC warpstack-files)
 
-foreach(header errno.h fcntl.h stdio.h string.h sys/stat.h unistd.h)
+foreach(header bits/c++config.h complex.h errno.h fcntl.h stdio.h string.h
+    sys/stat.h unistd.h)
   configure_file(wrappers/${header}
     ${PROJECT_BINARY_DIR}/lib/warpstack/wrappers/${header} COPYONLY)
 endforeach()

@@ -4,6 +4,11 @@
 #include "runtime-stubs/device/files/Bytes.h"
 #include "runtime-stubs/device/files/Call.h"
 #include "runtime-stubs/device/files/Streams.h"
+#include "runtime-stubs/device/libc/Heap.h"
+
+#ifdef WARPSTACK_FILES_ON_CPU
+#include <cstdlib>
+#endif
 
 namespace warpstack::device {
 namespace {
@@ -11,15 +16,23 @@ namespace {
 constexpr int NoMemory = 12;
 constexpr size_t FirstRoom = 120;
 
-/// Keeps the first `length` bytes. A device may have no realloc.
+#ifdef WARPSTACK_FILES_ON_CPU
+constexpr auto Allocate = std::malloc;
+constexpr auto Free = std::free;
+#else
+constexpr auto Allocate = __warpstack_malloc;
+constexpr auto Free = __warpstack_free;
+#endif
+
+/// Keeps the first `length` bytes. A vendor's heap may have no realloc.
 bool grow(char *&line, size_t &room, size_t length) {
   size_t more = room < FirstRoom ? FirstRoom : 2 * room;
-  auto *larger = static_cast<char *>(__builtin_malloc(more));
+  auto *larger = static_cast<char *>(Allocate(more));
   if (!larger)
     return false;
   copyBytes(larger, line, length);
   if (line)
-    __builtin_free(line);
+    Free(line);
   line = larger;
   room = more;
   return true;

@@ -44,6 +44,10 @@ int gpu_printf_chk(int, const char *format, ...) {
   WARPSTACK_WITH_LIST(format, gpu_vprintf(format, list));
 }
 
+int gpu_vprintf_chk(int, const char *format, va_list list) {
+  return gpu_vprintf(format, list);
+}
+
 void gpu_perror(const char *prefix) {
   int error = *errnoLocation();
   onStream("perror", gpu_stderr, -1, [&](Descriptor &file) {

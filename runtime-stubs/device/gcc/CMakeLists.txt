@@ -4,9 +4,9 @@
 # An offload compiler has no front end. So the host's compiles what is under
 # `#pragma omp declare target`, and whatever that calls, to GIMPLE, and the
 # offload compiler turns that into device code, with the plugin's checks.
-set(common_sources CharacterTables.cpp NewAndDelete.cpp Report.cpp Task.cpp
-  Taskloop.cpp Taskwait.cpp workarounds/Barriers.cpp
-  ${WARPSTACK_DEVICE_FILE_SOURCES_FOR_GCC})
+set(common_sources CharacterTables.cpp Report.cpp Task.cpp Taskloop.cpp
+  Taskwait.cpp workarounds/Barriers.cpp ${WARPSTACK_DEVICE_FILE_SOURCES_FOR_GCC}
+  ${WARPSTACK_DEVICE_LIBC_SOURCES_FOR_GCC})
 
 # Sets `gimple` to the objects that the host's compiler makes for a target.
 function(compile_to_gimple triple)
@@ -19,7 +19,7 @@ function(compile_to_gimple triple)
     set(object ${release}/${triple}/${name}.gimple.o)
     add_custom_command(OUTPUT ${object}
       COMMAND ${GCC_${release}_CXX} -std=c++20 -O2 -Wall -Wextra
-        -Wno-deprecated-openmp
+        -Wno-deprecated-openmp -Wno-builtin-declaration-mismatch
         $<$<BOOL:${WARPSTACK_WERROR}>:-Werror>
         -fopenmp -foffload=${triple} -flto -fno-exceptions -fno-rtti ${arg_FLAGS}
         -I${PROJECT_SOURCE_DIR} -MD -MF ${object}.d -MT ${object}
@@ -65,14 +65,15 @@ function(add_nvptx_archives)
   # Otherwise GCC would turn the loop in strlen into a call of strlen.
   set(keep_loops -fno-tree-loop-distribute-patterns)
   set(device_sources ${common_sources} NvptxDestructors.cpp NvptxGrowth.cpp
-    NvptxStrndup.cpp workarounds/NvptxEndings.cpp)
+    workarounds/NvptxEndings.cpp
+    ${WARPSTACK_DEVICE_LIBC_SOURCES_FOR_GCC_NVPTX})
   # These replace newlib's by their names, so only leaving out their archive can
   # switch them off.
   set(strings_sources workarounds/NvptxStrings.cpp)
   set(archives)
   foreach(library device strings)
     compile_to_gimple(nvptx-none SOURCES ${${library}_sources}
-      FLAGS -fno-pic -Wno-builtin-declaration-mismatch ${keep_loops})
+      FLAGS -fno-pic ${keep_loops})
     # PTX has no symbols for an index; nvptx-none-ld reads every member.
     build_archive(nvptx-none ${library}
       COMPILE ${GCC_${release}_nvptx} -fno-pic -Wa,--no-verify ${keep_loops}

@@ -12,8 +12,8 @@
 namespace warpstack::device {
 
 // Where a warp is one thread, GCC has one lane do these for all.
-inline uint32_t exchangeIfEqual(uint32_t *word, uint32_t expected,
-                                uint32_t desired) {
+template <typename Word>
+inline Word exchangeIfEqual(Word *word, Word expected, Word desired) {
   return __sync_val_compare_and_swap(word, expected, desired);
 }
 template <typename Word>

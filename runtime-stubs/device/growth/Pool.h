@@ -50,6 +50,35 @@ public:
     }
   }
 
+  /// The same, for a caller that goes on if there is none.
+  [[gnu::always_inline]] uint32_t tryToTake(uint32_t count) const {
+    // The host would add all that it may for a request that must fail.
+    if (count > LeastWindow && count > mailbox().mostGranules)
+      return None;
+    uint32_t first = take(count);
+    if (first == None)
+      fetchAndAdd(&pool.usage, -uint64_t{count});
+    else
+      reportExtent(first, count);
+    return first;
+  }
+
+  bool contains(uint64_t address) const {
+    uint32_t regions = loadFresh(&pool.regionCount) & ~abi::PoolIsComplete;
+    fenceDevice();
+    for (uint32_t index = 0; index < regions; ++index)
+      if (const abi::PoolRegion &region = pool.regions[index];
+          (address - region.address) >> granuleShift() <
+          region.endGranule - region.firstGranule)
+        return true;
+    return false;
+  }
+
+  void reportHeap(abi::HeapState state) const {
+    mailbox().heapState = state;
+    fenceSystem();
+  }
+
   uint64_t addressOf(uint32_t granule) const {
     const abi::PoolRegion &region = regionOf(granule);
     return region.address +
@@ -71,10 +100,7 @@ public:
                                      uint32_t kernel,
                                      uint32_t stackBytes) const {
     raise(pool.deepestBytes, stackBytes);
-    uint32_t last = (first + count - 1) | (ReportedGranules - 1);
-    if (raise(pool.extent, last + 1))
-      mailbox().extent = loadFresh(&pool.extent);
-    if (first + ReportedGranules <= last + 1)
+    if (first + ReportedGranules <= reportExtent(first, count))
       mailbox().sample = uint64_t{kernel} << 32 | stackBytes;
   }
 
@@ -87,6 +113,14 @@ private:
 
   volatile abi::PoolMailbox &mailbox() const {
     return *at<volatile abi::PoolMailbox>(pool.mailbox);
+  }
+  /// Gives the end of the run, rounded up.
+  [[gnu::always_inline]] uint32_t reportExtent(uint32_t first,
+                                               uint32_t count) const {
+    uint32_t end = ((first + count - 1) | (ReportedGranules - 1)) + 1;
+    if (raise(pool.extent, end))
+      mailbox().extent = loadFresh(&pool.extent);
+    return end;
   }
   const abi::PoolRegion &regionOf(uint32_t granule) const {
     const abi::PoolRegion *region = pool.regions;

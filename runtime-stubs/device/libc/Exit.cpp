@@ -14,3 +14,12 @@ extern "C" [[noreturn, gnu::noinline]] void __warpstack_exit(int status) {
   reportFault(*at<abi::LaunchBlock>(blockContext().launchBlock),
               abi::ExitRequested, status, abi::NoWords, "");
 }
+
+extern "C" void __warpstack__exit(int status) { __warpstack_exit(status); }
+extern "C" void __warpstack__Exit(int status) { __warpstack_exit(status); }
+
+/// The plugins put this in the place of a `throw`.
+extern "C" [[noreturn, gnu::noinline]] void
+__warpstack___stop_at_throw(const char *message, const char *site) {
+  fail(message, site);
+}

@@ -128,4 +128,23 @@ const char *__warpstack_strstr(const char *text, const char *part) {
   return text;
 }
 
+// In the C locale, text is ordered as its bytes are.
+int __warpstack_strcoll(const char *left, const char *right) {
+  return __warpstack_strcmp(left, right);
+}
+size_t __warpstack_strxfrm(char *to, const char *from, size_t size) {
+  size_t length = lengthOf(from);
+  if (length < size)
+    copyText(to, from);
+  return length;
+}
+
+void __warpstack_bzero(void *to, size_t bytes) {
+  __builtin_memset(to, 0, bytes);
+}
+void __warpstack_bcopy(const void *from, void *to, size_t bytes) {
+  __builtin_memmove(to, from, bytes);
+}
+int __warpstack_ffs(int number) { return __builtin_ffs(number); }
+
 } // extern "C"

@@ -41,8 +41,27 @@ int __warpstack_abs(int number) { return __builtin_abs(number); }
 long __warpstack_labs(long number) { return __builtin_labs(number); }
 long __warpstack_llabs(long number) { return __builtin_labs(number); }
 
+struct Quotient {
+  int whole, remainder;
+};
+struct LongQuotient {
+  long whole, remainder;
+};
+Quotient __warpstack_div(int top, int bottom) {
+  return {top / bottom, top % bottom};
+}
+LongQuotient __warpstack_ldiv(long top, long bottom) {
+  return {top / bottom, top % bottom};
+}
+LongQuotient __warpstack_lldiv(long top, long bottom) {
+  return __warpstack_ldiv(top, bottom);
+}
+
+double __warpstack_difftime(long later, long earlier) {
+  return static_cast<double>(later) - static_cast<double>(earlier);
+}
+
 void __warpstack_abort() { __builtin_trap(); }
-void __warpstack___cxa_pure_virtual() { __builtin_trap(); }
 
 void __warpstack_qsort(void *items, size_t count, size_t itemBytes,
                        Comparison compare) {

@@ -13,6 +13,7 @@ add_library(warpstack-files STATIC
   Layout.cpp
   LentStreams.cpp
   LocalFiles.cpp
+  ProcessFacts.cpp
   RemoteFiles.cpp
   Replacement.cpp
   Root.cpp

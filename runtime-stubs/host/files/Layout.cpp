@@ -85,6 +85,7 @@ std::vector<char> Layout::head(uint64_t address, uint64_t shared) const {
   placed.portData = shared + offsetof(SharedMemory, portData);
   placed.logRuns = shared + offsetof(SharedMemory, logRuns);
   placed.logData = shared + offsetof(SharedMemory, logData);
+  placed.texts = shared + offsetof(SharedMemory, texts);
   std::memcpy(bytes.data(), &placed, sizeof placed);
   return bytes;
 }

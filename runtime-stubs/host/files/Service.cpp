@@ -168,6 +168,8 @@ int64_t Service::answer(const FileRequest &request, std::span<char> data) {
     return printTrace(data.first(request.sendBytes));
 
   ++roundTrips;
+  if (ProcessFacts::answers(request.operation))
+    return process.perform(request, data);
   switch (request.operation) {
   case FileOperation::RewindLog:
     written = {0, 0, static_cast<uint16_t>(written.epoch + 1)};

@@ -6,6 +6,7 @@
 #include "runtime-stubs/host/Result.h"
 #include "runtime-stubs/host/files/Connection.h"
 #include "runtime-stubs/host/files/LentStreams.h"
+#include "runtime-stubs/host/files/ProcessFacts.h"
 
 #include <atomic>
 #include <condition_variable>
@@ -28,6 +29,8 @@ struct SharedMemory {
   abi::LogRun logRuns[LogRunCount];
   alignas(64) char logData[TransferBytes];
   alignas(64) char portData[PortCount][TransferBytes];
+  /// Linux lets one variable of the environment have half of this.
+  alignas(64) char texts[256 << 10];
 };
 
 /// A kernel cannot wake a host thread, so the thread polls while one runs, and
@@ -85,6 +88,7 @@ private:
   bool hasLostOutput = false;
   bool hasMetNullStream = false;
   LentStreams lentStreams;
+  ProcessFacts process{memory.texts};
   /// By handle: the host's turn after which Fortran's unit was last flushed.
   uint32_t fortranTurns[abi::FirstFileHandle] = {};
 

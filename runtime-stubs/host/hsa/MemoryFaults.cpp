@@ -1,6 +1,7 @@
 // SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
 #include "runtime-stubs/host/hsa/MemoryFaults.h"
 
+#include "runtime-stubs/host/SegmentPool.h"
 #include "runtime-stubs/host/files/DeviceFiles.h"
 
 #include <cinttypes>
@@ -34,6 +35,7 @@ Code handleEvent(const SystemEvent *event, void *) {
         dispatches->fail({FailureKind::Driver, message});
     // The HSA runtime aborts the process once the handlers have run.
     files::DeviceFiles::flushAll();
+    SegmentPool::reportRefusal();
   }
   // The kernel may be another library's, which would then wait for ever.
   return ErrorGeneric;

@@ -5,18 +5,18 @@
 // REQUIRES: nvptx
 // RUN: %stock-cc -O2 %s -DWORK=0 -o %t.untagged %with-adapter
 // RUN: %passes-on-device %t.untagged
-// RUN: %cc -O2 %s '-DWORK=rand()' -o %t.direct && %passes-on-device %t.direct
+// RUN: %cc -O2 %s '-DWORK=lrand48()' -o %t.direct && %passes-on-device %t.direct
 // RUN: %cc -O2 %s -DPOINTER '-DWORK=draw()' -o %t.pointer \
 // RUN:   -foffload-options=-fopt-info-omp 2>&1 | FileCheck %s
-// CHECK: runs alone, since rand keeps global state
+// CHECK: runs alone, since lrand48 keeps global state
 
 #include "check.h"
 
 #pragma omp declare target
 int inside, overlaps, result;
 #ifdef POINTER
-int rand(void);
-int (*volatile draw)(void) = rand;
+long lrand48(void);
+long (*volatile draw)(void) = lrand48;
 #endif
 #pragma omp end declare target
 

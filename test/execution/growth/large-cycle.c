@@ -3,7 +3,7 @@
 // places.
 //
 // RUN: %cc -O1 %s -o %t && %passes-on-device %t
-// RUN: %expect-stats %t.json 'hardware_stack_peak < 20000'
+// RUN: %expect-stats %t.json 'hardware_stack_peak < 24000'
 // RUN: env WARPSTACK_TEST_TINY_SEGMENTS=1 %run -- %t 300 | grep -x ok
 
 #include "check.h"

@@ -6,6 +6,7 @@
 #include "tools/warpstack/Installation.h"
 #include "tools/warpstack/Process.h"
 #include "tools/warpstack/Workspace.h"
+#include "tools/warpstack/cc/ExtraUnit.h"
 #include "tools/warpstack/package/inspect/Check.h"
 
 #include "llvm/ADT/STLExtras.h"
@@ -44,34 +45,12 @@ std::vector<Problem> checkOutput(StringRef output) {
   return {};
 }
 
-/// The options that choose the offload targets.
-std::vector<std::string> targetOptions(const Invocation &invocation) {
-  std::vector<std::string> options;
-  for (StringRef prefix :
-       {"--offload-arch=", "-fopenmp-targets=", "-Xopenmp-target",
-        "--cuda-path=", "--target=", "--amdgpu-arch-tool=",
-        "--nvptx-arch-tool=", "--rocm-", "-foffload-lto", "-fno-offload-lto",
-        "-nogpulib"})
-    append_range(options, invocation.options(prefix));
-  return options;
-}
-
 /// Clang takes device code from an archive only for the targets that a plain
 /// object has. An empty source, compiled for the link's targets, supplies them.
 Expected<std::string> compileAnchor(const Invocation &invocation,
                                     const AddedFlags &flags,
                                     Workspace &workspace) {
-  Expected<std::string> anchor = workspace.path("anchor.o");
-  if (!anchor)
-    return anchor;
-  std::vector<std::string> command = {invocation.compiler(), "-fopenmp"};
-  append_range(command, targetOptions(invocation));
-  append_range(command, flags.compile);
-  append_range(command, std::array{"-w", "-O1", "-fPIC", "-c", "-x", "c",
-                                   "/dev/null", "-o", anchor->c_str()});
-  if (Error error = captureOutput(command).takeError())
-    return error;
-  return anchor;
+  return compileForLink(invocation, flags, "/dev/null", "-O1", workspace);
 }
 
 bool anchorWouldHelp(const Invocation &invocation, ArrayRef<Problem> problems) {

@@ -63,6 +63,12 @@ Error addPlugins(const Invocation &invocation, ClangTargets targets,
     passOptions.emplace_back("-warpstack-whole-program");
   if (language == Language::OpenMp)
     passOptions.push_back("-warpstack-unit=" + hashMacros(invocation));
+  if (options.onDevice) {
+    flags.compile.emplace_back("-fplugin-arg-warpstack-on-device");
+    passOptions.emplace_back("-warpstack-on-device");
+  }
+  if (options.mainOnDevice)
+    passOptions.emplace_back("-warpstack-main-on-device");
   // Clang reads -mllvm options before it loads pass plugins.
   if (!passOptions.empty())
     flags.compile.push_back("-fplugin=" + *passes);
@@ -95,6 +101,14 @@ Expected<AddedFlags> clangFlags(const Invocation &invocation,
   if (Error error = findClangTargets(invocation).moveInto(targets))
     return error;
   Language language = targets.language;
+  if (options.onDevice && language != Language::OpenMp &&
+      invocation.hasInputs())
+    return createStringError(
+        "--on-device and --main-on-device need -fopenmp and --offload-arch");
+  if (options.onDevice && invocation.has("-fno-offload-lto"))
+    return createStringError("--on-device and --main-on-device need the device "
+                             "link to see all code; "
+                             "leave -fno-offload-lto out");
   if (language == Language::HostOnly)
     return flags;
   if (language == Language::Cuda && targets.amd)

@@ -6,6 +6,7 @@
 #include "tools/warpstack/WorkaroundSwitch.h"
 #include "tools/warpstack/cc/CheckedLink.h"
 #include "tools/warpstack/cc/ClangFlags.h"
+#include "tools/warpstack/cc/DeviceMain.h"
 #include "tools/warpstack/cc/gcc/GccFlags.h"
 
 #include "llvm/ADT/STLExtras.h"
@@ -27,6 +28,9 @@ needs. `flags` prints what `cc` would add after ARGS: with -c among them the
 flags for compiling, and otherwise those for compiling and linking.
 After a link, `cc` checks the output as `warpstack inspect --check` does.
 
+  --on-device             Compile every function and variable for the device
+                          too, with no directive in the source
+  --main-on-device        The same, and run the program's main on the device
   --no-plugin             Add only what the toolchain needs, as a control
   --no-check              Do not check the output of a link
   --frame-threshold=N     With Clang, move a function's locals to the soft
@@ -47,6 +51,10 @@ Expected<Options> takeOptions(ArrayRef<const char *> &words) {
     StringRef word = words[0];
     if (word == "--no-plugin") {
       options.usePlugin = false;
+    } else if (word == "--on-device") {
+      options.onDevice = true;
+    } else if (word == "--main-on-device") {
+      options.onDevice = options.mainOnDevice = true;
     } else if (word == "--no-check") {
       options.check = false;
     } else if (word.consume_front("--frame-threshold=")) {
@@ -62,6 +70,9 @@ Expected<Options> takeOptions(ArrayRef<const char *> &words) {
   }
   if (Error error = switchOffWorkarounds(join(switchedOff, ",")))
     return error;
+  if (options.onDevice && !options.usePlugin)
+    return createStringError("--on-device and --main-on-device need the "
+                             "plugins; leave --no-plugin out");
   if (words.empty())
     return createStringError("name a compiler, as in: warpstack cc clang "
                              "-fopenmp --offload-arch=sm_80 app.c");
@@ -106,13 +117,20 @@ Expected<int> compile(const Invocation &invocation, const AddedFlags &flags,
                       const Options &options) {
   if (!invocation.links())
     return replaceProcess(invocation.with(flags.compile));
+  if (options.mainOnDevice && linksProgram(invocation))
+    return linkWithDeviceMain(invocation, flags, options.check);
   if (options.check)
     return linkAndCheck(invocation, flags);
   return replaceProcess(invocation.with(flags.all()));
 }
 
 Expected<int> print(const Invocation &invocation, const AddedFlags &flags,
-                    const Options &) {
+                    const Options &options) {
+  if (options.mainOnDevice && !invocation.stopsBeforeLinking() &&
+      linksProgram(invocation))
+    return createStringError(
+        "a link with --main-on-device compiles one more unit, which only "
+        "`warpstack cc` can do");
   ListSeparator space(" ");
   for (const std::string &word :
        invocation.stopsBeforeLinking() ? flags.compile : flags.all())

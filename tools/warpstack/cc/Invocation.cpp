@@ -220,7 +220,7 @@ bool Invocation::stopsBeforeLinking() const {
 
 bool Invocation::links() const {
   // With nothing to link, as in `cc -v`, an added library would start a link.
-  return !stopsBeforeLinking() && !linkerWords().empty();
+  return !stopsBeforeLinking() && hasInputs();
 }
 
 } // namespace warpstack

@@ -47,6 +47,7 @@ public:
   /// The file that a link writes.
   llvm::StringRef output() const;
   bool hasInputEndingIn(llvm::StringRef suffix) const;
+  bool hasInputs() const { return !linkerWords().empty(); }
   bool stopsBeforeLinking() const;
   /// Whether the command has inputs and goes on to run the linker.
   bool links() const;
@@ -64,6 +65,8 @@ private:
 /// The launcher's own options.
 struct LauncherOptions {
   bool usePlugin = true;
+  /// Whether all of a unit is device code too, and whether `main` runs there.
+  bool onDevice = false, mainOnDevice = false;
   std::optional<uint64_t> frameThreshold;
 };
 

@@ -12,6 +12,7 @@
 #include "llvm/ADT/STLExtras.h"
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/Support/Path.h"
+#include "llvm/Support/Regex.h"
 
 using namespace llvm;
 
@@ -102,7 +103,8 @@ struct Job {
   Error addToolchain(bool usePlugin, AddedFlags &flags) const;
   void addNvptxArchive(AddedFlags &flags) const;
   Error addAmdgcnArchive(AddedFlags &flags) const;
-  Error addPlugin(AddedFlags &flags) const;
+  Error addPlugin(const LauncherOptions &options, AddedFlags &flags) const;
+  void addHostPlugin(const LauncherOptions &options, AddedFlags &flags) const;
 };
 
 /// What GCC needs to build an offload program that links, and quietly.
@@ -188,7 +190,28 @@ Error Job::addAmdgcnArchive(AddedFlags &flags) const {
   return Error::success();
 }
 
-Error Job::addPlugin(AddedFlags &flags) const {
+void Job::addHostPlugin(const LauncherOptions &options,
+                        AddedFlags &flags) const {
+  flags.compile.push_back("-fplugin=" + path("warpstack_host.so"));
+  if (options.onDevice)
+    flags.compile.push_back(
+        std::string("-fplugin-arg-warpstack_host-") +
+        (options.mainOnDevice ? "main-on-device" : "on-device"));
+}
+
+/// Whether the offload compiler's link may get more than the usual libraries.
+bool mayAddDeviceLibraries(const Invocation &invocation) {
+  static const Regex Input(
+      "(^|[= ])(-l|-L|-B|-Wl,|-Xlinker|@|[^-= ][^= ]*\\.[ao]( |$))");
+  return any_of(invocation.values("-foffload"), [](StringRef value) {
+    std::string rest = value.str();
+    for (const char *usual : {"-lm", "-lgfortran", "-latomic"})
+      rest = Regex(std::string(usual) + "( |$)").sub("", rest);
+    return Input.match(rest);
+  });
+}
+
+Error Job::addPlugin(const LauncherOptions &options, AddedFlags &flags) const {
   Expected<std::string> plugin =
       findInstalled(toolchain.folder() + "warpstack.so",
                     "the plugin for " + toolchain.name());
@@ -198,8 +221,12 @@ Error Job::addPlugin(AddedFlags &flags) const {
     return createStringError("GCC cannot pass '" + *plugin +
                              "' to its offload compiler; install warpstack "
                              "under a path without spaces");
-  for (StringRef target : targets.triples())
+  addHostPlugin(options, flags);
+  for (StringRef target : targets.triples()) {
     addForDevice(flags, target, "-fplugin=" + *plugin);
+    if (!mayAddDeviceLibraries(invocation))
+      addForDevice(flags, target, "-fplugin-arg-warpstack-usual-libraries");
+  }
   if (targets.nvptx)
     addNvptxArchive(flags);
   if (targets.amdgcn)
@@ -232,9 +259,12 @@ Expected<AddedFlags> gccFlags(const Invocation &invocation,
                               const CompilerIdentity &compiler,
                               const LauncherOptions &options) {
   AddedFlags flags;
-  if (!linksLibgomp(invocation))
-    return flags;
-  Targets targets = findTargets(invocation);
+  Targets targets =
+      linksLibgomp(invocation) ? findTargets(invocation) : Targets{};
+  if (options.onDevice && invocation.hasInputs() &&
+      (!invocation.has("-fopenmp") || !targets.bits()))
+    return createStringError("--on-device and --main-on-device need -fopenmp, "
+                             "and an offload compiler");
   if (!targets.nvptx && !targets.amdgcn)
     return flags;
   auto find = [&] {
@@ -254,7 +284,7 @@ Expected<AddedFlags> gccFlags(const Invocation &invocation,
   if (Error error = job.addToolchain(options.usePlugin, flags))
     return error;
   if (options.usePlugin)
-    if (Error error = job.addPlugin(flags))
+    if (Error error = job.addPlugin(options, flags))
       return error;
   // A partial link leaves the device code as it is.
   if (invocation.has("-r"))
