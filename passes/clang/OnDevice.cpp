@@ -80,7 +80,7 @@ class OnDeviceMarker : public DeclarationVisitor {
         variable.hasAttr<OMPDeclareTargetDeclAttr>() ||
         variable.hasAttr<OMPThreadPrivateDeclAttr>() ||
         variable.getTSCSpec() != TSCS_unspecified ||
-        hasWideReals(variable.getType(), context))
+        (variable.hasInit() && hasWideReals(variable.getType(), context)))
       return;
     GVALinkage linkage = context.GetGVALinkageForVariable(&variable);
     bool isOwn =

@@ -64,6 +64,9 @@ bool isMissing(const GlobalValue &value, const Target &target) {
 using Numbers = DenseMap<const GlobalValue *, size_t>;
 
 std::vector<size_t> usesOf(const GlobalValue &user, const Numbers &numbers) {
+  // glibc's inline functions have bodies that will not be emitted.
+  if (user.isDeclarationForLinker())
+    return {};
   SetVector<const Constant *> constants;
   auto addOperands = [&](const User &part) {
     for (const Value *operand : part.operand_values())

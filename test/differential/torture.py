@@ -16,7 +16,9 @@ import sys
 import tempfile
 
 # The suite is of old C, which newer compilers refuse by default.
-FLAGS = ["-w", "-std=gnu89", "-O2", "-fopenmp"]
+FLAGS = ["-w", "-std=gnu11", "-O2", "-Wno-implicit-int", "-Wno-int-conversion",
+         "-Wno-implicit-function-declaration", "-Wno-return-mismatch",
+         "-Wno-incompatible-pointer-types"]
 DIRECTIVE = re.compile(r'dg-(?:additional-)?options "([^"]*)" *}')
 
 
@@ -41,7 +43,7 @@ def judge(test: pathlib.Path, options: argparse.Namespace) -> tuple[str, str]:
         if run([options.command[0], *rest], 60) or run([program], 10):
             return "left out", ""
         if why := run(["warpstack", "cc", "--main-on-device",
-                       *options.command, *rest], 120):
+                       *options.command, "-fopenmp", *rest], 120):
             return "refused", why
         if why := run(["warpstack", "run", f"--sim={options.sim}", "--fs",
                        "memory", "--", program], options.seconds):
