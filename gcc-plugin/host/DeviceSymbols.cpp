@@ -197,15 +197,21 @@ void addWholeUnit(Scope scope) {
 } // namespace
 
 void declareVariablesOf(tree function) {
-  if (!DECL_STRUCT_FUNCTION(function) ||
-      !DECL_STRUCT_FUNCTION(function)->has_omp_target)
-    return;
-  auto declare = [](tree *part, int *, void *) -> tree {
-    if (isOwnVariable(*part) && !hasAttribute(*part, DeclareTarget))
+  static constexpr walk_tree_fn Declare = [](tree *part, int *,
+                                             void *) -> tree {
+    if (isOwnVariable(*part) && !hasAttribute(*part, DeclareTarget)) {
       addAttribute(*part, DeclareTarget);
+      varpool_node::get_create(*part)->offloadable = true;
+    }
     return NULL_TREE;
   };
-  walk_tree_without_duplicates(&DECL_SAVED_TREE(function), declare, nullptr);
+  auto findRegions = [](tree *part, int *, void *) -> tree {
+    if (TREE_CODE(*part) == OMP_TARGET)
+      walk_tree_without_duplicates(&OMP_TARGET_BODY(*part), Declare, nullptr);
+    return NULL_TREE;
+  };
+  walk_tree_without_duplicates(&DECL_SAVED_TREE(function), findRegions,
+                               nullptr);
 }
 
 unsigned unmapClassTables(function *body) {

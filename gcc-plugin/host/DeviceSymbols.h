@@ -17,8 +17,8 @@ enum class Scope {
   Program,
 };
 
-/// As a function with a region is parsed, so that the region uses the device's
-/// copies of the unit's variables.
+/// As a function is parsed, so that its regions use the device's copies
+/// of the unit's variables.
 void declareVariablesOf(tree_node *function);
 
 /// A pass for before regions are outlined. GCC would map the host's table of

@@ -16,8 +16,13 @@
 // RUN: not warpstack flags %S/Inputs/gcc-99 -fopenmp -foffload=nvptx-none 2>&1 \
 // RUN:   | grep 'supported with GCC 12, .*, and this is GCC 99'
 //
-// An object does not record where the plugin is.
-// RUN: warpstack flags %gcc -fopenmp -c | not grep -e -fplugin
+// An object links after the plugins that compiled it have moved.
+// RUN: warpstack flags %gcc -fopenmp -c | not grep -e /warpstack.so
+// RUN: mkdir -p %t.moved && cp %gcc-files/warpstack_host.so %t.moved
+// RUN: %gcc -fopenmp -foffload=nvptx-none -I %S/../Inputs -flto -c %s -o %t.moved.o \
+// RUN:   -fplugin=%t.moved/warpstack_host.so && rm -r %t.moved
+// RUN: %cc -flto %t.moved.o -o %t.linked
+//
 // RUN: warpstack flags --no-plugin %gcc -fopenmp \
 // RUN:   | not grep -e -fplugin -e -lwarpstack
 //

@@ -11,8 +11,8 @@ int main(void) {
     FILE *file = tmpfile();
     // CHECK: streams.c:[[#@LINE+1]]:{{.*}} error: {{.*}}setlinebuf{{.*}} file library lacks
     setlinebuf(file);
-    // CHECK: streams.c:[[#@LINE+1]]:{{.*}} error: {{.*}}dprintf{{.*}} file library lacks
-    dprintf(fileno(file), "lost");
+    // CHECK: streams.c:[[#@LINE+1]]:{{.*}} error: {{.*}}putw{{.*}} file library lacks
+    putw(1, file);
     fclose(file);
   }
 }

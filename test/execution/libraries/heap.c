@@ -57,10 +57,10 @@ static NOINLINE int passesBlocks(int id) {
   for (int round = 0; round < 10; round++) {
     char *block = hooks.get(24);
     fill(block, 24, id + round);
-    __atomic_thread_fence(__ATOMIC_SEQ_CST);
+#pragma omp flush
     block = __atomic_exchange_n(&passed[(id + round) % Slots], block,
                                 __ATOMIC_RELAXED);
-    __atomic_thread_fence(__ATOMIC_SEQ_CST);
+#pragma omp flush
     good &= !block || holds(block, 24, block[0]);
     hooks.put(block);
   }

@@ -89,7 +89,7 @@ struct Triangle : Solid {
 
 void useClasses(Digest &digest) {
   for (int step = 0; step < 4; step++) {
-    std::shared_ptr<Solid> solid(digest.next() % 2
+    std::unique_ptr<Solid> solid(digest.next() % 2
                                      ? static_cast<Solid *>(new Square)
                                      : new (std::nothrow) Triangle);
 #ifdef __clang__
