@@ -56,6 +56,10 @@ Survey survey(const FunctionDecl &function) {
     else if (const auto *name = dyn_cast<DeclRefExpr>(statement);
              name && isThreadLocal(name->getDecl()))
       note("a thread-local variable", *statement);
+    else if (name &&
+             name->getType()->isSpecificBuiltinType(BuiltinType::LongDouble) &&
+             !name->isNonOdrUse())
+      note("long double", *statement);
     copy_if(statement->children(), std::back_inserter(pending),
             [](const Stmt *child) { return child; });
   }

@@ -35,10 +35,10 @@ constexpr char ChainAttribute[] = "warpstack-reached-by";
 using Symbol = abi::SymbolGraph::Symbol;
 
 std::string readableName(const GlobalValue &symbol) {
-  static const Regex Region(
+  static const Regex region(
       "^__omp_offloading_[^_]+_[^_]+_(.*)_l([0-9]+)(_.*)?$");
   StringRef name = GlobalValue::dropLLVMManglingEscape(symbol.getName());
-  if (SmallVector<StringRef> parts; Region.match(name, &parts))
+  if (SmallVector<StringRef> parts; region.match(name, &parts))
     return "the region in " + demangle(parts[1]) + " at line " + parts[2].str();
   name.consume_front("__warpstack_");
   return demangle(name.split(".internalized").first);

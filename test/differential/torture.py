@@ -1,9 +1,9 @@
 """usage: torture.py [--every N] --sim ARCH FOLDER -- COMPILER FLAGS...
 
 Runs the tests in FOLDER, which is GCC's gcc.c-torture/execute, with
---main-on-device on the simulator. Debian's gcc-N-source has them. Tests that do
-not pass on the host with the same compiler are left out. The exit status is 1
-if any test builds for the device and then fails.
+--main-on-device on the simulator. Debian's gcc-N-source has them. Tests that
+do not pass on the host with the same compiler are left out. The exit status is
+1 if any test builds for the device and then fails.
 """
 import argparse
 import collections

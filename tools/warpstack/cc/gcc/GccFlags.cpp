@@ -201,13 +201,13 @@ void Job::addHostPlugin(const LauncherOptions &options,
 
 /// Whether the offload compiler's link may get more than the usual libraries.
 bool mayAddDeviceLibraries(const Invocation &invocation) {
-  static const Regex Input(
+  static const Regex input(
       "(^|[= ])(-l|-L|-B|-Wl,|-Xlinker|@|[^-= ][^= ]*\\.[ao]( |$))");
   return any_of(invocation.values("-foffload"), [](StringRef value) {
     std::string rest = value.str();
     for (const char *usual : {"-lm", "-lgfortran", "-latomic"})
       rest = Regex(std::string(usual) + "( |$)").sub("", rest);
-    return Input.match(rest);
+    return input.match(rest);
   });
 }
 
