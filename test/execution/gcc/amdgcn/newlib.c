@@ -28,14 +28,14 @@ int main(int argc, char **argv) {
     int id = omp_get_thread_num();
     char array[bytes];
     fill(array, bytes, id);
-    srand(5);
-    int first = rand();
-    srand(5);
+    srand48(5);
+    long first = lrand48();
+    srand48(5);
 #pragma omp barrier
     // The file library takes strtod over, but not wcstod, which calls newlib's.
     printf("%d %d\n", (int)(wcstod(L"1.25e300", NULL) / 1e298 + 0.5),
            (int)(sin(angle) * 1e6));
-    good += !omp_is_initial_device() && rand() == first;
+    good += !omp_is_initial_device() && lrand48() == first;
 #pragma omp barrier
     good += holds(array, bytes, id);
   }
