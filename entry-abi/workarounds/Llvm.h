@@ -11,7 +11,7 @@ inline constexpr Workaround LlvmTable[] = {
     // In passes/clang.
     {"variable-reductions", inLlvm(19, 22), Both},
     {"replaced-variables", inLlvm(19, 22), Both},
-    {"feature-macros", inLlvm(19, 22), Both},
+    {"feature-macros", inLlvm(19, 22), Amdgcn},
     {"debugged-arrays", inLlvm(19, 22), Both},
     {"shared-alignments", inLlvm(19, 22), Both},
 
