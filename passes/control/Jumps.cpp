@@ -316,6 +316,9 @@ void lowerJumps(Module &module, const Target &target, Scope scope) {
 
   JumpingFunctions jumping(module, target);
   changed.insert(jumping.functions().begin(), jumping.functions().end());
+  // A call of one that still seemed never to return would lose its check.
+  for (Function *function : jumping.functions())
+    dropPromises(*function);
   for (Function *function : changed)
     if (!function->isDeclaration())
       FunctionLowering(*function, jumping).run();
