@@ -7,7 +7,8 @@
 
 namespace warpstack::abi {
 
-enum class FileStore : uint16_t { None, Host, Memory };
+/// Buffer is the memory that a program gives to fmemopen.
+enum class FileStore : uint16_t { None, Host, Memory, Buffer };
 
 enum StreamFlag : uint16_t {
   StreamReads = 1U << 0,
@@ -32,19 +33,23 @@ struct Descriptor {
   FileStore store;
   /// Zero unless there is a stream.
   uint16_t streamFlags;
-  /// The host's handle, or a node of the arena. In a spare descriptor that is
-  /// free, the number of the next such, or zero.
+  /// The host's handle, a node of the arena, or a buffer's size. In a spare
+  /// descriptor that is free, the number of the next such, or zero.
   int32_t handle;
   uint32_t openFlags;
-  /// In the memory store only: the host keeps its own.
+  /// The host keeps its own.
   int64_t position;
   /// The addresses of the bytes that were read ahead or pushed back.
   uint64_t next, end;
   /// One more than the number of the large buffer that they are in, or zero.
   uint32_t largeBuffer;
-  /// Since the last seek. Each reads more than the one before.
-  uint32_t refills;
-  uint64_t reserved;
+  union {
+    /// From the host, since the last seek. Each reads more than the one before.
+    uint32_t refills;
+    /// How much of the buffer has contents.
+    uint32_t bufferLength;
+  };
+  uint64_t buffer;
 };
 static_assert(sizeof(Descriptor) == 64);
 

@@ -34,7 +34,8 @@ constexpr std::string_view FileFunctions[] = {
     "getenv",        "gettimeofday", "gmtime",        "gmtime_r",
     "localtime",     "localtime_r",  "mktime",        "strftime",
     "system",        "time",         "tmpnam",        "vdprintf",
-    "vprintf_chk",   "land_jump",    "start_jump"};
+    "vprintf_chk",   "vdprintf_chk", "fmemopen",      "land_jump",
+    "start_jump"};
 constexpr std::string_view FileVariables[] = {"stdin", "stdout", "stderr"};
 constexpr std::string_view FileLibraryPrefix = "gpu_";
 

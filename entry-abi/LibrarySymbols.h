@@ -16,15 +16,21 @@ constexpr std::string_view HeapFunctions[] = {
     "malloc_usable_size", "memalign", "posix_memalign", "realloc",
     "reallocarray",       "strdup",   "strndup"};
 
-/// Those that the vendors' heaps cannot give.
-constexpr std::string_view WiderHeapFunctions[] = {
-    "aligned_alloc", "malloc_usable_size", "memalign", "posix_memalign",
-    "realloc",       "reallocarray"};
-
 /// Whether the symbol is a form of `new` or `delete`.
 constexpr bool isHeapOperator(std::string_view symbol) {
   return symbol.starts_with("_Znwm") || symbol.starts_with("_Znam") ||
          symbol.starts_with("_ZdlPv") || symbol.starts_with("_ZdaPv");
+}
+
+/// Whether the vendors' heaps cannot give the function.
+constexpr bool needsWiderHeap(std::string_view symbol) {
+  for (std::string_view name :
+       {"aligned_alloc", "malloc_usable_size", "memalign", "posix_memalign",
+        "realloc", "reallocarray"})
+    if (symbol == name)
+      return true;
+  return isHeapOperator(symbol) &&
+         symbol.find("align_val_t") != std::string_view::npos;
 }
 
 } // namespace warpstack::abi

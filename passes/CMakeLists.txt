@@ -43,6 +43,7 @@ set(pass_sources
   targets/Amdgcn.cpp
   targets/Nvptx.cpp
   targets/Target.cpp
+  workarounds/AtomicOrders.cpp
   workarounds/CallsAfterTraps.cpp
   workarounds/Dispatcher.cpp
   workarounds/DynamicSchedules.cpp
@@ -63,6 +64,7 @@ set(pass_sources
   workarounds/StrayLocations.cpp
   workarounds/UnplacedVariables.cpp
   workarounds/UnreadStructures.cpp
+  workarounds/VariableReductions.cpp
   workarounds/VectorCasts.cpp
   workarounds/WriteBacks.cpp)
 
@@ -119,6 +121,9 @@ function(add_file_library output major target)
       -fno-unroll-loops)
     list(APPEND parts ${output}.${name}.bc)
   endforeach()
+  add_device_bitcode(${output}.Sections.bc ${device_folder}/clang/Sections.cpp
+    ${major} ${target} -fno-unroll-loops -fwrapv)
+  list(APPEND parts ${output}.Sections.bc)
   add_custom_command(OUTPUT ${output}
     COMMAND ${LLVM_${major}_BIN}/llvm-link ${parts} -o ${output}
     DEPENDS ${parts})
@@ -149,7 +154,8 @@ foreach(major ${WARPSTACK_LLVM_RELEASES})
   endif()
   target_compile_options(warpstack-passes-${major} PRIVATE -Wa,-I${folder})
   add_library(warpstack-clang-${major} MODULE
-    clang/Constants.cpp clang/FrontEnd.cpp clang/OnDevice.cpp clang/ReductionCheck.cpp
+    clang/Constants.cpp clang/CudaCLibrary.cpp clang/CudaCxxLibrary.cpp
+    clang/FrontEnd.cpp clang/OnDevice.cpp clang/Reductions.cpp
     clang/Syntax.cpp clang/Throws.cpp clang/VariableUses.cpp)
   precompile_headers(warpstack-clang-${major} clang/Syntax.h)
   set_target_properties(warpstack-passes-${major} PROPERTIES

@@ -21,6 +21,8 @@ inline constexpr Workaround LlvmTable[] = {
     {"nowait-copies", inLlvm(19, 22), Both},
     {"dynamic-schedules", inLlvm(19, 22), Both},
     {"small-teams", inLlvm(19, 22), Both},
+    {"atomic-updates", inLlvm(19, 22), Nvptx},
+    {"fences", inLlvm(19, 19), Nvptx},
     {"unread-structures", inLlvm(19, 22), Nvptx},
     {"impossible-calls", inLlvm(19, 19), Nvptx},
     {"stale-annotations", inLlvm(19, 19), Nvptx},
@@ -44,6 +46,7 @@ inline constexpr Workaround LlvmTable[] = {
     {"scalar-spills", inLlvm(19, 19), Amdgcn},
     {"scalar-splitting", butAlsoUpTo(21, inLlvm(19, 19)), Amdgcn,
      "https://github.com/llvm/llvm-project/pull/117544"},
+    {"accumulator-copies", inLlvm(21, 21), Amdgcn},
     {"fast-allocator", inLlvm(19, 22), Amdgcn},
     {"allocation-across-calls", inLlvm(19, 19), Amdgcn},
 

@@ -22,16 +22,19 @@ constexpr std::string_view FormatFunctions[] = {
 // newlib has these and the library does not. They would take one of our streams
 // or descriptors for one of theirs, or make one that ours cannot take.
 constexpr std::string_view ForeignStreamFunctions[] = {
-    "fbufsize",     "fcloseall",   "fcntl",          "fgetwc",
-    "fgetws",       "flbf",        "flockfile",      "fmemopen",
-    "fopencookie",  "fpending",    "fpurge",         "fputwc",
-    "fputws",       "freadable",   "freading",       "fsetlocking",
-    "ftrylockfile", "funlockfile", "fwide",          "fwprintf",
-    "fwritable",    "fwriting",    "fwscanf",        "getw",
-    "getwc",        "mkdtemp",     "mkostemp",       "mkostemps",
-    "mkstemp",      "mkstemps",    "open_memstream", "open_wmemstream",
-    "putw",         "putwc",       "setbuffer",      "setlinebuf",
-    "ungetwc",      "vfwprintf",   "vfwscanf"};
+    "fbufsize",        "fcloseall",   "fcntl",
+    "fgetwc",          "fgetws",      "flbf",
+    "flockfile",       "fopencookie", "fpending",
+    "fpurge",          "fputwc",      "fputws",
+    "freadable",       "freading",    "fsetlocking",
+    "ftrylockfile",    "funlockfile", "fwide",
+    "fwprintf",        "fwritable",   "fwriting",
+    "fwscanf",         "getw",        "getwc",
+    "mkdtemp",         "mkostemp",    "mkostemps",
+    "mkstemp",         "mkstemps",    "open_memstream",
+    "open_wmemstream", "putw",        "putwc",
+    "setbuffer",       "setlinebuf",  "ungetwc",
+    "vfwprintf",       "vfwscanf"};
 
 template <size_t Count>
 bool isAmong(const std::string_view (&names)[Count], tree declaration) {

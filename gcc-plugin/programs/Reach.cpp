@@ -48,12 +48,11 @@ std::map<std::string, std::string> readRefusals() {
 
 /// The compiler, the plugin or the linker sees to these.
 bool needsNoLibrary(const std::string &name) {
-  for (const char *prefix :
-       {"__", "_Unwind_", "GOMP_", "GOACC_", "gpu_", "alloca"})
+  for (const char *prefix : {"__", "_Unwind_", "GOMP_", "GOACC_", "gpu_"})
     if (name.starts_with(prefix))
       return true;
-  for (const char *driver : {"malloc", "free", "realloc", "vprintf"})
-    if (name == driver)
+  for (const char *given : {"alloca", "malloc", "free", "realloc", "vprintf"})
+    if (name == given)
       return true;
   return abi::onlyFails(name) || abi::belongsToException(name) ||
          std::ranges::count(abi::SetJumpNames, name) ||

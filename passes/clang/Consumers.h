@@ -7,7 +7,7 @@
 namespace warpstack {
 
 /// The workaround `variable-reductions`.
-std::unique_ptr<clang::ASTConsumer> createReductionCheck();
+std::unique_ptr<clang::ASTConsumer> createVariableReductions();
 
 /// Makes a `throw` say its type and place as it stops the program.
 std::unique_ptr<clang::ASTConsumer> createThrowReports();
@@ -21,5 +21,11 @@ std::unique_ptr<clang::ASTConsumer> createOnDeviceMarker();
 /// The workaround `replaced-variables`.
 std::unique_ptr<clang::ASTConsumer>
 createVariableUses(clang::CompilerInstance &compiler);
+
+/// These let CUDA's device code call the standard libraries.
+std::unique_ptr<clang::ASTConsumer>
+createSharedCLibrary(clang::CompilerInstance &compiler);
+std::unique_ptr<clang::ASTConsumer>
+createSharedCxxLibrary(clang::CompilerInstance &compiler);
 
 } // namespace warpstack

@@ -99,6 +99,17 @@ void unsettleFeatures(CompilerInstance &compiler) {
         text.insert(at + Include.size(), after).insert(at, before));
 }
 
+std::unique_ptr<ASTConsumer> prepareCuda(CompilerInstance &compiler) {
+  std::vector<std::unique_ptr<ASTConsumer>> consumers;
+  consumers.push_back(createSharedCLibrary(compiler));
+  consumers.push_back(createSharedCxxLibrary(compiler));
+  if (compiler.getLangOpts().CUDAIsDevice) {
+    predefine(compiler, ArgumentMacro);
+    consumers.push_back(createThrowReports());
+  }
+  return std::make_unique<MultiplexConsumer>(std::move(consumers));
+}
+
 class FrontEndAction : public PluginASTAction {
   std::unique_ptr<ASTConsumer> CreateASTConsumer(CompilerInstance &compiler,
                                                  StringRef) override {
@@ -107,6 +118,8 @@ class FrontEndAction : public PluginASTAction {
     bool isDevice = triple.isNVPTX() || triple.isAMDGCN();
     if (isDevice)
       TargetAccess::allowVariableLengthArrays(compiler.getTarget());
+    if (language.CUDA)
+      return prepareCuda(compiler);
     if (isDevice ? !language.OpenMPIsTargetDevice
                  : language.OMPTargetTriples.empty())
       return std::make_unique<ASTConsumer>();
@@ -119,7 +132,7 @@ class FrontEndAction : public PluginASTAction {
 
     std::vector<std::unique_ptr<ASTConsumer>> consumers;
     if (isDevice && isOn("variable-reductions", triple))
-      consumers.push_back(createReductionCheck());
+      consumers.push_back(createVariableReductions());
     if (isDevice)
       consumers.push_back(std::make_unique<GlobalizedLocals>(triple));
     if (isDevice && language.CPlusPlus) {

@@ -31,7 +31,6 @@ struct Survey {
   std::string obstacle;
 };
 
-// Not recursive, since generated expressions can be very deep.
 Survey survey(const FunctionDecl &function) {
   Survey found;
   auto note = [&](const char *what, const Stmt &statement) {
@@ -45,24 +44,18 @@ Survey survey(const FunctionDecl &function) {
     const auto *variable = dyn_cast<VarDecl>(declaration);
     return variable && variable->getTSCSpec() != TSCS_unspecified;
   };
-  for (SmallVector<const Stmt *> pending = {function.getBody()};
-       !pending.empty();) {
-    const Stmt *statement = pending.pop_back_val();
-    if (const auto *directive = dyn_cast<OMPExecutableDirective>(statement))
+  forEachStatement(function.getBody(), [&](const Stmt &statement) {
+    if (const auto *directive = dyn_cast<OMPExecutableDirective>(&statement))
       found.hasRegion |=
           isOpenMPTargetExecutionDirective(directive->getDirectiveKind());
-    else if (const auto *region = dyn_cast<CapturedStmt>(statement))
-      pending.push_back(region->getCapturedStmt());
-    else if (const auto *name = dyn_cast<DeclRefExpr>(statement);
-             name && isThreadLocal(name->getDecl()))
-      note("a thread-local variable", *statement);
+    const auto *name = dyn_cast<DeclRefExpr>(&statement);
+    if (name && isThreadLocal(name->getDecl()))
+      note("a thread-local variable", statement);
     else if (name &&
              name->getType()->isSpecificBuiltinType(BuiltinType::LongDouble) &&
              !name->isNonOdrUse())
-      note("long double", *statement);
-    copy_if(statement->children(), std::back_inserter(pending),
-            [](const Stmt *child) { return child; });
-  }
+      note("long double", statement);
+  });
   return found;
 }
 
@@ -143,7 +136,7 @@ class OnDeviceMarker : public DeclarationVisitor {
   static void refuse(FunctionDecl &function, const std::string &error) {
     ASTContext &context = function.getASTContext();
     SourceLocation place = function.getLocation();
-    Stmt *call = makeCall(context,
+    Stmt *call = makeStop(context,
                           RefusalPrefix + function.getQualifiedNameAsString() +
                               RefusalSeparator + error,
                           {}, place);

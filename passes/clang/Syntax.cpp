@@ -40,46 +40,71 @@ void declareTarget(Decl &declaration) {
       /*IndirectExpr=*/nullptr, /*Indirect=*/false, /*Level=*/0));
 }
 
-Expr *makeCall(ASTContext &context, StringRef name, ArrayRef<std::string> texts,
-               SourceLocation place) {
-  auto decay = [&](Expr *operand, QualType type, CastKind kind) {
-    return ImplicitCastExpr::Create(context, type, kind, operand, nullptr,
-                                    VK_PRValue, {});
-  };
+// Not recursive, since generated expressions can be very deep.
+void forEachStatement(Stmt *root, llvm::function_ref<void(Stmt &)> visit) {
+  for (SmallVector<Stmt *> pending = {root}; !pending.empty();) {
+    Stmt *statement = pending.pop_back_val();
+    if (!statement)
+      continue;
+    visit(*statement);
+    if (auto *region = dyn_cast<CapturedStmt>(statement))
+      pending.push_back(region->getCapturedStmt());
+    append_range(pending, statement->children());
+  }
+}
+
+FunctionDecl *declareFunction(ASTContext &context, StringRef name,
+                              ArrayRef<QualType> parameters,
+                              SourceLocation place) {
   DeclContext *scope = context.getTranslationUnitDecl();
   if (context.getLangOpts().CPlusPlus)
     scope = LinkageSpecDecl::Create(context, scope, place, place,
                                     LinkageSpecLanguageIDs::C,
                                     /*HasBraces=*/false);
-  QualType textType = context.getPointerType(context.CharTy.withConst());
-  QualType type = context.getFunctionType(
-      context.VoidTy, SmallVector<QualType>(texts.size(), textType), {});
-  FunctionDecl *callee =
-      FunctionDecl::Create(context, scope, place, place,
-                           &context.Idents.get(name), type, nullptr, SC_Extern);
-  callee->addAttr(NoThrowAttr::CreateImplicit(context));
-  callee->addAttr(C11NoReturnAttr::CreateImplicit(context));
+  FunctionDecl *function = FunctionDecl::Create(
+      context, scope, place, place, &context.Idents.get(name),
+      context.getFunctionType(context.VoidTy, parameters, {}), nullptr,
+      SC_Extern);
+  function->addAttr(NoThrowAttr::CreateImplicit(context));
+  SmallVector<ParmVarDecl *> declared;
+  for (QualType type : parameters)
+    declared.push_back(ParmVarDecl::Create(context, function, place, place,
+                                           nullptr, type, nullptr, SC_None,
+                                           nullptr));
+  function->setParams(declared);
+  return function;
+}
 
-  SmallVector<ParmVarDecl *> parameters;
+CallExpr *makeCall(ASTContext &context, StringRef name,
+                   ArrayRef<Expr *> arguments, SourceLocation place) {
+  FunctionDecl *callee = declareFunction(
+      context, name,
+      to_vector(map_range(arguments, std::mem_fn(&Expr::getType))), place);
+  Expr *named = DeclRefExpr::Create(context, {}, {}, callee, false, place,
+                                    callee->getType(), VK_LValue);
+  return CallExpr::Create(
+      context,
+      ImplicitCastExpr::Create(
+          context, context.getPointerType(callee->getType()),
+          CK_FunctionToPointerDecay, named, nullptr, VK_PRValue, {}),
+      arguments, context.VoidTy, VK_PRValue, place, {});
+}
+
+Expr *makeStop(ASTContext &context, StringRef name, ArrayRef<std::string> texts,
+               SourceLocation place) {
   SmallVector<Expr *> arguments;
-  for (const std::string &text : texts) {
-    parameters.push_back(ParmVarDecl::Create(context, callee, place, place,
-                                             nullptr, textType, nullptr,
-                                             SC_None, nullptr));
-    arguments.push_back(decay(
+  for (const std::string &text : texts)
+    arguments.push_back(ImplicitCastExpr::Create(
+        context, context.getPointerType(context.CharTy.withConst()),
+        CK_ArrayToPointerDecay,
         clang::StringLiteral::Create(
             context, text, StringLiteralKind::Ordinary, /*Pascal=*/false,
             context.getStringLiteralArrayType(context.CharTy, text.size()),
             place),
-        textType, CK_ArrayToPointerDecay));
-  }
-  callee->setParams(parameters);
-  Expr *named = DeclRefExpr::Create(context, {}, {}, callee, false, place, type,
-                                    VK_LValue);
-  return CallExpr::Create(
-      context,
-      decay(named, context.getPointerType(type), CK_FunctionToPointerDecay),
-      arguments, context.VoidTy, VK_PRValue, place, {});
+        nullptr, VK_PRValue, {}));
+  CallExpr *call = makeCall(context, name, arguments, place);
+  call->getDirectCallee()->addAttr(C11NoReturnAttr::CreateImplicit(context));
+  return call;
 }
 
 std::string describePlace(const ASTContext &context, SourceLocation place) {

@@ -17,12 +17,12 @@ namespace warpstack {
 class DeclarationVisitor : public clang::SemaConsumer {
 protected:
   virtual void visit(clang::Decl &declaration) = 0;
+  bool HandleTopLevelDecl(clang::DeclGroupRef group) override;
 
   clang::Sema *sema = nullptr;
 
 private:
   void InitializeSema(clang::Sema &given) override { sema = &given; }
-  bool HandleTopLevelDecl(clang::DeclGroupRef group) override;
   void
   HandleCXXStaticMemberVarInstantiation(clang::VarDecl *variable) override {
     walk(*variable);
@@ -35,8 +35,23 @@ clang::FunctionDecl *asDefinition(clang::Decl &declaration);
 
 void declareTarget(clang::Decl &declaration);
 
-/// A call of the C function `void name(const char *, ...)`, with these texts.
-clang::Expr *makeCall(clang::ASTContext &context, llvm::StringRef name,
+/// Visits a statement before those inside it, whose list it may thus change.
+void forEachStatement(clang::Stmt *root,
+                      llvm::function_ref<void(clang::Stmt &)> visit);
+
+/// A C function that returns nothing.
+clang::FunctionDecl *declareFunction(clang::ASTContext &context,
+                                     llvm::StringRef name,
+                                     llvm::ArrayRef<clang::QualType> parameters,
+                                     clang::SourceLocation place);
+
+/// A call of such a function.
+clang::CallExpr *makeCall(clang::ASTContext &context, llvm::StringRef name,
+                          llvm::ArrayRef<clang::Expr *> arguments,
+                          clang::SourceLocation place);
+
+/// The same with texts for arguments, of a function that does not return.
+clang::Expr *makeStop(clang::ASTContext &context, llvm::StringRef name,
                       llvm::ArrayRef<std::string> texts,
                       clang::SourceLocation place);
 

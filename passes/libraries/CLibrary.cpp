@@ -4,6 +4,7 @@
 #include "entry-abi/LibrarySymbols.h"
 #include "entry-abi/ThrowSymbols.h"
 #include "passes/libraries/DeviceLibrary.h"
+#include "passes/libraries/Heap.h"
 #include "passes/support/CallGraph.h"
 #include "passes/support/Diagnostics.h"
 #include "passes/support/Trace.h"
@@ -58,13 +59,13 @@ bool matches(const GlobalObject &wanted, const GlobalValue *offered) {
 
 /// The library's name for a symbol, or "". prepareHeapCalls has decided which
 /// heap a module has.
-std::string librarySymbol(StringRef name) {
-  name = GlobalValue::dropLLVMManglingEscape(name);
+std::string librarySymbol(const GlobalValue &symbol) {
+  StringRef name = GlobalValue::dropLLVMManglingEscape(symbol.getName());
   if (name.starts_with(abi::LibraryPrefix))
     return name.str();
   if (is_contained({"malloc", "free", "vprintf"}, name) ||
       name.starts_with("omp_") ||
-      is_contained(abi::WiderHeapFunctions, std::string_view(name)))
+      (abi::needsWiderHeap(name) && !drawsOnPool(*symbol.getParent())))
     return "";
   return (abi::LibraryPrefix + name).str();
 }
@@ -180,7 +181,7 @@ void linkCLibrary(Module &module, const Target &target) {
   std::vector<GlobalObject *> undefined;
   for (GlobalObject &symbol : module.global_objects())
     if (isUndefined(symbol) && !symbol.getName().starts_with("__kmpc_") &&
-        !librarySymbol(symbol.getName()).empty())
+        !librarySymbol(symbol).empty())
       undefined.push_back(&symbol);
   if (undefined.empty())
     return;
@@ -190,8 +191,7 @@ void linkCLibrary(Module &module, const Target &target) {
       MemoryBufferRef(target.fileLibrary(), "warpstack"), module.getContext()));
   bool isNeeded = false;
   for (GlobalObject *symbol : undefined) {
-    const GlobalValue *offered =
-        library->getNamedValue(librarySymbol(symbol->getName()));
+    const GlobalValue *offered = library->getNamedValue(librarySymbol(*symbol));
     if (!matches(*symbol, offered))
       continue;
     redirect(*symbol, *offered);

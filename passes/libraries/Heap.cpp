@@ -24,12 +24,6 @@ std::string librarySymbol(StringRef name) {
   return (abi::LibraryPrefix + name).str();
 }
 
-/// AMD has no other heap.
-bool drawsOnPool(const Module &module) {
-  return isOpenMp(module) || Triple(module.getTargetTriple()).isAMDGCN() ||
-         module.getModuleFlag(PoolFlag);
-}
-
 bool belongsToRuntime(const Function &function) {
   return isOpenMpRuntime(function) || (function.getName().starts_with("omp_") &&
                                        !function.hasExternalLinkage());
@@ -85,17 +79,23 @@ void redirect(Function &function) {
 
 } // namespace
 
+// AMD has no other heap.
+bool drawsOnPool(const Module &module) {
+  return isOpenMp(module) || Triple(module.getTargetTriple()).isAMDGCN() ||
+         module.getModuleFlag(PoolFlag);
+}
+
 void prepareHeapCalls(Module &module, const Target &, Scope scope) {
   // Its units have been through this, and have since had the runtime inlined.
   if (scope == Scope::LinkedProgram && isOpenMp(module))
     return;
-  auto isCalled = [&](std::string_view name) {
-    const Function *function = module.getFunction(name);
-    return function && function->isDeclaration() && !function->use_empty();
+  auto needsPool = [](const Function &function) {
+    return function.isDeclaration() && !function.use_empty() &&
+           abi::needsWiderHeap(function.getName());
   };
   if (!drawsOnPool(module) &&
       (scope == Scope::LinkedProgram || isWholeProgram()) &&
-      any_of(abi::WiderHeapFunctions, isCalled))
+      any_of(module, needsPool))
     module.addModuleFlag(Module::Max, PoolFlag, 1);
   if (!drawsOnPool(module))
     return;

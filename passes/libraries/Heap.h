@@ -9,6 +9,8 @@
 
 namespace warpstack {
 
+bool drawsOnPool(const llvm::Module &module);
+
 /// Sends a unit's calls to the pool's heap, while they can still be told from
 /// those of OpenMP's runtime.
 void prepareHeapCalls(llvm::Module &module, const Target &target, Scope scope);

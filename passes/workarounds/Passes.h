@@ -3,6 +3,7 @@
 // file says what its fault is, and Pipeline.cpp when it runs.
 #pragma once
 
+#include "passes/support/CallGraph.h"
 #include "passes/targets/Target.h"
 
 #include "llvm/IR/PassManager.h"
@@ -28,6 +29,9 @@ void dropVariableUses(llvm::Module &module);
 // For what Clang emits for the device.
 
 void dropStrayLocations(llvm::Module &module);
+void lengthenReductions(llvm::Module &module);
+void orderAtomicUpdates(llvm::Module &module, const Target &, Scope scope);
+void replaceFences(llvm::Module &module, const Target &, Scope scope);
 
 // For OpenMP's device runtime.
 

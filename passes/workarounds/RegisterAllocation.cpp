@@ -6,6 +6,8 @@
 #include "passes/workarounds/Passes.h"
 #include "passes/workarounds/Switch.h"
 
+#include "llvm/IR/InlineAsm.h"
+#include "llvm/IR/InstIterator.h"
 #include "llvm/Support/CommandLine.h"
 
 #include <mutex>
@@ -71,6 +73,27 @@ void setOption(Module &module, const Setting &setting) {
                    "-" + setting.name + " cannot be " + setting.value);
 }
 
+bool asksForAccumulators(const Instruction &instruction) {
+  const auto *call = dyn_cast<CallBase>(&instruction);
+  if (!call)
+    return false;
+  const auto *assembly = dyn_cast<InlineAsm>(call->getCalledOperand());
+  return assembly ? StringRef(assembly->getConstraintString()).contains('a')
+                  : call->getCalledOperand()->getName().contains("mfma");
+}
+
+/// A pass for matrix instructions crashes on a value that the allocator has
+/// kept in an accumulator register and then removed. All of a kernel's
+/// functions must agree on how many such registers there are.
+void avoidAccumulators(Module &module) {
+  if (none_of(module, [](const Function &function) {
+        return any_of(instructions(function), asksForAccumulators);
+      }))
+    for (Function &function : module)
+      if (!function.isDeclaration())
+        function.addFnAttr("amdgpu-agpr-alloc", "0");
+}
+
 } // namespace
 
 void steerRegisterAllocation(Module &module) {
@@ -83,11 +106,14 @@ void steerRegisterAllocation(Module &module) {
       if (findOption(module, setting))
         function.addFnAttr(setting.name, setting.value);
   }
-  if (any_of(module, [](const Function &function) {
+  if (none_of(module, [](const Function &function) {
         return function.hasFnAttribute(NeedsOptions);
       }))
-    for (const Setting &setting : Options)
-      setOption(module, setting);
+    return;
+  if (isOn("accumulator-copies", module))
+    avoidAccumulators(module);
+  for (const Setting &setting : Options)
+    setOption(module, setting);
 }
 
 } // namespace warpstack

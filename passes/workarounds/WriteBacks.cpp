@@ -6,6 +6,7 @@
 //   store(flag, 1, release);   becomes   fence(release);
 //                                        s_waitcnt(0);
 //                                        store(flag, 1, relaxed);
+#include "passes/support/Atomics.h"
 #include "passes/support/Trace.h"
 #include "passes/workarounds/Passes.h"
 #include "passes/workarounds/Processor.h"
@@ -41,36 +42,16 @@ SmallVector<SyncScope::ID> writingScopes(const Module &module) {
   return scopes;
 }
 
-AtomicOrdering orderingOf(const Instruction &instruction) {
-  if (auto *fence = dyn_cast<FenceInst>(&instruction))
-    return fence->getOrdering();
-  if (auto *store = dyn_cast<StoreInst>(&instruction))
-    return store->getOrdering();
-  if (auto *update = dyn_cast<AtomicRMWInst>(&instruction))
-    return update->getOrdering();
-  if (auto *exchange = dyn_cast<AtomicCmpXchgInst>(&instruction))
-    return exchange->getMergedOrdering();
-  return AtomicOrdering::NotAtomic;
-}
-
 /// Leaves only the acquire, so that the cache is not written back twice. On
 /// this target, sequential consistency adds nothing to these operations.
 void dropRelease(Instruction &instruction) {
-  AtomicOrdering rest = isAcquireOrStronger(orderingOf(instruction))
-                            ? AtomicOrdering::Acquire
-                            : AtomicOrdering::Monotonic;
-  if (auto *store = dyn_cast<StoreInst>(&instruction)) {
-    store->setOrdering(AtomicOrdering::Monotonic);
-  } else if (auto *update = dyn_cast<AtomicRMWInst>(&instruction)) {
-    update->setOrdering(rest);
-  } else if (auto *exchange = dyn_cast<AtomicCmpXchgInst>(&instruction)) {
-    exchange->setSuccessOrdering(rest);
-    exchange->setFailureOrdering(rest);
-  } else if (rest == AtomicOrdering::Acquire) {
-    cast<FenceInst>(instruction).setOrdering(rest);
-  } else {
+  if (isAcquireOrStronger(orderingOf(instruction)) &&
+      !isa<StoreInst>(instruction))
+    setOrdering(instruction, AtomicOrdering::Acquire);
+  else if (isa<FenceInst>(instruction))
     instruction.eraseFromParent();
-  }
+  else
+    setOrdering(instruction, AtomicOrdering::Monotonic);
 }
 
 bool isAwaited(const Instruction &release) {
@@ -88,6 +69,7 @@ void awaitWriteBacks(Module &module) {
     for (Instruction &instruction :
          make_early_inc_range(instructions(function))) {
       if (!isReleaseOrStronger(orderingOf(instruction)) ||
+          isa<LoadInst>(instruction) ||
           !is_contained(scopes, *getAtomicSyncScopeID(&instruction)) ||
           isAwaited(instruction))
         continue;

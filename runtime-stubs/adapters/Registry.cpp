@@ -46,9 +46,12 @@ void Registry::removeContext(const void *context) {
   bool isActive = static_cast<bool>(launcher.device().activate());
   if (isActive)
     launcher.pool().trim();
-  if (isActive || launcher.device().isLost())
+  if (isActive || launcher.device().isLost()) {
     if (std::optional<Failure> fault = launcher.fault(); fault && !fault->exit)
       printError(*fault);
+    else if (fault && !askedExitStatus())
+      unmetExit = fault->exit;
+  }
   if (isActive) {
     launcher.closeFiles();
     launcher.pool().clear();
@@ -164,7 +167,7 @@ void Registry::forgetStream(StreamHandle stream) {
 
 void Registry::exitIfAsked() {
   std::shared_lock lock(mutex);
-  std::optional<ExitRequest> request;
+  std::optional<ExitRequest> request = unmetExit;
   for (auto &[context, launcher] : launchers)
     if (std::optional<Failure> fault = launcher->fault(); fault && fault->exit)
       request = fault->exit;

@@ -74,6 +74,8 @@ private:
 
   std::shared_mutex mutex;
   std::unordered_map<const void *, std::unique_ptr<Launcher>> launchers;
+  /// From a context that was removed before the program noticed.
+  std::optional<ExitRequest> unmetExit;
   std::unordered_map<ModuleHandle, Module> modules;
   std::unordered_map<FunctionHandle, BoundKernel> kernels;
 };

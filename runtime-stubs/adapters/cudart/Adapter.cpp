@@ -121,8 +121,12 @@ void prepareForCapture(const Runtime &runtime) {
 Code observe(Code code) {
   if (code == ErrorNoKernelImageForDevice)
     warnOfUnfitCudaImage();
-  if (code != Success && code != ErrorNotReady)
-    Registry::get().printFaults();
+  if (code == Success || code == ErrorNotReady)
+    return code;
+  // Exit handlers may go on calling the runtime.
+  if (!askedExitStatus())
+    Registry::get().exitIfAsked();
+  Registry::get().printFaults();
   return code;
 }
 

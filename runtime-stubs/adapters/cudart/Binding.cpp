@@ -2,6 +2,7 @@
 #include "runtime-stubs/adapters/cudart/Binding.h"
 
 #include "runtime-stubs/adapters/cudart/Images.h"
+#include "runtime-stubs/host/FaultMessage.h"
 #include "runtime-stubs/host/cuda/CudaDevice.h"
 #include "runtime-stubs/host/cuda/CudaDriver.h"
 
@@ -24,8 +25,12 @@ Status prepareForStacks(BoundKernel &bound) {
   // Many programs ignore errors and leave files open. This runs before the CUDA
   // runtime's own exit handler, which ends the contexts.
   [[maybe_unused]] static int atExit = std::atexit([] {
-    auto lock = lockForRemoval();
-    Registry::get().removeAllContexts();
+    {
+      auto lock = lockForRemoval();
+      Registry::get().removeAllContexts();
+    }
+    if (!askedExitStatus())
+      Registry::get().exitIfAsked();
   });
   return {};
 }

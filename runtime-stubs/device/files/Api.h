@@ -23,6 +23,7 @@ Stream *gpu_fopen(const char *path, const char *mode);
 Stream *gpu_freopen(const char *path, const char *mode, Stream *stream);
 Stream *gpu_fdopen(int descriptor, const char *mode);
 Stream *gpu_tmpfile();
+Stream *gpu_fmemopen(void *bytes, size_t size, const char *mode);
 int gpu_fclose(Stream *stream);
 int gpu_fflush(Stream *stream);
 int gpu_setvbuf(Stream *stream, char *buffer, int mode, size_t size);
@@ -132,6 +133,8 @@ int gpu_vfprintf_chk(Stream *stream, int level, const char *format,
 int gpu_printf_chk(int level, const char *format, ...);
 int gpu_vprintf_chk(int level, const char *format, va_list list);
 int gpu_dprintf_chk(int descriptor, int level, const char *format, ...);
+int gpu_vdprintf_chk(int descriptor, int level, const char *format,
+                     va_list list);
 int gpu_snprintf_chk(char *text, size_t size, int level, size_t room,
                      const char *format, ...);
 int gpu_vsnprintf_chk(char *text, size_t size, int level, size_t room,

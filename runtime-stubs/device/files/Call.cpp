@@ -46,7 +46,7 @@ Descriptor *lockBorrower(uint64_t stream, int32_t handle) {
 
 } // namespace
 
-[[gnu::noinline]] Descriptor *lockDescriptor(int number) {
+[[gnu::noinline]] Descriptor *lockDescriptor(int number, bool isForStream) {
   if (number > abi::LentHandles)
     return lockBorrower(0, number);
   if (auto place = static_cast<uint32_t>(number);
@@ -55,7 +55,10 @@ Descriptor *lockBorrower(uint64_t stream, int32_t handle) {
     return refuse(nullptr);
   Descriptor &file = descriptorAt(number);
   lock(lockOf(file));
-  return file.store == abi::FileStore::None ? refuse(&file) : &file;
+  return file.store == abi::FileStore::None ||
+                 (file.store == abi::FileStore::Buffer && !isForStream)
+             ? refuse(&file)
+             : &file;
 }
 
 [[gnu::noinline]] Descriptor *lockStream(Stream *stream) {
@@ -67,7 +70,8 @@ Descriptor *lockBorrower(uint64_t stream, int32_t handle) {
   if (!abi::hasStreamMark(value))
     return lockBorrower(value, 0);
   uint32_t number = (value >> 4) % abi::MaxDescriptors;
-  Descriptor *file = lockDescriptor(static_cast<int>(number));
+  Descriptor *file =
+      lockDescriptor(static_cast<int>(number), /*isForStream=*/true);
   if (file && (!file->streamFlags ||
                value != abi::streamValue(number, file->generation)))
     return refuse(file);

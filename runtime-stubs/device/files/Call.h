@@ -15,8 +15,9 @@ inline Stream *streamOn(const Descriptor &file) {
   return at<Stream>(abi::streamValue(numberOf(file), file.generation));
 }
 
-/// These lock the descriptor, or set errno and give null.
-Descriptor *lockDescriptor(int number);
+/// These lock the descriptor, or set errno and give null. That of a buffer
+/// serves its stream alone.
+Descriptor *lockDescriptor(int number, bool isForStream = false);
 Descriptor *lockStream(Stream *stream);
 
 /// The host's library would crash, and going on would lose data unseen.

@@ -24,4 +24,8 @@ int gpu_dprintf_chk(int descriptor, int, const char *format, ...) {
   WARPSTACK_WITH_LIST(format, gpu_vdprintf(descriptor, format, list));
 }
 
+int gpu_vdprintf_chk(int descriptor, int, const char *format, va_list list) {
+  return gpu_vdprintf(descriptor, format, list);
+}
+
 } // namespace warpstack::device

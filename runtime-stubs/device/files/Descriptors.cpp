@@ -1,6 +1,7 @@
 // SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
 #include "runtime-stubs/device/files/Descriptors.h"
 
+#include "runtime-stubs/device/files/BufferStore.h"
 #include "runtime-stubs/device/files/Bytes.h"
 #include "runtime-stubs/device/files/HostStore.h"
 #include "runtime-stubs/device/files/Lock.h"
@@ -29,6 +30,9 @@ private:
 };
 
 bool isOnHost(const Descriptor &file) { return file.store == FileStore::Host; }
+bool isBuffer(const Descriptor &file) {
+  return file.store == FileStore::Buffer;
+}
 bool pathsAreOnHost() { return fileService().store == FileStore::Host; }
 
 bool allows(const Descriptor &file, abi::OpenFlag access) {
@@ -57,7 +61,8 @@ int64_t openHandle(FileStore store, const char *path, uint32_t flags,
 int64_t closeHandle(const Descriptor &file) {
   if (isOnHost(file))
     return host::ask(FileOperation::Close, file.handle);
-  memory::close(LockedArena(), file.handle);
+  if (!isBuffer(file))
+    memory::close(LockedArena(), file.handle);
   return 0;
 }
 
@@ -66,6 +71,7 @@ void bind(Descriptor &file, FileStore store, int64_t handle, uint32_t flags) {
   file.handle = static_cast<int32_t>(handle);
   file.openFlags = flags;
   file.position = 0;
+  file.refills = 0;
 }
 
 } // namespace
@@ -85,11 +91,25 @@ void bind(Descriptor &file, FileStore store, int64_t handle, uint32_t flags) {
   return numberOf(*file);
 }
 
+int64_t openBuffer(void *bytes, uint64_t size, uint32_t flags) {
+  if (size > buffer::MaxBytes)
+    return -abi::Invalid;
+  Descriptor *file = takeDescriptor();
+  if (!file)
+    return -abi::TooManyOpen;
+  LockGuard guard(lockOf(*file));
+  bind(*file, FileStore::Buffer, static_cast<int64_t>(size), flags);
+  buffer::open(*file, static_cast<char *>(bytes));
+  return numberOf(*file);
+}
+
 int64_t replaceFile(Descriptor &file, const char *path, uint32_t flags) {
   FileStore store = path ? fileService().store : file.store;
   int64_t handle = 0;
   if (path)
     handle = openHandle(store, path, flags, 0666);
+  else if (isBuffer(file))
+    handle = -abi::BadDescriptor;
   else if (flags & abi::OpenExclusive && flags & abi::OpenCreate)
     handle = -abi::Exists;
   else if (isOnHost(file))
@@ -108,6 +128,7 @@ int64_t replaceFile(Descriptor &file, const char *path, uint32_t flags) {
   int64_t result = closeHandle(file);
   dropReadAhead(file);
   file.store = FileStore::None;
+  file.refills = 0;
   file.streamFlags = 0;
   file.generation = (file.generation + 1) % abi::StreamGenerations;
   if (!isBorrower(file))
@@ -123,6 +144,8 @@ int64_t replaceFile(Descriptor &file, const char *path, uint32_t flags) {
     return -abi::BadAddress;
   if (isOnHost(file))
     return host::transfer(FileOperation::Read, file.handle, offset, to, count);
+  if (isBuffer(file))
+    return buffer::read(file, to, count);
   LockedArena arena;
   bool advances = offset == abi::AtPosition;
   int64_t done = memory::read(arena, arena.nodeOf(file),
@@ -141,6 +164,8 @@ int64_t replaceFile(Descriptor &file, const char *path, uint32_t flags) {
   if (isOnHost(file))
     return host::transfer(FileOperation::Write, file.handle, offset,
                           const_cast<void *>(from), count);
+  if (isBuffer(file))
+    return buffer::write(file, from, count);
   LockedArena arena;
   abi::FileNode &node = arena.nodeOf(file);
   bool advances = offset == abi::AtPosition;
@@ -159,6 +184,8 @@ int64_t replaceFile(Descriptor &file, const char *path, uint32_t flags) {
                                    uint32_t whence) {
   if (isOnHost(file))
     return host::ask(FileOperation::Seek, file.handle, whence, offset);
+  if (isBuffer(file))
+    return buffer::seek(file, offset, whence);
   if (whence > abi::NextHole)
     return -abi::Invalid;
   uint64_t target = offset;
@@ -261,7 +288,8 @@ int64_t renamePath(const char *from, const char *to) {
   if (file.largeBuffer)
     unlock(fileService().largeBufferLocks[file.largeBuffer - 1]);
   file.largeBuffer = 0;
-  file.refills = 0;
+  if (!isBuffer(file))
+    file.refills = 0;
   file.next = file.end = 0;
 }
 

@@ -15,6 +15,8 @@ inline int fileNumberOf(const Descriptor &file) {
 /// Gives the descriptor's number.
 int64_t openFile(abi::FileStore store, const char *path, uint32_t flags,
                  uint32_t mode);
+/// The same for a descriptor that only a stream can use.
+int64_t openBuffer(void *bytes, uint64_t size, uint32_t flags);
 /// Puts another file behind the descriptor, or with no path the same file in
 /// another way. On failure nothing changes.
 int64_t replaceFile(Descriptor &file, const char *path, uint32_t flags);

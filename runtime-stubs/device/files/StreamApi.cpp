@@ -51,19 +51,29 @@ Stream *start(Descriptor &file, const Mode &mode) {
   return streamOn(file);
 }
 
-[[gnu::noinline]] Stream *openStream(abi::FileStore store, const char *path,
-                                     const Mode &mode, uint32_t permissions) {
-  if (!mode.streamFlags)
-    return nullptr;
-  int64_t number =
-      toLibraryResult(openFile(store, path, mode.openFlags, permissions));
-  Descriptor *file =
-      number < 0 ? nullptr : lockDescriptor(static_cast<int>(number));
+/// `opened` is a new descriptor's number, or an error.
+[[gnu::noinline]] Stream *startOn(int64_t opened, const Mode &mode) {
+  int64_t number = toLibraryResult(opened);
+  Descriptor *file = number < 0 ? nullptr
+                                : lockDescriptor(static_cast<int>(number),
+                                                 /*isForStream=*/true);
   if (!file)
     return nullptr;
   Stream *stream = start(*file, mode);
   unlock(lockOf(*file));
   return stream;
+}
+
+Stream *openStream(abi::FileStore store, const char *path, const Mode &mode,
+                   uint32_t permissions) {
+  if (!mode.streamFlags)
+    return nullptr;
+  return startOn(openFile(store, path, mode.openFlags, permissions), mode);
+}
+
+Stream *openUnnamed(uint16_t streamFlags) {
+  return openStream(abi::FileStore::Memory, "/",
+                    {abi::OpenReadWrite | abi::OpenUnnamed, streamFlags}, 0600);
 }
 
 /// The host's streams cannot lead to the device's files.
@@ -106,10 +116,17 @@ Stream *gpu_fopen(const char *path, const char *mode) {
 }
 
 Stream *gpu_tmpfile() {
-  return onPath<Stream *>("tmpfile", nullptr, nullptr, [&] {
-    return openStream(abi::FileStore::Memory, "/",
-                      {abi::OpenReadWrite | abi::OpenUnnamed, ReadsAndWrites},
-                      0600);
+  return onPath<Stream *>("tmpfile", nullptr, nullptr,
+                          [&] { return openUnnamed(ReadsAndWrites); });
+}
+
+Stream *gpu_fmemopen(void *bytes, size_t size, const char *text) {
+  return onPath<Stream *>("fmemopen", nullptr, nullptr, [&]() -> Stream * {
+    Mode mode(text);
+    if (!mode.streamFlags)
+      return nullptr;
+    return bytes ? startOn(openBuffer(bytes, size, mode.openFlags), mode)
+                 : openUnnamed(mode.streamFlags);
   });
 }
 
@@ -194,8 +211,10 @@ void gpu_setbuf(Stream *stream, char *buffer) {
 }
 
 int gpu_fileno(Stream *stream) {
-  return onStream("fileno", stream, -1,
-                  [](Descriptor &file) { return fileNumberOf(file); });
+  return onStream("fileno", stream, -1, [](Descriptor &file) {
+    return file.store == abi::FileStore::Buffer ? failWith(abi::BadDescriptor)
+                                                : fileNumberOf(file);
+  });
 }
 
 // A bad stream is at its end and has failed, so that loops on it stop.

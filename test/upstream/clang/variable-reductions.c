@@ -1,12 +1,15 @@
-// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
-// A reduction over a section of variable length is refused by name.
+// A reduction over a section of variable length.
 //
-// RUN: not timeout 20 %cc -O2 -c %s -o %t.o 2>&1 | FileCheck %s
-// FAULT: expected string not found
+// RUN: timeout 10 %cc -O2 %s -o %t && %passes-on-device %t
+// FAULT: bins|PLEASE submit|error
 
-// CHECK: error: warpstack: Clang cannot reduce an array of variable length
-void count(int *bins, int length) {
+#include "check.h"
+
+int main(int argc, char **argv) {
+  int bins[4] = {0}, length = argc + 3;
 #pragma omp target parallel for reduction(+ : bins[ : length])
   for (int i = 0; i < 40; i++)
     bins[i % length]++;
+  EXPECT(bins[0] == 10 && bins[3] == 10);
+  puts("ok");
 }

@@ -47,12 +47,6 @@ std::vector<Problem> checkOutput(StringRef output) {
 
 /// Clang takes device code from an archive only for the targets that a plain
 /// object has. An empty source, compiled for the link's targets, supplies them.
-Expected<std::string> compileAnchor(const Invocation &invocation,
-                                    const AddedFlags &flags,
-                                    Workspace &workspace) {
-  return compileForLink(invocation, flags, "/dev/null", "-O1", workspace);
-}
-
 bool anchorWouldHelp(const Invocation &invocation, ArrayRef<Problem> problems) {
   return !workarounds::OfLlvm("archived-regions")->isSwitchedOff() &&
          (invocation.lastValue("--offload-arch=") ||
@@ -110,7 +104,8 @@ Expected<int> linkAndCheck(const Invocation &invocation,
   if (anchorWouldHelp(invocation, problems)) {
     (void)sys::fs::remove(output);
     Workspace workspace;
-    Expected<std::string> anchor = compileAnchor(invocation, flags, workspace);
+    Expected<std::string> anchor =
+        compileForLink(invocation, flags, "/dev/null", "-O1", workspace);
     if (!anchor)
       return anchor.takeError();
     command.insert(command.begin() + 1, *anchor);

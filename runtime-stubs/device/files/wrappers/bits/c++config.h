@@ -3,8 +3,10 @@
 // code instantiates std::string itself, as it does from C++20 on.
 #include_next <bits/c++config.h>
 
-#if defined(_OPENMP) && _GLIBCXX_EXTERN_TEMPLATE > 0 &&                        \
-    (!defined(__clang__) || defined(__NVPTX__) || defined(__AMDGCN__))
+#if _GLIBCXX_EXTERN_TEMPLATE > 0 &&                                            \
+    (defined(__CUDA_ARCH__) ||                                                 \
+     (defined(_OPENMP) &&                                                      \
+      (!defined(__clang__) || defined(__NVPTX__) || defined(__AMDGCN__))))
 #undef _GLIBCXX_EXTERN_TEMPLATE
 #define _GLIBCXX_EXTERN_TEMPLATE -1
 #endif

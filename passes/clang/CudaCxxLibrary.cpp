@@ -1,0 +1,84 @@
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
+// CUDA's device code can call only what is declared for it. This parses the C++
+// library's headers as under `#pragma clang force_cuda_host_device`, so that
+// their functions are compiled for the device where it uses them.
+#include "passes/clang/Consumers.h"
+
+#include "clang/Basic/DiagnosticSema.h"
+#include "clang/Lex/Preprocessor.h"
+#include "clang/Sema/SemaCUDA.h"
+
+using namespace clang;
+
+namespace warpstack {
+namespace {
+
+/// Clang's own headers have overloads of these for the device, and a function
+/// for both sides cannot be overloaded.
+bool hasDeviceOverloads(StringRef header) {
+  return llvm::is_contained({"cmath", "cstdlib", "math.h", "new", "specfun.h",
+                             "std_abs.h", "stdlib.h"},
+                            llvm::sys::path::filename(header));
+}
+
+class HeaderWatch : public PPCallbacks {
+public:
+  explicit HeaderWatch(CompilerInstance &compiler) : compiler(compiler) {}
+
+  void LexedFileChanged(FileID file, LexedFileChangeReason,
+                        SrcMgr::CharacteristicKind kind, FileID,
+                        SourceLocation) override {
+    OptionalFileEntryRef header =
+        compiler.getSourceManager().getFileEntryRefForID(file);
+    bool isStandard = header && SrcMgr::isSystem(kind) &&
+                      header->getName().contains("/c++/") &&
+                      !hasDeviceOverloads(header->getName());
+    if (!compiler.hasSema() ||
+        isStandard == std::exchange(isForced, isStandard))
+      return;
+    if (isStandard)
+      compiler.getSema().CUDA().PushForceHostDevice();
+    else
+      compiler.getSema().CUDA().PopForceHostDevice();
+  }
+
+private:
+  CompilerInstance &compiler;
+  bool isForced = false;
+};
+
+/// Lifts what Clang would still refuse in the device's copy of those functions.
+class DeviceSide : public DeclarationVisitor {
+  void visit(Decl &declaration) override {
+    if (auto *variable = dyn_cast<VarDecl>(&declaration);
+        variable && isDefinedOnDevice(*variable))
+      variable->addAttr(CUDADeviceAttr::CreateImplicit(sema->getASTContext()));
+    // No `catch` is emitted, and a `throw` stops the program.
+    if (FunctionDecl *function = asDefinition(declaration))
+      if (auto noted = sema->DeviceDeferredDiags.find(function);
+          noted != sema->DeviceDeferredDiags.end())
+        llvm::erase_if(noted->second, [](const PartialDiagnosticAt &error) {
+          return error.second.getDiagID() == diag::err_cuda_device_exceptions;
+        });
+  }
+
+  static bool isDefinedOnDevice(const VarDecl &variable) {
+    return variable.getIdentifier() && variable.isFileVarDecl() &&
+           variable.getName() == (variable.isInStdNamespace()
+                                      ? "nothrow"
+                                      : "__libc_single_threaded");
+  }
+};
+
+} // namespace
+
+std::unique_ptr<ASTConsumer>
+createSharedCxxLibrary(CompilerInstance &compiler) {
+  compiler.getPreprocessor().addPPCallbacks(
+      std::make_unique<HeaderWatch>(compiler));
+  if (compiler.getLangOpts().CUDAIsDevice)
+    return std::make_unique<DeviceSide>();
+  return std::make_unique<ASTConsumer>();
+}
+
+} // namespace warpstack
