@@ -116,7 +116,9 @@ constexpr PassRow Passes[] = {
     WORKAROUND("dynamic-schedules", Prepare, Device, replaceDynamicSchedules),
     PASS("prepare", Prepare, Device, prepareModule),
     WORKAROUND("small-teams", Prepare, Device, allowSmallTeams),
+    WORKAROUND("recursive-writes", Prepare, Device, shieldRecursiveLocals),
 
+    PASS("drop-shields", Lower, Device, dropShields),
     PASS("preview", Lower, BeforeLink, previewSoftStacks),
     WORKAROUND("impossible-calls", Lower, Final, removeImpossibleCalls),
     WORKAROUND("group-null", Lower, Device, correctGroupNulls),

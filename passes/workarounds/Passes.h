@@ -33,6 +33,12 @@ void lengthenReductions(llvm::Module &module);
 void orderAtomicUpdates(llvm::Module &module, const Target &, Scope scope);
 void replaceFences(llvm::Module &module, const Target &, Scope scope);
 
+// For OpenMP's optimizer. The second undoes the first, once that has run.
+
+void shieldRecursiveLocals(llvm::Module &module, const Target &target,
+                           Scope scope);
+void dropShields(llvm::Module &module);
+
 // For OpenMP's device runtime.
 
 void replaceDynamicSchedules(llvm::Module &module, const Target &target);

@@ -1,0 +1,50 @@
+; SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
+; A function reads what a deeper call of itself has written. Whether the
+; optimizer sees that depends on the order in which it meets the functions.
+;
+; RUN: %opt -S %s %if nvptx %{ -mtriple=nvptx64 %} %else %{ -mtriple=amdgcn-amd-amdhsa %} \
+; RUN:   -passes=warpstack-recursive-writes,openmp-opt,warpstack-drop-shields \
+; RUN:   | FileCheck %s --implicit-check-not=undef, --implicit-check-not=deopt
+; CHECK: store volatile i64 %returned
+; FAULT: store volatile i64 undef
+
+define void @outer(ptr addrspace("A") %sink, i32 %depth) {
+entry:
+  %deeper = icmp sgt i32 %depth, 0
+  br i1 %deeper, label %recurse, label %done
+recurse:
+  call void @outer(ptr addrspace("A") %sink, i32 0)
+  br label %done
+done:
+  %rest = add i32 %depth, 3
+  call void @inner(ptr addrspace("A") %sink, ptr addrspace("A") %sink, i32 %rest)
+  ret void
+}
+
+define void @inner(ptr addrspace("A") %out, ptr addrspace("A") %sink, i32 %depth) {
+entry:
+  %result = alloca [80 x i8], align 16, addrspace("A")
+  store i32 0, ptr addrspace("A") %sink
+  %deeper = icmp sgt i32 %depth, 1
+  br i1 %deeper, label %recurse, label %done
+recurse:
+  call void @inner(ptr addrspace("A") %result, ptr addrspace("A") %sink, i32 0)
+  %returned = load i64, ptr addrspace("A") %result
+  store volatile i64 %returned, ptr addrspace("A") %sink
+  br label %done
+never:
+  call void @outer(ptr addrspace("A") %out, i32 0)
+  br label %done
+done:
+  store i64 7, ptr addrspace("A") %out
+  ret void
+}
+
+define void @start(ptr addrspace("A") %sink, i32 %depth) {
+  call void @outer(ptr addrspace("A") %sink, i32 %depth)
+  ret void
+}
+
+!llvm.module.flags = !{!0, !1}
+!0 = !{i32 7, !"openmp", i32 51}
+!1 = !{i32 7, !"openmp-device", i32 51}
