@@ -53,8 +53,11 @@ public:
   std::string chainTo(size_t symbol) const {
     std::string chain = symbols[symbol].name;
     while (states[symbol].reachedFrom != symbol) {
+      const std::string &callee = symbols[symbol].name;
       symbol = states[symbol].reachedFrom;
-      chain.insert(0, symbols[symbol].name + " -> ");
+      // A region and the loop that is outlined from it have one name.
+      if (symbols[symbol].name != callee)
+        chain.insert(0, symbols[symbol].name + " -> ");
     }
     return chain;
   }

@@ -86,8 +86,8 @@ set(plugin_sources
   workarounds/Exceptions.cpp
   workarounds/FortranCalls.cpp
   workarounds/LargeAlignments.cpp
-  workarounds/NamedResults.cpp
   workarounds/ParallelRegions.cpp
+  workarounds/SkippedPasses.cpp
   workarounds/SmallStructures.cpp
   workarounds/StackProtector.cpp
   workarounds/Thunks.cpp

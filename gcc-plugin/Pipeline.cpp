@@ -231,6 +231,8 @@ void registerPasses(const char *pluginName, const Options &given) {
     keepAlignments();
   if (isOn("named-results"))
     skipNamedReturnValues(plugin);
+  if (isOn("cold-sections"))
+    skipColdSections(plugin);
   at(PLUGIN_ALL_IPA_PASSES_START, prepareSymbols);
   at(PLUGIN_ALL_IPA_PASSES_END, finishSymbols);
   addEarlyPasses();

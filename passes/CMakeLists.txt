@@ -26,6 +26,7 @@ set(pass_sources
   libraries/DriverConsole.cpp
   libraries/FileLibrary.cpp
   libraries/Heap.cpp
+  programs/LargePrograms.cpp
   programs/Main.cpp
   programs/Reach.cpp
   recursion/ByValue.cpp

@@ -13,6 +13,7 @@
 #include "passes/libraries/CLibrary.h"
 #include "passes/libraries/FileLibrary.h"
 #include "passes/libraries/Heap.h"
+#include "passes/programs/LargePrograms.h"
 #include "passes/programs/Main.h"
 #include "passes/programs/Reach.h"
 #include "passes/recursion/PointerCycles.h"
@@ -111,6 +112,7 @@ constexpr PassRow Passes[] = {
     PASS("static-guards", Prepare, Device, waitAfterStaticGuards),
     PASS("jumps", Prepare, Device, lowerJumps),
     PASS("note-chains", Prepare, Device, noteChains),
+    PASS("large-programs", Prepare, Device, restrainOptimizer),
     PASS("file-calls", Prepare, Device, prepareFileCalls),
     PASS("library-calls", Prepare, Device, prepareCLibraryCalls),
     WORKAROUND("dynamic-schedules", Prepare, Device, replaceDynamicSchedules),

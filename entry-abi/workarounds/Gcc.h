@@ -28,6 +28,7 @@ inline constexpr Workaround GccTable[] = {
     {"barrier-counts", inGcc(13, 16), Nvptx},
     {"nested-regions", inGcc(12, 16), Both},
     {"ordered-loops", inGcc(12, 16), Amdgcn},
+    {"cold-sections", inGcc(12, 16), Amdgcn},
     {"wide-products", inGcc(12, 16), Amdgcn},
     {"atomic-orders", inGcc(12, 16), Amdgcn},
     {"exit-status", inGcc(12, 16), Nvptx, "https://gcc.gnu.org/PR85463"},

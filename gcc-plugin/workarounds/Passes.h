@@ -15,6 +15,7 @@ void resolveAliases();
 void expandThunks();
 
 void skipNamedReturnValues(const char *plugin);
+void skipColdSections(const char *plugin);
 
 /// For nvptx: sends `exit` and STOP to routines that tell the host the status.
 void redirectEndings();

@@ -197,8 +197,11 @@ void linkCLibrary(Module &module, const Target &target) {
     redirect(*symbol, *offered);
     isNeeded = true;
   }
-  if (isNeeded)
+  if (isNeeded) {
+    // Linked now, those would not be marked as needing the file service.
+    FileNamesAside aside(module, [](const GlobalValue &) { return true; });
     linkDeviceLibrary(module, target.fileLibrary());
+  }
   // It finds the launch block as the file library does.
   if (Function *exit = module.getFunction("__warpstack_exit"))
     exit->addFnAttr(FilesAttribute);

@@ -1,6 +1,7 @@
 // SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
 #include "passes/libraries/DeviceLibrary.h"
 
+#include "entry-abi/FileSymbols.h"
 #include "passes/libraries/Heap.h"
 #include "passes/support/Signatures.h"
 
@@ -65,6 +66,27 @@ std::vector<Function *> linkDeviceLibrary(Module &module, StringRef bitcode) {
     added.push_back(&function);
   }
   return added;
+}
+
+FileNamesAside::FileNamesAside(
+    Module &module, function_ref<bool(const GlobalValue &)> isChosen) {
+  for (GlobalValue &symbol : module.global_values()) {
+    std::string name = symbol.getName().str();
+    if (!name.empty() && isChosen(symbol) &&
+        abi::fileLibrarySymbol(name, /*isVariable=*/false) == name) {
+      symbols.emplace_back(&symbol, name);
+      symbol.setName("");
+    }
+  }
+}
+
+FileNamesAside::~FileNamesAside() {
+  for (const auto &[symbol, name] : symbols) {
+    // The library's is internal, so any name will do.
+    if (GlobalValue *linked = symbol->getParent()->getNamedValue(name))
+      linked->setName(name + "_of_library");
+    symbol->setName(name);
+  }
 }
 
 } // namespace warpstack

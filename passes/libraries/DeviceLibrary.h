@@ -2,12 +2,15 @@
 // Links device code that the plugin carries as bitcode.
 #pragma once
 
+#include "llvm/ADT/STLFunctionalExtras.h"
 #include "llvm/ADT/StringRef.h"
 
+#include <string>
 #include <vector>
 
 namespace llvm {
 class Function;
+class GlobalValue;
 class Module;
 } // namespace llvm
 
@@ -18,5 +21,17 @@ namespace warpstack {
 /// shared between units. Returns the new functions.
 std::vector<llvm::Function *> linkDeviceLibrary(llvm::Module &module,
                                                 llvm::StringRef bitcode);
+
+/// While this lives, the chosen symbols among those that are named as the file
+/// library's functions have no names, so that a link leaves them alone.
+class FileNamesAside {
+public:
+  FileNamesAside(llvm::Module &module,
+                 llvm::function_ref<bool(const llvm::GlobalValue &)> isChosen);
+  ~FileNamesAside();
+
+private:
+  std::vector<std::pair<llvm::GlobalValue *, std::string>> symbols;
+};
 
 } // namespace warpstack

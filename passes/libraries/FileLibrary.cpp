@@ -133,35 +133,12 @@ void redirect(Module &module, const Redirection &name) {
   name.from->eraseFromParent();
 }
 
-/// A program may define a gpu_read of its own, and still call read. While this
-/// lives, such symbols have no names.
-class OwnNamesAside {
-public:
-  explicit OwnNamesAside(Module &module) {
-    for (GlobalValue &symbol : module.global_values()) {
-      auto *function = dyn_cast<Function>(&symbol);
-      std::string name = symbol.getName().str();
-      if (!symbol.isDeclarationForLinker() && !name.empty() &&
-          abi::fileLibrarySymbol(name, /*isVariable=*/false) == name &&
-          !(function && function->hasFnAttribute(FilesAttribute))) {
-        symbols.emplace_back(&symbol, name);
-        symbol.setName("");
-      }
-    }
-  }
-
-  ~OwnNamesAside() {
-    for (const auto &[symbol, name] : symbols) {
-      // The library's is internal, so any name will do.
-      if (GlobalValue *linked = symbol->getParent()->getNamedValue(name))
-        linked->setName(name + "_of_library");
-      symbol->setName(name);
-    }
-  }
-
-private:
-  std::vector<std::pair<GlobalValue *, std::string>> symbols;
-};
+/// A program may define a gpu_read of its own, and still call read.
+bool isProgramsOwn(const GlobalValue &symbol) {
+  const auto *function = dyn_cast<Function>(&symbol);
+  return !symbol.isDeclarationForLinker() &&
+         !(function && function->hasFnAttribute(FilesAttribute));
+}
 
 bool canSleep(const Module &module) {
   return any_of(module, [](const Function &function) {
@@ -214,7 +191,7 @@ void prepareFileCalls(Module &module, const Target &target) {
 }
 
 void linkFileLibrary(Module &module, const Target &target, Scope scope) {
-  OwnNamesAside aside(module);
+  FileNamesAside aside(module, isProgramsOwn);
   std::vector<Redirection> names = findRedirections(module, target);
   if (target.hasDriverPrintf())
     leaveConsoleWithDriver(module, target, scope, names);

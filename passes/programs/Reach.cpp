@@ -134,10 +134,14 @@ std::string describeMissing(const GlobalValue &value, std::string chain) {
 }
 
 bool isLinkWithWholeUnits(const Module &module, Scope scope) {
-  return scope == Scope::LinkedProgram && module.getModuleFlag(OnDeviceFlag);
+  return scope == Scope::LinkedProgram && hasWholeUnits(module);
 }
 
 } // namespace
+
+bool hasWholeUnits(const Module &module) {
+  return module.getModuleFlag(OnDeviceFlag);
+}
 
 void noteChains(Module &module, const Target &target, Scope scope) {
   if (onDevice && !module.getModuleFlag(OnDeviceFlag))

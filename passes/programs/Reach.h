@@ -8,6 +8,9 @@
 
 namespace warpstack {
 
+/// Whether any unit of the module was compiled with --on-device.
+bool hasWholeUnits(const llvm::Module &module);
+
 /// Before inlining hides them, notes the calls that lead to each declaration.
 void noteChains(llvm::Module &module, const Target &target, Scope scope);
 
