@@ -57,7 +57,7 @@ set(pass_sources
   workarounds/NarrowDivisions.cpp
   workarounds/NowaitCopies.cpp
   workarounds/OrphanedFunctions.cpp
-  workarounds/RecursiveWrites.cpp
+  workarounds/RecursiveFunctions.cpp
   workarounds/RegionNames.cpp
   workarounds/RegisterAllocation.cpp
   workarounds/ReplacedVariables.cpp

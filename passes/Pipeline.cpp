@@ -118,7 +118,8 @@ constexpr PassRow Passes[] = {
     WORKAROUND("dynamic-schedules", Prepare, Device, replaceDynamicSchedules),
     PASS("prepare", Prepare, Device, prepareModule),
     WORKAROUND("small-teams", Prepare, Device, allowSmallTeams),
-    WORKAROUND("recursive-writes", Prepare, Device, shieldRecursiveLocals),
+    WORKAROUND("recursive-functions", Prepare, Device,
+               shieldRecursiveFunctions),
 
     PASS("drop-shields", Lower, Device, dropShields),
     PASS("preview", Lower, BeforeLink, previewSoftStacks),

@@ -21,7 +21,7 @@ inline constexpr Workaround LlvmTable[] = {
     {"nowait-copies", inLlvm(19, 22), Both},
     {"dynamic-schedules", inLlvm(19, 22), Both},
     {"small-teams", inLlvm(19, 22), Both},
-    {"recursive-writes", inLlvm(19, 22), Both},
+    {"recursive-functions", inLlvm(19, 22), Both},
     {"atomic-updates", inLlvm(19, 22), Nvptx},
     {"fences", inLlvm(19, 19), Nvptx},
     {"unread-structures", inLlvm(19, 22), Nvptx},

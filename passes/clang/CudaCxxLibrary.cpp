@@ -16,8 +16,8 @@ namespace {
 /// Clang's own headers have overloads of these for the device, and a function
 /// for both sides cannot be overloaded.
 bool hasDeviceOverloads(StringRef header) {
-  return llvm::is_contained({"cmath", "cstdlib", "math.h", "new", "specfun.h",
-                             "std_abs.h", "stdlib.h"},
+  return llvm::is_contained({"c++config.h", "cmath", "cstdlib", "math.h", "new",
+                             "specfun.h", "std_abs.h", "stdlib.h"},
                             llvm::sys::path::filename(header));
 }
 

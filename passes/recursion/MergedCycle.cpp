@@ -7,8 +7,9 @@
 //   enter_g: g_result = inlined g(g_arguments); returned_g: ...
 //   }
 //
-// If several are called from outside, a first parameter selects one, and the
-// result is a structure with a field for each.
+// If several are called from outside, a first parameter selects one. They share
+// the other parameters, and the result is a structure with a field for each
+// type.
 #include "passes/recursion/MergedCycle.h"
 
 #include "passes/frames/FrameLowering.h"
@@ -28,6 +29,17 @@ unsigned ownParameters(const Function &member) {
   return member.arg_size() - StackParameters;
 }
 
+/// The first place of that type from `first` on that is not taken, or a new
+/// one.
+unsigned placeAmong(SmallVectorImpl<Type *> &places, Type *type,
+                    unsigned first = 0, ArrayRef<unsigned> taken = {}) {
+  for (unsigned place = first; place < places.size(); ++place)
+    if (places[place] == type && !is_contained(taken, place))
+      return place;
+  places.push_back(type);
+  return places.size() - 1;
+}
+
 class Merger {
 public:
   Merger(ArrayRef<LoopMember> sources, EntrySupport &support)
@@ -42,9 +54,9 @@ public:
     for (const LoopMember &source : sources)
       addMember(source);
     addEntries();
-    for (auto [field, entry] : enumerate(entries))
+    for (auto [number, entry] : enumerate(entries))
       for (CallInst *call : entry.calls)
-        redirect(*call, field);
+        redirect(*call, number);
     for (auto [source, member] : zip(sources, cycle.members))
       inlineMember(*source.function, member);
     return std::move(cycle);
@@ -55,7 +67,9 @@ private:
   struct Entry {
     unsigned member;
     std::vector<CallInst *> calls;
-    unsigned firstParameter = 0;
+    /// Where its own are among those of the merged function.
+    SmallVector<unsigned> parameters = {};
+    unsigned resultField = 0;
   };
 
   bool hasSelector() const { return entries.size() > 1; }
@@ -84,10 +98,12 @@ private:
       parameters.push_back(builder.getInt32Ty());
     for (Entry &entry : entries) {
       FunctionType *type = sources[entry.member].function->getFunctionType();
-      entry.firstParameter = parameters.size();
-      append_range(parameters, type->params().drop_back(StackParameters));
+      for (Type *parameter : type->params().drop_back(StackParameters))
+        entry.parameters.push_back(
+            placeAmong(parameters, parameter, hasSelector(), entry.parameters));
       Type *result = type->getReturnType();
-      results.push_back(
+      entry.resultField = placeAmong(
+          results,
           hasSelector() && result->isVoidTy() ? builder.getInt32Ty() : result);
     }
     parameters.append(StackParameters, support.stackPointerType());
@@ -153,7 +169,7 @@ private:
       Function &member = *sources[entry.member].function;
       for (unsigned index = 0; index < ownParameters(member); ++index)
         meet(member.getArg(index),
-             cycle.function->getArg(entry.firstParameter + index));
+             cycle.function->getArg(entry.parameters[index]));
     }
     for (bool changed = true; std::exchange(changed, false);)
       for (CallInst *call : innerCalls)
@@ -211,12 +227,12 @@ private:
   void addEntries() {
     Function &merged = *cycle.function;
     SwitchInst *select = nullptr;
-    for (auto [field, entry] : enumerate(entries)) {
+    for (auto [number, entry] : enumerate(entries)) {
       MergedMember &member = cycle.members[entry.member];
       BasicBlock *start = newBlock("start");
       builder.SetInsertPoint(&merged.getEntryBlock());
       if (select)
-        select->addCase(builder.getInt32(field), start);
+        select->addCase(builder.getInt32(number), start);
       else if (hasSelector())
         select = builder.CreateSwitch(merged.getArg(0), start);
       else
@@ -227,10 +243,10 @@ private:
       unsigned count = ownParameters(*member.source->function);
       for (unsigned index = 0; index < count; ++index)
         if (member.arguments[index])
-          builder.CreateStore(merged.getArg(entry.firstParameter + index),
+          builder.CreateStore(merged.getArg(entry.parameters[index]),
                               member.arguments[index]);
       member.start = start;
-      addExit(member, field);
+      addExit(member, entry.resultField);
     }
   }
 
@@ -248,21 +264,23 @@ private:
     result ? builder.CreateRet(result) : builder.CreateRetVoid();
   }
 
-  void redirect(CallInst &call, unsigned field) {
+  void redirect(CallInst &call, unsigned number) {
+    const Entry &entry = entries[number];
     SmallVector<Value *> arguments;
     for (Argument &parameter : cycle.function->args())
       arguments.push_back(PoisonValue::get(parameter.getType()));
     IRBuilder<> caller(&call);
     if (hasSelector())
-      arguments.front() = caller.getInt32(field);
-    std::copy(call.arg_begin(), call.arg_end() - StackParameters,
-              &arguments[entries[field].firstParameter]);
+      arguments.front() = caller.getInt32(number);
+    for (auto [place, value] : zip(entry.parameters, call.args()))
+      arguments[place] = value;
     std::copy(call.arg_end() - StackParameters, call.arg_end(),
               arguments.end() - StackParameters);
     Value *result = caller.CreateCall(cycle.function, arguments);
     if (!call.getType()->isVoidTy())
       call.replaceAllUsesWith(
-          hasSelector() ? caller.CreateExtractValue(result, field) : result);
+          hasSelector() ? caller.CreateExtractValue(result, entry.resultField)
+                        : result);
     call.eraseFromParent();
   }
 

@@ -19,8 +19,6 @@ STATISTIC(NumResolved, "Calls through pointers that test for their targets");
 namespace warpstack {
 namespace {
 
-/// The back ends would take minutes over a larger loop.
-constexpr size_t MostInstructions = 20'000;
 /// With more direct calls than this, the pointers' calls share their tests.
 constexpr size_t MostCopies = 32;
 
@@ -31,7 +29,6 @@ struct Pointer {
 };
 
 bool canBecomeLoop(const Component &cycle) {
-  size_t instructions = 0;
   for (const CallNode *node : cycle.nodes) {
     const Function *function = node->function;
     if (!function)
@@ -39,9 +36,8 @@ bool canBecomeLoop(const Component &cycle) {
     if (isOpenMpRuntime(*function) || function->isVarArg() ||
         function->isInterposable() || node->isLowered)
       return false;
-    instructions += function->getInstructionCount();
   }
-  return instructions <= MostInstructions;
+  return !isLarge(cycle);
 }
 
 MapVector<FunctionType *, Pointer> findPointers(const Component &cycle) {
@@ -117,6 +113,15 @@ void resolve(const Pointer &pointer) {
 }
 
 } // namespace
+
+bool isLarge(const Component &cycle) {
+  constexpr size_t MostInstructions = 20'000;
+  size_t instructions = 0;
+  for (const CallNode *node : cycle.nodes)
+    if (node->function)
+      instructions += node->function->getInstructionCount();
+  return instructions > MostInstructions;
+}
 
 void resolvePointerCycles(Module &module, const Target &target, Scope scope) {
   CallGraph graph(module, target, scope);

@@ -4,6 +4,7 @@
 #include "passes/frames/FrameSurvey.h"
 #include "passes/frames/Prepare.h"
 #include "passes/frames/PrivatePointers.h"
+#include "passes/recursion/PointerCycles.h"
 #include "passes/support/Diagnostics.h"
 
 #include "llvm/Demangle/Demangle.h"
@@ -112,12 +113,21 @@ RecursionPlan planRecursion(const CallGraph &graph) {
   plan.kinds.resize(graph.nodes().size(), Kind::None);
   std::vector<const CallBase *> convergence = findConvergence(graph);
   std::vector<size_t> loopSize(graph.nodes().size());
+  std::vector<Component> withPointers =
+      graph.components(EdgeKind::MatchingPointer);
+  std::vector<size_t> sizeWithPointers(graph.nodes().size());
+  for (const Component &cycle : withPointers)
+    for (const CallNode *node : cycle.nodes)
+      sizeWithPointers[node->index] = cycle.nodes.size();
 
   for (const Component &cycle : graph.components(EdgeKind::Direct)) {
     const CallNode &first = *cycle.nodes.front();
     if (!cycle.isCycle || isOpenMpRuntime(*first.function))
       continue;
     std::string why = obstacle(cycle, convergence[first.index]);
+    if (why.empty() && sizeWithPointers[first.index] > cycle.nodes.size() &&
+        isLarge(cycle))
+      why = "it is large, and may also come back through a pointer";
     for (const CallNode *node : cycle.nodes) {
       plan.kinds[node->index] = why.empty() ? Kind::Loop : Kind::Calls;
       loopSize[node->index] = why.empty() ? cycle.nodes.size() : 0;
@@ -132,7 +142,7 @@ RecursionPlan planRecursion(const CallGraph &graph) {
       plan.loops.push_back(cycle);
   }
 
-  for (const Component &cycle : graph.components(EdgeKind::MatchingPointer)) {
+  for (const Component &cycle : withPointers) {
     if (!cycle.isCycle ||
         loopSize[cycle.nodes.front()->index] == cycle.nodes.size())
       continue;

@@ -35,8 +35,8 @@ void replaceFences(llvm::Module &module, const Target &, Scope scope);
 
 // For OpenMP's optimizer. The second undoes the first, once that has run.
 
-void shieldRecursiveLocals(llvm::Module &module, const Target &target,
-                           Scope scope);
+void shieldRecursiveFunctions(llvm::Module &module, const Target &target,
+                              Scope scope);
 void dropShields(llvm::Module &module);
 
 // For OpenMP's device runtime.

@@ -4,6 +4,7 @@
 // 128 MiB.
 //
 // REQUIRES: nvptx
+// RUN: unset GPUSIM_MULTIPROCESSORS
 // RUN: %cc -O2 %s -o %t && %passes-on-device %t
 // RUN: %stock-cc -O2 %s -o %t.stock && %passes-on-device %t.stock
 // RUN: %expect-stats %t.json stock=%t.stock.json 'launches == 100' \

@@ -3,8 +3,8 @@
 ; optimizer sees that depends on the order in which it meets the functions.
 ;
 ; RUN: %opt -S %s %if nvptx %{ -mtriple=nvptx64 %} %else %{ -mtriple=amdgcn-amd-amdhsa %} \
-; RUN:   -passes=warpstack-recursive-writes,openmp-opt,warpstack-drop-shields \
-; RUN:   | FileCheck %s --implicit-check-not=undef, --implicit-check-not=deopt
+; RUN:   -passes=warpstack-recursive-functions,openmp-opt,warpstack-drop-shields \
+; RUN:   | FileCheck %s --implicit-check-not=undef, --implicit-check-not=nobuiltin
 ; CHECK: store volatile i64 %returned
 ; FAULT: store volatile i64 undef
 
