@@ -28,6 +28,7 @@ set_target_properties(gpusim-counters PROPERTIES
 
 add_library(gpusim-core STATIC
   core/AddressSpace.cpp
+  core/Callers.cpp
   core/Printf.cpp
   core/Residency.cpp
   core/Rounding.cpp

@@ -45,7 +45,7 @@ inline constexpr Workaround LlvmTable[] = {
     {"lone-phis", butAlsoUpTo(22, inLlvm(19, 19)), Amdgcn},
     {"memory-clauses", butAlsoUpTo(22, inLlvm(19, 19)), Amdgcn},
     {"scalar-spills", inLlvm(19, 19), Amdgcn},
-    {"scalar-splitting", butAlsoUpTo(21, inLlvm(19, 19)), Amdgcn,
+    {"scalar-splitting", butAlsoUpTo(22, inLlvm(19, 19)), Amdgcn,
      "https://github.com/llvm/llvm-project/pull/117544"},
     {"accumulator-copies", inLlvm(21, 21), Amdgcn},
     {"fast-allocator", inLlvm(19, 22), Amdgcn},

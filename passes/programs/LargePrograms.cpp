@@ -26,11 +26,20 @@ bool isProgramsOwn(const Function &function) {
   return !function.isDeclaration() && !isOpenMpRuntime(function);
 }
 
+/// The user's own value stands.
+void turnOn(StringRef name) {
+  if (cl::Option *option = cl::getRegisteredOptions().lookup(name);
+      option && option->getNumOccurrences() == 0)
+    option->addOccurrence(0, name, "true");
+}
+
 } // namespace
 
 void restrainOptimizer(Module &module, const Target &, Scope scope) {
   if (!hasWholeUnits(module))
     return;
+  // A private copy of each function would double the program.
+  turnOn("openmp-opt-disable-internalization");
   size_t instructions = 0;
   for (const Function &function : make_filter_range(module, isProgramsOwn))
     instructions += function.getInstructionCount();
@@ -41,10 +50,8 @@ void restrainOptimizer(Module &module, const Target &, Scope scope) {
   std::string threshold = std::to_string(getInlineParams().DefaultThreshold);
   for (Function &function : make_filter_range(module, isProgramsOwn))
     function.addFnAttr("function-inline-threshold", threshold);
-  // The user's own value stands.
-  if (cl::Option *off = cl::getRegisteredOptions().lookup("openmp-opt-disable");
-      off && scope == Scope::LinkedProgram && off->getNumOccurrences() == 0)
-    off->addOccurrence(0, off->ArgStr, "true");
+  if (scope == Scope::LinkedProgram)
+    turnOn("openmp-opt-disable");
 }
 
 } // namespace warpstack

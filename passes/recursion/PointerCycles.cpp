@@ -19,6 +19,8 @@ STATISTIC(NumResolved, "Calls through pointers that test for their targets");
 namespace warpstack {
 namespace {
 
+/// The back ends would take minutes over a larger loop.
+constexpr size_t MostInstructions = 20'000;
 /// With more direct calls than this, the pointers' calls share their tests.
 constexpr size_t MostCopies = 32;
 
@@ -37,7 +39,7 @@ bool canBecomeLoop(const Component &cycle) {
         function->isInterposable() || node->isLowered)
       return false;
   }
-  return !isLarge(cycle);
+  return cycle.instructionCount() <= MostInstructions;
 }
 
 MapVector<FunctionType *, Pointer> findPointers(const Component &cycle) {
@@ -113,15 +115,6 @@ void resolve(const Pointer &pointer) {
 }
 
 } // namespace
-
-bool isLarge(const Component &cycle) {
-  constexpr size_t MostInstructions = 20'000;
-  size_t instructions = 0;
-  for (const CallNode *node : cycle.nodes)
-    if (node->function)
-      instructions += node->function->getInstructionCount();
-  return instructions > MostInstructions;
-}
 
 void resolvePointerCycles(Module &module, const Target &target, Scope scope) {
   CallGraph graph(module, target, scope);

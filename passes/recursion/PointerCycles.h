@@ -9,9 +9,6 @@
 
 namespace warpstack {
 
-/// Whether the back ends would take minutes over it as one loop.
-bool isLarge(const Component &cycle);
-
 void resolvePointerCycles(llvm::Module &module, const Target &target,
                           Scope scope);
 

@@ -4,7 +4,6 @@
 #include "passes/frames/FrameSurvey.h"
 #include "passes/frames/Prepare.h"
 #include "passes/frames/PrivatePointers.h"
-#include "passes/recursion/PointerCycles.h"
 #include "passes/support/Diagnostics.h"
 
 #include "llvm/Demangle/Demangle.h"
@@ -14,6 +13,10 @@ using namespace llvm;
 
 namespace warpstack {
 namespace {
+
+/// A cycle within one that keeps its guard gains less from being a loop, and
+/// the back ends are slow over many large ones.
+constexpr size_t MostInstructionsUnderGuard = 2'000;
 
 std::string quoted(const Function &function) {
   return "'" + demangle(function.getName()) + "'";
@@ -126,7 +129,7 @@ RecursionPlan planRecursion(const CallGraph &graph) {
       continue;
     std::string why = obstacle(cycle, convergence[first.index]);
     if (why.empty() && sizeWithPointers[first.index] > cycle.nodes.size() &&
-        isLarge(cycle))
+        cycle.instructionCount() > MostInstructionsUnderGuard)
       why = "it is large, and may also come back through a pointer";
     for (const CallNode *node : cycle.nodes) {
       plan.kinds[node->index] = why.empty() ? Kind::Loop : Kind::Calls;

@@ -187,4 +187,12 @@ std::vector<Component> CallGraph::components(EdgeKind upTo) const {
   return found;
 }
 
+size_t Component::instructionCount() const {
+  size_t count = 0;
+  for (const CallNode *node : nodes)
+    if (node->function)
+      count += node->function->getInstructionCount();
+  return count;
+}
+
 } // namespace warpstack

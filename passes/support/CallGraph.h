@@ -62,6 +62,8 @@ struct CallNode {
 struct Component {
   std::vector<const CallNode *> nodes;
   bool isCycle = false;
+
+  size_t instructionCount() const;
 };
 
 /// The callee, if the call makes a Direct edge.

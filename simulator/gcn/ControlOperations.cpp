@@ -24,13 +24,19 @@ void getPc(Wave &wave, const Instruction &instruction) {
 
 void call(Wave &wave, const Instruction &instruction) {
   getPc(wave, instruction);
+  wave.returnAddresses.push_back(wave.pc);
   branch(wave, instruction);
 }
 
 void jump(Wave &wave, const Instruction &instruction) {
   uint64_t target = wave.pair(instruction.operands[instruction.destinations]);
-  if (instruction.destinations != 0)
+  std::vector<uint64_t> &returns = wave.returnAddresses;
+  if (instruction.destinations != 0) {
     getPc(wave, instruction);
+    returns.push_back(wave.pc);
+  } else if (!returns.empty() && returns.back() == target) {
+    returns.pop_back();
+  }
   wave.pc = target;
 }
 

@@ -2,6 +2,7 @@
 // Running a wave.
 #include "gcn/Wave.h"
 
+#include "core/Callers.h"
 #include "core/Text.h"
 #include "gcn/Dispatch.h"
 
@@ -120,15 +121,23 @@ Fault Wave::locate(const Fault &fault) const {
   };
   const Launch &launch = dispatch.launch;
   CodeObject &code = *launch.code;
+  auto symbolAt = [&](uint64_t address) {
+    std::string place = code.describe(address);
+    return place.substr(0, place.rfind('+'));
+  };
   std::string kernel =
-      code.describe(launch.packet.kernelObject + launch.descriptor.entryOffset);
-  std::string text = concat(
-      fault.what(), "\n  kernel ", kernel.substr(0, kernel.rfind('+')),
-      ", block ", triple(group.id), ", thread ", triple(itemOf(fault.lane)));
+      symbolAt(launch.packet.kernelObject + launch.descriptor.entryOffset);
+  std::string text =
+      concat(fault.what(), "\n  kernel ", kernel, ", block ", triple(group.id),
+             ", thread ", triple(itemOf(fault.lane)));
   if (const Instruction *instruction =
           code.codeFor(lanes).instructionAt(lastAddress))
     text += concat("\n  at '", instruction->text, "', in ",
                    code.describe(lastAddress));
+  // A call may be the last instruction of its function.
+  text += describeCallers(returnAddresses.size(), [&](size_t depth) {
+    return symbolAt(returnAddresses.rbegin()[depth] - 1);
+  });
   return {fault.kind, fault.lane, text, fault.address};
 }
 

@@ -100,6 +100,8 @@ public:
   State state = Running;
   /// The address of the next instruction.
   uint64_t pc = 0;
+  /// Of the calls in progress. Only the report of a fault reads them.
+  std::vector<uint64_t> returnAddresses;
   std::array<uint32_t, FirstVector> scalars{};
   /// The MODE register.
   uint32_t mode = 0;

@@ -2,6 +2,7 @@
 // Running a warp, and choosing which of its paths goes next.
 #include "ptx/Warp.h"
 
+#include "core/Callers.h"
 #include "core/Text.h"
 #include "ptx/Block.h"
 #include "ptx/Windows.h"
@@ -33,7 +34,8 @@ std::string spell(const Token *token) {
 
 std::string locate(const Instruction &instruction, const Frame &frame) {
   return concat("'", spell(instruction.source), "', PTX line ",
-                instruction.source->line, ", in ", frame.function->name);
+                instruction.source->line, ", in ",
+                demangle(std::string(frame.function->name)));
 }
 
 } // namespace
@@ -278,7 +280,6 @@ void Warp::failInDeadlock(std::string_view reason) const {
 
 std::string Warp::describe(const Fault &fault, const Frame *frame,
                            const Instruction *instruction) const {
-  constexpr unsigned maxCallers = 8;
   const Launch &launch = grid.launch;
   std::string text =
       concat(fault.what(), "\n  kernel ", launch.kernel->name, ", block ",
@@ -286,10 +287,12 @@ std::string Warp::describe(const Fault &fault, const Frame *frame,
              launch.threads.describe(index * warpSize + fault.lane));
   if (instruction) {
     text += "\n  at " + locate(*instruction, *frame);
-    for (unsigned shown = 0; shown < maxCallers && frame->caller; ++shown) {
-      frame = frame->caller.get();
-      text += concat("\n  called from ", frame->function->name);
-    }
+    std::vector<const Frame *> callers;
+    while ((frame = frame->caller.get()))
+      callers.push_back(frame);
+    text += describeCallers(callers.size(), [&](size_t depth) {
+      return std::string(callers[depth]->function->name);
+    });
   }
   return text;
 }

@@ -2,6 +2,7 @@
 // The guard comes before the driver's limit, however much of the hardware stack
 // the kernel's own frame takes.
 //
+// RUN: unset GPUSIM_MULTIPROCESSORS
 // RUN: warpstack cc --frame-threshold=8000 %clang -fopenmp \
 // RUN:   --offload-arch=%arch -O2 %s -o %t
 // RUN: %fails %run -- %t 2>&1 | FileCheck %s

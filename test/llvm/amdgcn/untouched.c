@@ -1,6 +1,6 @@
 // SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
 // A kernel that needs nothing is the same with and without the plugin. Beside
-// one that does, LLVM before 22 gives it the module's scalar register
+// one that does, it gets the module's scalar register
 // allocator.
 //
 // DEFINE: %{body} = sed -n '/^plain:/,/end_amdhsa_kernel/p'
@@ -8,8 +8,7 @@
 // RUN: %stock-to-gcn -mcpu=gfx90a -O2 -DALONE -S %s -o - | %{body} \
 // RUN:   | diff - %t.alone
 // RUN: %to-gcn -mcpu=gfx90a -O2 -S %s -o - | %{body} > %t.body
-// RUN: %stock-to-gcn -mcpu=gfx90a -O2 -S %s -o - \
-// RUN:   %if !clang-22+ %{ -mllvm -sgpr-regalloc=basic %} \
+// RUN: %stock-to-gcn -mcpu=gfx90a -O2 -S %s -o - -mllvm -sgpr-regalloc=basic \
 // RUN:   | %{body} | diff - %t.body
 // RUN: grep -q s_endpgm %t.alone
 // RUN: grep -q s_endpgm %t.body
