@@ -1,12 +1,17 @@
 find_package(GTest REQUIRED)
 find_program(PYTHON python3 REQUIRED)
+# The tests start Python thousands of times, so they go round any launcher of it.
+execute_process(COMMAND ${PYTHON} -c "import sys; print(sys.executable, end='')"
+  OUTPUT_VARIABLE PYTHON COMMAND_ERROR_IS_FATAL ANY)
+file(MAKE_DIRECTORY ${CMAKE_CURRENT_BINARY_DIR}/bin)
+file(CREATE_LINK ${PYTHON} ${CMAKE_CURRENT_BINARY_DIR}/bin/python3 SYMBOLIC)
 set(tools_bin ${LLVM_${WARPSTACK_TOOLS_LLVM}_BIN})
 find_program(LIT NAMES lit lit.py NAMES_PER_DIR REQUIRED
   HINTS ${tools_bin} ${tools_bin}/../build/utils/lit)
 
 # Runs one folder of lit tests. PARAMS choose the toolchain; see lit.cfg.py.
 function(add_lit_suite name folder)
-  cmake_parse_arguments(PARSE_ARGV 2 suite "" FILTER PARAMS)
+  cmake_parse_arguments(PARSE_ARGV 2 suite "" "FILTER;CONFIGURATIONS" PARAMS)
   list(APPEND suite_PARAMS
     suite=${name} build=${PROJECT_BINARY_DIR} tools=${tools_bin}
     cuda=${WARPSTACK_CUDA_ROOT} cuda13=${WARPSTACK_CUDA_13_ROOT}
@@ -28,7 +33,8 @@ function(add_lit_suite name folder)
   if(suite_FILTER)
     list(APPEND suite_PARAMS --filter=${suite_FILTER})
   endif()
-  add_test(NAME ${name} COMMAND ${PYTHON} -B ${LIT} -v ${suite_PARAMS}
+  add_test(NAME ${name} CONFIGURATIONS ${suite_CONFIGURATIONS}
+    COMMAND ${PYTHON} -B ${LIT} -v ${suite_PARAMS}
     ${PROJECT_SOURCE_DIR}/test/${folder})
 endfunction()
 
@@ -36,7 +42,7 @@ endfunction()
 function(add_pair_suites name folder pattern)
   foreach(pair ${WARPSTACK_PAIRS})
     if(pair MATCHES ${pattern})
-      add_lit_suite(${name}-${pair} ${folder} PARAMS pair=${pair})
+      add_lit_suite(${name}-${pair} ${folder} ${ARGN} PARAMS pair=${pair})
     endif()
   endforeach()
 endfunction()
@@ -86,6 +92,8 @@ foreach(arch gfx942 gfx1100)
 endforeach()
 add_pair_suites(differential differential .)
 add_pair_suites(upstream upstream .)
+add_pair_suites(outside outside . FILTER "outside/[^/]*$")
+add_pair_suites(long outside/long . CONFIGURATIONS long)
 add_pair_suites(simulator simulator/stock nvptx)
 if(WARPSTACK_LLVM_RELEASES)
   add_lit_suite(simulator-amdgcn simulator/amdgcn)

@@ -22,7 +22,7 @@ config.excludes = ["Inputs"]
 config.test_source_root = os.path.dirname(__file__)
 config.test_exec_root = os.path.join(build, "test", "output", config.name)
 config.environment["PATH"] = os.pathsep.join(
-    [os.path.join(build, "bin"), params["tools"], os.environ["PATH"]])
+    [f"{build}/bin", f"{build}/test/bin", params["tools"], os.environ["PATH"]])
 config.environment["PYTHONDONTWRITEBYTECODE"] = "1"
 
 
@@ -51,6 +51,11 @@ detect("hsa-headers", os.path.exists("/usr/include/hsa/hsa.h"),
        "the HSA runtime's headers")
 detect("aarch64-headers", os.path.exists("/usr/aarch64-linux-gnu/include"),
        "glibc's headers for AArch64")
+data = os.environ.get("XDG_DATA_HOME") or os.path.expanduser("~/.local/share")
+outside = f"{data}/warpstack/outside-sources"
+substitute("sources", outside)
+lacks_sources = config.name.startswith(("outside", "long")) and not detect(
+    "sources", os.path.isdir(outside), "what scripts/outside-sources unpacks")
 
 pairs = [each.split("-") for each in params["pairs"].split(",") if each]
 built = {family: sorted({pair[1] for pair in pairs if pair[0] == family})
@@ -149,7 +154,7 @@ TARGETS = {
 if target:
     arch, target_flags = TARGETS[f"{family}-{target}"]
     compilers = COMPILERS[family]
-    config.unsupported = (
+    config.unsupported = lacks_sources or (
         (family, target) == ("clang", "nvptx") and not has_cuda)
     config.available_features.update([family, target])
     # A folder named after a compiler holds the tests of that compiler alone.
@@ -160,7 +165,13 @@ if target:
         if family == "gcc" and "gcc-16+" in config.available_features:
             # Older releases have no `begin declare target`.
             command += " -Wno-deprecated-openmp"
+        if family == "clang":
+            # Checking libomptarget's needs in libLLVM is a third of a link.
+            command += (" --start-no-unused-arguments"
+                        " -Wl,--allow-shlib-undefined"
+                        " --end-no-unused-arguments")
         substitute(name, "warpstack cc", command)
+        substitute(f"host-{name}", compiler)
         substitute(f"stock-{name}", "warpstack cc --no-plugin", command)
         for option in ("on-device", "main-on-device"):
             substitute(f"{name}-{option}", f"warpstack cc --{option}", command)
@@ -180,6 +191,9 @@ substitute("run", f"timeout --signal=KILL 300 env LD_PRELOAD={preload}",
            f"warpstack run --sim={arch}")
 config.environment["SIMULATED_ARCH"] = arch
 config.available_features.add(arch)
+if config.name.startswith(("execution", "outside", "long")):
+    # Default grids fill the device. The other suites keep its full size.
+    config.environment["GPUSIM_MULTIPROCESSORS"] = "4"
 
 # NVIDIA's tools judge the PTX that a test ran. A cubin has met them already.
 substitute("assemble-saved", f"python3 {helpers}/assemble_saved.py {cuda}",
