@@ -13,6 +13,8 @@ configure_file(${templates}/warpstack.pc.in
   ${PROJECT_BINARY_DIR}/lib/pkgconfig/warpstack.pc @ONLY)
 configure_file(${PROJECT_SOURCE_DIR}/docs/warpstack.1
   ${PROJECT_BINARY_DIR}/share/man/man1/warpstack.1 COPYONLY)
+configure_file(${PROJECT_SOURCE_DIR}/tools/warpstack/completion.bash
+  ${PROJECT_BINARY_DIR}/share/bash-completion/completions/warpstack COPYONLY)
 
 foreach(folder bin include lib libexec share)
   install(DIRECTORY ${PROJECT_BINARY_DIR}/${folder}

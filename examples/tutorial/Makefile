@@ -1,0 +1,4 @@
+CFLAGS = -O2 -g
+
+libcalc.a: calc.o
+	$(AR) rcs $@ $^
