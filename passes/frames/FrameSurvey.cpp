@@ -205,7 +205,9 @@ std::string whyPinned(const AllocaInst &local, SurveyKind kind) {
     auto *cast = dyn_cast<AddrSpaceCastInst>(user);
     return cast && cast->getDestAddressSpace() != GlobalAddressSpace;
   };
-  if (local.getAddressSpace() != 0 || any_of(local.users(), isCastToLocal))
+  // The link undoes the casts that OpenMP's optimizer has made.
+  if (local.getAddressSpace() != 0 ||
+      (kind != SurveyKind::Preview && any_of(local.users(), isCastToLocal)))
     return "it is used as a pointer to local memory";
   return "";
 }
