@@ -169,9 +169,14 @@ void keepWhatCanRun(Module &module, const Target &target, Scope scope) {
         (!isa<GlobalVariable>(value) || value.isDeclaration()))
       removed.insert(&value);
   }
-  if (!errors.empty())
+  if (!errors.empty()) {
+    // A link may still run the back end, which would crash on such a name.
+    for (Function &function : module)
+      if (function.getName().starts_with(RefusalPrefix))
+        function.setName("refused");
     return module.getContext().emitError("warpstack: " +
                                          join(errors, "\nwarpstack: "));
+  }
 
   removeConstructors(module, [&](const Function &function) {
     return removed.contains(const_cast<Function *>(&function));

@@ -83,6 +83,8 @@ public:
   Scopes scopes;
   std::vector<PendingBranch> branches;
   uint32_t nextFixedRow = ResultRow;
+  /// A bit for each byte of this statement's load, as a pragma before it gives.
+  uint32_t usedBytes = UINT32_MAX;
   uint32_t nextVirtualRow = Operand::firstVirtual;
 
 private:

@@ -174,6 +174,9 @@ void Decoder::decodeItem() {
     builder.nextFixedRow = outerFixedRows.back();
     outerFixedRows.pop_back();
   } else if (tokens.at(";") || tokens.at(".pragma")) {
+    constexpr std::string_view mask = "\"used_bytes_mask ";
+    if (std::string text(tokens.peek(1).text); text.starts_with(mask))
+      builder.usedBytes = std::strtoul(&text[mask.size()], nullptr, 0);
     tokens.skipPast(";");
   } else if (tokens.peek().kind == Token::Directive) {
     decodeDeclarations();
@@ -181,6 +184,7 @@ void Decoder::decodeItem() {
     decodeLabel();
   } else {
     decodeStatement();
+    builder.usedBytes = UINT32_MAX;
   }
 }
 

@@ -44,6 +44,26 @@ std::string stringVariable(const std::string &name, const std::string &text) {
   return ".global .b8 " + name + "[] = {" + bytes + "0};";
 }
 
+TEST_F(Calls, UnusedBytesOfALoadMayLieBeyondAParameter) {
+  const std::string third = R"(
+.func (.param .b32 result) third(.param .align 16 .b8 trio[12]) {
+  .reg .b32 a, b, c, d;
+  .pragma "used_bytes_mask 0xfff";
+  ld.param.v4.b32 {a, b, c, d}, [trio];
+  st.param.b32 [result], c;
+  ret;
+})";
+  const std::string call = R"({
+  .param .align 16 .b8 x[12];
+  .param .b32 y;
+  st.param.b32 [x + 8], t;
+  call (y), third, (x);
+  ld.param.b32 r0, [y];
+  st.u32 [mine], r0;
+})";
+  EXPECT_EQ(results(kernel(call, third), 3, {1, 3})[2], 2U);
+}
+
 TEST_F(Calls, RecursionToADifferentDepthInEachLane) {
   EXPECT_OK(cuCtxSetLimit(CU_LIMIT_STACK_SIZE, 8192));
   Words sums =

@@ -149,11 +149,16 @@ struct Transfer {
       return {};
     requireForm(space == Space::Param && place.kind == Argument::Address);
     uint64_t offset = place.offset;
+    // Elements at the end of a load that are declared unused may lie outside.
+    unsigned used = length;
+    while (index == 1 && used > 1 &&
+           uint64_t{builder.usedBytes} >> (used - 1) * type.bytes() == 0)
+      --used;
     if (offset % type.bytes() != 0 || offset >= binding->size ||
-        offset + length * type.bytes() > binding->size)
+        offset + used * type.bytes() > binding->size)
       throw SyntaxError("the access is misaligned, or outside the parameter");
     std::vector<Field> fields;
-    for (unsigned i = 0; i < length; ++i, offset += type.bytes())
+    for (unsigned i = 0; i < used; ++i, offset += type.bytes())
       fields.push_back({{static_cast<uint32_t>(binding->value + offset / 8)},
                         static_cast<unsigned>(offset % 8 * 8),
                         type.bytes() == binding->size});
