@@ -26,6 +26,14 @@ target_include_directories(gpusim-counters PRIVATE ${CMAKE_CURRENT_SOURCE_DIR})
 set_target_properties(gpusim-counters PROPERTIES
   LIBRARY_OUTPUT_DIRECTORY ${GPUSIM_OUTPUT_DIR})
 
+# It is opened only for an image that has line tables.
+add_library(gpusim-symbolizer MODULE symbolizer/Dwarf.cpp)
+target_include_directories(gpusim-symbolizer PRIVATE ${CMAKE_CURRENT_SOURCE_DIR})
+target_link_libraries(gpusim-symbolizer PRIVATE
+  llvm-${WARPSTACK_TOOLS_LLVM}::library)
+set_target_properties(gpusim-symbolizer PROPERTIES
+  LIBRARY_OUTPUT_DIRECTORY ${GPUSIM_OUTPUT_DIR})
+
 add_library(gpusim-core STATIC
   core/AddressSpace.cpp
   core/Callers.cpp
@@ -37,9 +45,11 @@ add_library(gpusim-core STATIC
   core/Settings.cpp
   core/Storage.cpp
   core/StoreBuffer.cpp
+  core/Symbolizer.cpp
   core/Text.cpp)
 target_include_directories(gpusim-core PUBLIC ${CMAKE_CURRENT_SOURCE_DIR})
-target_link_libraries(gpusim-core PUBLIC gpusim-counters Threads::Threads)
+target_link_libraries(gpusim-core PUBLIC
+  gpusim-counters Threads::Threads ${CMAKE_DL_LIBS})
 # Each simulated operation rounds by itself, and loops over lanes should be
 # vectorized.
 target_compile_options(gpusim-core PUBLIC
@@ -63,6 +73,7 @@ add_library(gpusim-ptx STATIC
   ptx/RowAllocation.cpp
   ptx/SavedText.cpp
   ptx/Scopes.cpp
+  ptx/SourcePlace.cpp
   ptx/Statement.cpp
   ptx/SystemCalls.cpp
   ptx/Type.cpp
@@ -135,7 +146,7 @@ add_library(gpusim-hsa SHARED
   hsa/Signals.cpp
   hsa/Status.cpp)
 target_link_libraries(gpusim-hsa PRIVATE
-  gpusim-core llvm-${WARPSTACK_TOOLS_LLVM}::headers ${CMAKE_DL_LIBS})
+  gpusim-core llvm-${WARPSTACK_TOOLS_LLVM}::headers)
 file(REAL_PATH ${LLVM_${WARPSTACK_TOOLS_LLVM}_LIB}/libLLVM.so llvm_library)
 set_property(SOURCE gcn/Disassembler.cpp PROPERTY
   COMPILE_DEFINITIONS GPUSIM_LLVM_LIBRARY="${llvm_library}")

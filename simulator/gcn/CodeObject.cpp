@@ -1,6 +1,7 @@
 // SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
 #include "gcn/CodeObject.h"
 
+#include "core/Callers.h"
 #include "core/Text.h"
 
 #include <algorithm>
@@ -74,6 +75,11 @@ CodeObject::CodeObject(std::string_view file, const Device &device,
       header.e_type != ET_DYN)
     throw LoadError("the file is not a linked AMDGPU code object");
   checkProcessor(header, device.processor);
+
+  if (file.find(".debug_line") != std::string_view::npos) {
+    symbolizer = Symbolizer::open();
+    debugFile = file;
+  }
 
   uint64_t size = 1;
   for (const Elf64_Phdr &segment : readSegments(file))
@@ -183,14 +189,39 @@ CodeObject::descriptorAt(uint64_t address) const {
   return descriptor;
 }
 
-std::string CodeObject::describe(uint64_t address) const {
+const Symbol *CodeObject::symbolOfCode(uint64_t address) const {
   const Symbol *nearest = nullptr;
   for (const Symbol &symbol : symbols)
     if (symbol.kind == Symbol::Function && symbol.address <= address &&
         (!nearest || symbol.address > nearest->address))
       nearest = &symbol;
-  return nearest ? concat(nearest->name, "+", hex(address - nearest->address))
-                 : hex(address);
+  // Assembly may leave the size out.
+  bool endsBefore = nearest && nearest->size != 0 &&
+                    address - nearest->address >= nearest->size;
+  return endsBefore ? nullptr : nearest;
+}
+
+std::string CodeObject::functionAt(uint64_t address) const {
+  if (const Symbol *symbol = symbolOfCode(address))
+    return symbol->name;
+  std::string name =
+      symbolizer
+          ? symbolizer->functionOfAddress(debugFile, address - image->base)
+          : "";
+  return name.empty() ? hex(address) : name;
+}
+
+std::string CodeObject::describe(uint64_t address) const {
+  const Symbol *symbol = symbolOfCode(address);
+  return concat(demangle(functionAt(address)),
+                symbol ? concat("+", hex(address - symbol->address)) : "",
+                atPlace(findSourcePlace(address)));
+}
+
+std::string CodeObject::findSourcePlace(uint64_t address) const {
+  return symbolizer
+             ? symbolizer->placeOfAddress(debugFile, address - image->base)
+             : "";
 }
 
 } // namespace gpusim::gcn

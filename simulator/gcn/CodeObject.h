@@ -1,6 +1,7 @@
 // SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
 #pragma once
 
+#include "core/Symbolizer.h"
 #include "gcn/Code.h"
 #include "gcn/Device.h"
 #include "gcn/KernelDescriptor.h"
@@ -45,8 +46,12 @@ public:
   bool isReadOnly(uint64_t address) const {
     return address - image->base < readOnlyBytes;
   }
-  /// The nearest symbol, and the offset from it.
+  /// Its mangled name, or else the address.
+  std::string functionAt(uint64_t address) const;
+  /// The function, the offset in it and the place in the source, if known.
   std::string describe(uint64_t address) const;
+  /// The file and line, or nothing without debug information.
+  std::string findSourcePlace(uint64_t address) const;
 
   std::vector<Symbol> symbols;
   /// Its executable has been destroyed, so no kernel of it may still run.
@@ -54,12 +59,16 @@ public:
 
 private:
   void load(std::string_view file, const Processor &processor);
+  const Symbol *symbolOfCode(uint64_t address) const;
 
   AddressSpace &memory;
   Allocation *image = nullptr;
   /// The segments before the first writable one hold constants and code.
   uint64_t readOnlyBytes = 0;
   std::array<std::optional<Code>, 2> code;
+  /// These are set if the file has line tables.
+  const Symbolizer *symbolizer = nullptr;
+  std::string debugFile;
 };
 
 } // namespace gpusim::gcn

@@ -6,6 +6,8 @@
 #include "core/Text.h"
 #include "gcn/Dispatch.h"
 
+#include <map>
+
 namespace gpusim::gcn {
 
 Wave::Wave(Dispatch &dispatch, Workgroup &group, unsigned index)
@@ -121,12 +123,8 @@ Fault Wave::locate(const Fault &fault) const {
   };
   const Launch &launch = dispatch.launch;
   CodeObject &code = *launch.code;
-  auto symbolAt = [&](uint64_t address) {
-    std::string place = code.describe(address);
-    return place.substr(0, place.rfind('+'));
-  };
-  std::string kernel =
-      symbolAt(launch.packet.kernelObject + launch.descriptor.entryOffset);
+  std::string kernel = code.functionAt(launch.packet.kernelObject +
+                                       launch.descriptor.entryOffset);
   std::string text =
       concat(fault.what(), "\n  kernel ", kernel, ", block ", triple(group.id),
              ", thread ", triple(itemOf(fault.lane)));
@@ -135,8 +133,17 @@ Fault Wave::locate(const Fault &fault) const {
     text += concat("\n  at '", instruction->text, "', in ",
                    code.describe(lastAddress));
   // A call may be the last instruction of its function.
-  text += describeCallers(returnAddresses.size(), [&](size_t depth) {
-    return symbolAt(returnAddresses.rbegin()[depth] - 1);
+  auto call = [&](size_t depth) { return returnAddresses.rbegin()[depth] - 1; };
+  // A deep recursion has few addresses, and each may cost a search of DWARF.
+  std::map<uint64_t, std::string> names;
+  auto nameOf = [&](size_t depth) {
+    auto [known, isNew] = names.try_emplace(call(depth));
+    if (isNew)
+      known->second = code.functionAt(call(depth));
+    return known->second;
+  };
+  text += describeCallers(returnAddresses.size(), nameOf, [&](size_t depth) {
+    return code.findSourcePlace(call(depth));
   });
   return {fault.kind, fault.lane, text, fault.address};
 }

@@ -53,10 +53,19 @@ public:
       symbolNames = contents(section(found.sh_link));
     });
     size_t before = image.texts.size();
+    auto lines = std::make_shared<const CubinLines>(
+        CubinLines{relocated(".debug_line"), relocated(".nv_debug_line_sass")});
+    const Symbolizer *symbolizer =
+        lines->source.empty() ? nullptr : Symbolizer::open();
     forSections(".nv_debug_ptx_txt", [&](const Elf64_Shdr &found,
                                          std::string_view rest) {
-      addTexts(image, contents(found),
-               concat(".nv_debug_ptx_txt", rest) != unassembledSection);
+      std::string name = concat(".nv_debug_ptx_txt", rest);
+      size_t first = image.texts.size();
+      addTexts(image, contents(found), name != unassembledSection);
+      // Only the first text's lines are numbered as the tables have them.
+      if (symbolizer && first < image.texts.size())
+        image.texts[first].debugLines = std::make_shared<Image::DebugLines>(
+            Image::DebugLines{*symbolizer, lines, name});
     });
     if (image.texts.size() == before)
       throw ImageError(ImageError::Malformed,
@@ -98,6 +107,47 @@ private:
       if (std::string_view name = names.stringAt(section(index).sh_name);
           name.starts_with(prefix))
         visit(section(index), name.substr(prefix.size()));
+  }
+
+  /// Gives `visit` the offset of each address in a section, its symbol, and
+  /// what is added to that.
+  template <typename Visit>
+  void forRelocations(std::string_view name, Blob bytes, Visit visit) const {
+    forSections(".rel", [&](const Elf64_Shdr &found, std::string_view rest) {
+      bool hasAddends = found.sh_type == SHT_RELA;
+      size_t step = hasAddends ? sizeof(Elf64_Rela) : sizeof(Elf64_Rel);
+      Blob list = contents(found);
+      for (uint64_t at = 0; rest.ends_with(name) && at < list.size;
+           at += step) {
+        auto [offset, info] = list.read<Elf64_Rel>(at);
+        auto addend = bytes.read<uint64_t>(offset);
+        if (hasAddends)
+          addend = list.read<uint64_t>(at + sizeof(Elf64_Rel));
+        visit(offset, symbol(ELF64_R_SYM(info)), addend);
+      }
+    });
+  }
+
+  Blob contents(std::string_view name) const {
+    Blob bytes{"", 0};
+    forSections(name, [&](const Elf64_Shdr &found, std::string_view rest) {
+      if (rest.empty())
+        bytes = contents(found);
+    });
+    return bytes;
+  }
+
+  /// Each function's code starts at 0, so its section's number goes on top.
+  std::string relocated(std::string_view name) const {
+    Blob original = contents(name);
+    std::string bytes(original.data, original.size);
+    forRelocations(name, original,
+                   [&](uint64_t offset, Elf64_Sym target, uint64_t addend) {
+                     uint64_t address = (uint64_t{target.st_shndx} << 32) +
+                                        target.st_value + addend;
+                     std::memcpy(&bytes[offset], &address, sizeof address);
+                   });
+    return bytes;
   }
 
   /// Lines end in NUL, and one section may hold several objects' text.
@@ -163,25 +213,14 @@ private:
   void addFramesOfCopies(Image &image) const {
     constexpr uint64_t startOffset = 20;
     constexpr uint64_t headerBytes = 36;
-    Blob table{nullptr, 0};
-    forSections(".debug_frame", [&](const Elf64_Shdr &found, std::string_view) {
-      table = contents(found);
-    });
+    Blob table = contents(".debug_frame");
     std::map<uint64_t, std::string_view> owners;
-    forSections(".rel", [&](const Elf64_Shdr &found, std::string_view rest) {
-      bool hasAddends = found.sh_type == SHT_RELA;
-      size_t step = hasAddends ? sizeof(Elf64_Rela) : sizeof(Elf64_Rel);
-      Blob list = contents(found);
-      for (uint64_t at = 0; rest.ends_with(".debug_frame") && at < list.size;
-           at += step) {
-        auto [offset, info] = list.read<Elf64_Rel>(at);
-        auto addend = hasAddends ? list.read<uint64_t>(at + sizeof(Elf64_Rel))
-                                 : table.read<uint64_t>(offset);
-        auto copy = copies.find({symbol(ELF64_R_SYM(info)).st_shndx, addend});
-        if (copy != copies.end())
-          owners[offset] = copy->second;
-      }
-    });
+    forRelocations(".debug_frame", table,
+                   [&](uint64_t offset, Elf64_Sym target, uint64_t addend) {
+                     auto copy = copies.find({target.st_shndx, addend});
+                     if (copy != copies.end())
+                       owners[offset] = copy->second;
+                   });
     for (uint64_t at = 0; at < table.size;) {
       Blob entry = table.slice(at, 12 + table.read<uint32_t>(at + 4));
       if (auto owner = owners.find(at + startOffset); owner != owners.end()) {

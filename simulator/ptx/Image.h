@@ -1,8 +1,11 @@
 // SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
 #pragma once
 
+#include "core/Symbolizer.h"
+
 #include <cstdint>
 #include <map>
+#include <memory>
 #include <optional>
 #include <stdexcept>
 #include <string>
@@ -33,10 +36,19 @@ struct FunctionInfo {
 
 /// The contents of something that a driver can load.
 struct Image {
+  /// What leads from a cubin's PTX to the source.
+  struct DebugLines {
+    const Symbolizer &symbolizer;
+    std::shared_ptr<const CubinLines> tables;
+    /// The one that has the text.
+    std::string section;
+  };
+
   struct Text {
     std::string ptx;
     /// It came from a cubin, in which `functions` lists all that ptxas kept.
     bool assembled = false;
+    std::shared_ptr<const DebugLines> debugLines{};
   };
 
   std::vector<Text> texts;

@@ -99,6 +99,7 @@ void Program::parse(const Image &image, unsigned architecture) {
     }
     Unit &unit = units.back();
     unit.isAssembled = text.assembled;
+    unit.debugLines = text.debugLines;
     if (unit.target > architecture ||
         (unit.targetIsExact && unit.target != architecture))
       throw ImageError(ImageError::InvalidPtx,

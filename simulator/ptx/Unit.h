@@ -4,6 +4,7 @@
 #pragma once
 
 #include "ptx/Code.h"
+#include "ptx/Image.h"
 #include "ptx/Lexer.h"
 
 #include <deque>
@@ -127,6 +128,7 @@ struct Unit {
   bool targetIsExact = false;
   /// It came from a cubin.
   bool isAssembled = false;
+  std::shared_ptr<const Image::DebugLines> debugLines;
   std::deque<Function> functions;
   std::deque<Variable> variables;
   /// Linking points each of these at the definition that won.

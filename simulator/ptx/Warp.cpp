@@ -5,6 +5,7 @@
 #include "core/Callers.h"
 #include "core/Text.h"
 #include "ptx/Block.h"
+#include "ptx/SourcePlace.h"
 #include "ptx/Windows.h"
 
 namespace gpusim::ptx {
@@ -35,7 +36,8 @@ std::string spell(const Token *token) {
 std::string locate(const Instruction &instruction, const Frame &frame) {
   return concat("'", spell(instruction.source), "', PTX line ",
                 instruction.source->line, ", in ",
-                demangle(std::string(frame.function->name)));
+                demangle(std::string(frame.function->name)),
+                atPlace(findSourcePlace(*frame.function, *instruction.source)));
 }
 
 } // namespace
@@ -287,12 +289,18 @@ std::string Warp::describe(const Fault &fault, const Frame *frame,
              launch.threads.describe(index * warpSize + fault.lane));
   if (instruction) {
     text += "\n  at " + locate(*instruction, *frame);
-    std::vector<const Frame *> callers;
-    while ((frame = frame->caller.get()))
-      callers.push_back(frame);
-    text += describeCallers(callers.size(), [&](size_t depth) {
-      return std::string(callers[depth]->function->name);
-    });
+    std::vector<const Frame *> calls;
+    for (; frame->caller; frame = frame->caller.get())
+      calls.push_back(frame);
+    text += describeCallers(
+        calls.size(),
+        [&](size_t depth) {
+          return std::string(calls[depth]->caller->function->name);
+        },
+        [&](size_t depth) {
+          return findSourcePlace(*calls[depth]->caller->function,
+                                 *calls[depth]->call->source);
+        });
   }
   return text;
 }
