@@ -9,6 +9,7 @@ add_executable(warpstack
   warpstack/Toolchains.cpp
   warpstack/WorkaroundsCommand.cpp
   warpstack/Workspace.cpp
+  warpstack/cc/Ccache.cpp
   warpstack/cc/CheckedLink.cpp
   warpstack/cc/ClangFlags.cpp
   warpstack/cc/ClangOpenMp.cpp
@@ -17,6 +18,7 @@ add_executable(warpstack
   warpstack/cc/CudaFlags.cpp
   warpstack/cc/DeviceMain.cpp
   warpstack/cc/ExtraUnit.cpp
+  warpstack/cc/ImpliedFlags.cpp
   warpstack/cc/Invocation.cpp
   warpstack/cc/PtxasFlags.cpp)
 target_link_libraries(warpstack PRIVATE

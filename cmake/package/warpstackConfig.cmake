@@ -23,8 +23,16 @@ unset(_warpstack_prefix)
 function(warpstack_enable target)
   get_target_property(tool warpstack::warpstack IMPORTED_LOCATION)
   foreach(language C CXX CUDA Fortran)
-    set_property(TARGET ${target} PROPERTY ${language}_COMPILER_LAUNCHER
-      "${tool}" cc ${ARGN})
+    get_property(launcher TARGET ${target} PROPERTY ${language}_COMPILER_LAUNCHER)
+    if(launcher MATCHES "(^|/)ccache$")
+      list(PREPEND launcher "${tool}" cc ${ARGN})
+    elseif(launcher MATCHES "(^|/)(sccache|distcc|icecc|warpstack)(;|$)")
+      # These can run only a compiler that they know.
+      set(launcher "${tool}" cc ${ARGN})
+    else()
+      list(APPEND launcher "${tool}" cc ${ARGN})
+    endif()
+    set_property(TARGET ${target} PROPERTY ${language}_COMPILER_LAUNCHER ${launcher})
   endforeach()
 
   # Unlike the linker launchers, this property serves Fortran and CUDA too.

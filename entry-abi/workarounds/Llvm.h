@@ -53,6 +53,7 @@ inline constexpr Workaround LlvmTable[] = {
 
     // Flags, in tools/warpstack/cc.
     {"complex-float128", inLlvm(19, 19), Nvptx},
+    {"branch-protection", inLlvm(19, 22), Both},
     {"default-ptx", inLlvm(22, 22), Nvptx},
     {"unkept-ptx", inLlvm(21, 22), Nvptx},
     {"newer-cubins", inLlvm(19, 19), Nvptx},

@@ -69,9 +69,9 @@ Error addPlugins(const Invocation &invocation, ClangTargets targets,
   }
   if (options.mainOnDevice)
     passOptions.emplace_back("-warpstack-main-on-device");
-  // Clang reads -mllvm options before it loads pass plugins.
-  if (!passOptions.empty())
-    flags.compile.push_back("-fplugin=" + *passes);
+  // Clang reads -mllvm options before it loads pass plugins, and compilers'
+  // caches notice a change only in a plugin that is named so.
+  flags.compile.push_back("-fplugin=" + *passes);
   for (const std::string &option : passOptions)
     append_range(flags.compile, std::array<std::string, 4>{"-Xclang", "-mllvm",
                                                            "-Xclang", option});
@@ -97,6 +97,12 @@ Expected<AddedFlags> clangFlags(const Invocation &invocation,
                                 const CompilerIdentity &compiler,
                                 const LauncherOptions &options) {
   AddedFlags flags;
+  // Meson asks this of the host's linker, for which Clang's wrapper would
+  // answer.
+  if (is_contained(invocation.linkerWords(), "--version")) {
+    flags.link.emplace_back("-fno-openmp");
+    return flags;
+  }
   ClangTargets targets;
   if (Error error = findClangTargets(invocation).moveInto(targets))
     return error;
@@ -122,6 +128,15 @@ Expected<AddedFlags> clangFlags(const Invocation &invocation,
 
   // Not every step uses every flag, and a build may have -Werror.
   flags.compile.emplace_back("--start-no-unused-arguments");
+  flags.preprocessesForDevices = language != Language::DeviceOnly;
+  // A distribution's flags have this, which no GPU's compile accepts.
+  if (invocation.lastValue("-fcf-protection") &&
+      workarounds::OfLlvm("branch-protection")
+          ->isOn(toolchain->release, targets.bits())) {
+    if (language != Language::DeviceOnly)
+      flags.compile.emplace_back("-Xarch_device");
+    flags.compile.emplace_back("-fcf-protection=none");
+  }
   if (language == Language::OpenMp)
     if (Error error =
             addOpenMpToolchain(invocation, *toolchain, targets, flags))

@@ -5,6 +5,7 @@
 #include "entry-abi/workarounds/Llvm.h"
 #include "tools/warpstack/CudaToolkit.h"
 #include "tools/warpstack/Installation.h"
+#include "tools/warpstack/cc/ImpliedFlags.h"
 #include "tools/warpstack/cc/PtxasFlags.h"
 
 #include "llvm/ADT/STLExtras.h"
@@ -129,6 +130,8 @@ private:
     else if (invocation.has("-fno-offload-lto"))
       flags.compile.push_back("--libomptarget-nvptx-bc-path=" + libraries);
     keepPtx(invocation, flags);
+    if (debugsDeviceCode(invocation))
+      markAsDebugged(invocation, flags);
     keepPtxInDeviceLink(toolchain, *cuda, flags);
 
     // With no -O the device link would optimize, which ptxas refuses for -g.

@@ -4,9 +4,11 @@
 #include "tools/warpstack/Command.h"
 #include "tools/warpstack/Process.h"
 #include "tools/warpstack/WorkaroundSwitch.h"
+#include "tools/warpstack/cc/Ccache.h"
 #include "tools/warpstack/cc/CheckedLink.h"
 #include "tools/warpstack/cc/ClangFlags.h"
 #include "tools/warpstack/cc/DeviceMain.h"
+#include "tools/warpstack/cc/ImpliedFlags.h"
 #include "tools/warpstack/cc/gcc/GccFlags.h"
 
 #include "llvm/ADT/STLExtras.h"
@@ -41,11 +43,15 @@ After a link, `cc` checks the output as `warpstack inspect --check` does.
 
 struct Options : LauncherOptions {
   bool check = true;
+  /// The words of these options, and a ccache that came before the compiler.
+  ArrayRef<const char *> words;
+  StringRef ccache;
 };
 
 /// Takes the launcher's options off the front of `words`.
 Expected<Options> takeOptions(ArrayRef<const char *> &words) {
   Options options;
+  options.words = words;
   std::vector<StringRef> switchedOff;
   for (; !words.empty() && words[0][0] == '-'; words = words.drop_front()) {
     StringRef word = words[0];
@@ -73,22 +79,32 @@ Expected<Options> takeOptions(ArrayRef<const char *> &words) {
   if (options.onDevice && !options.usePlugin)
     return createStringError("--on-device and --main-on-device need the "
                              "plugins; leave --no-plugin out");
+  options.words = options.words.drop_back(words.size());
+  if (!words.empty() && isCcache(words[0])) {
+    options.ccache = words[0];
+    words = words.drop_front();
+  }
   if (words.empty())
     return createStringError("name a compiler, as in: warpstack cc clang "
                              "-fopenmp --offload-arch=sm_80 app.c");
   return options;
 }
 
-Expected<AddedFlags> flagsFor(const Invocation &invocation,
+Expected<AddedFlags> flagsFor(Invocation &invocation,
                               const LauncherOptions &options) {
   Expected<CompilerIdentity> compiler = invocation.identify();
   if (!compiler)
     return compiler.takeError();
   auto choose =
       compiler->family == CompilerFamily::Clang ? clangFlags : gccFlags;
+  std::vector<std::string> implied = impliedFlags(invocation, compiler->family);
+  for (const std::string &flag : implied)
+    invocation.assume(flag);
   Expected<AddedFlags> flags = choose(invocation, *compiler, options);
-  if (flags)
-    keepHostTables(invocation, compiler->family, *flags);
+  if (!flags)
+    return flags;
+  keepHostTables(invocation, compiler->family, *flags);
+  append_range(flags->link, implied);
   return flags;
 }
 
@@ -115,6 +131,11 @@ Expected<int> withFlags(ArrayRef<const char *> words) {
 
 Expected<int> compile(const Invocation &invocation, const AddedFlags &flags,
                       const Options &options) {
+  if (!options.ccache.empty() && invocation.has("-c"))
+    return replaceProcess(
+        withCcacheOutside(options.ccache, options.words, invocation));
+  if (preprocessesForCcache(invocation))
+    return preprocessForCcache(invocation, flags);
   if (!invocation.links())
     return replaceProcess(invocation.with(flags.compile));
   if (options.mainOnDevice && linksProgram(invocation))

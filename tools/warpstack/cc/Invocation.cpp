@@ -119,6 +119,10 @@ std::vector<std::string> Invocation::with(ArrayRef<std::string> added) const {
   return command;
 }
 
+void Invocation::assume(StringRef flag) {
+  arguments.push_back({flag.str(), {}});
+}
+
 Expected<CompilerIdentity> Invocation::identify() const {
   Expected<std::string> banner = captureOutput({compiler(), "--version"});
   if (!banner)
@@ -134,6 +138,10 @@ Expected<CompilerIdentity> Invocation::identify() const {
       Regex("\\) ([0-9]+)\\.[0-9]").match(*banner, &match) &&
       !match[1].getAsInteger(10, identity.majorVersion))
     return identity;
+  if (StringRef(*banner).contains("Cuda compiler driver"))
+    return createStringError(
+        "nvcc cannot load a plugin. Compile CUDA with Clang, as in: warpstack "
+        "cc clang++ -O2 --offload-arch=sm_80 app.cu -o app");
   return createStringError("'" + compiler() + "' is neither GCC nor Clang");
 }
 
@@ -221,6 +229,13 @@ bool Invocation::stopsBeforeLinking() const {
 bool Invocation::links() const {
   // With nothing to link, as in `cc -v`, an added library would start a link.
   return !stopsBeforeLinking() && hasInputs();
+}
+
+bool Invocation::onlyLinks() const {
+  static const Regex compiled("\\.(o|obj|lo|a|so(\\.[0-9]+)*)$");
+  return links() && none_of(values(""), [](StringRef word) {
+           return isInput(word) && !compiled.match(word);
+         });
 }
 
 } // namespace warpstack

@@ -28,6 +28,8 @@ public:
   const std::string &compiler() const { return given.front(); }
   /// The command as given, response files and all, with `added` after it.
   std::vector<std::string> with(llvm::ArrayRef<std::string> added) const;
+  /// The questions below then count the flag as given.
+  void assume(llvm::StringRef flag);
   /// Asks the compiler what it is, since names such as `cc` do not tell.
   llvm::Expected<CompilerIdentity> identify() const;
 
@@ -51,6 +53,8 @@ public:
   bool stopsBeforeLinking() const;
   /// Whether the command has inputs and goes on to run the linker.
   bool links() const;
+  /// Whether each input is an object or a library.
+  bool onlyLinks() const;
 
 private:
   struct Argument {
@@ -75,6 +79,8 @@ struct AddedFlags {
   /// For every step that has device code, linking included.
   std::vector<std::string> compile;
   std::vector<std::string> link;
+  /// The compiler reads each source again for each device.
+  bool preprocessesForDevices = false;
 
   std::vector<std::string> all() const {
     std::vector<std::string> flags = compile;

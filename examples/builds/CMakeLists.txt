@@ -1,0 +1,10 @@
+cmake_minimum_required(VERSION 3.25)
+project(pascal C)
+find_package(OpenMP REQUIRED)
+find_package(warpstack REQUIRED)
+
+add_executable(pascal ../openmp/pascal.c)
+target_link_libraries(pascal OpenMP::OpenMP_C)
+target_compile_options(pascal PRIVATE ${OFFLOAD})
+target_link_options(pascal PRIVATE ${OFFLOAD})
+warpstack_enable(pascal)

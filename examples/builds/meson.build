@@ -1,0 +1,2 @@
+project('pascal', 'c')
+executable('pascal', '../openmp/pascal.c')
