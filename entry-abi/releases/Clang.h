@@ -16,6 +16,9 @@ constexpr bool deviceLinkerOptimizes(unsigned release) { return release >= 20; }
 /// Before, each processor had its own.
 constexpr bool hasRuntimeByTriple(unsigned release) { return release >= 21; }
 
+/// Whether AMD's code objects are by default of version 6, and not 5.
+constexpr bool writesCodeObjects6(unsigned release) { return release >= 21; }
+
 /// Gives -Qunused-arguments to the compiler that the device link runs.
 constexpr std::array<const char *, 2> quietDeviceLinkFlags(unsigned release) {
   if (release >= 21)

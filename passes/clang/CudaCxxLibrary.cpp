@@ -47,9 +47,25 @@ private:
   bool isForced = false;
 };
 
-/// Lifts what Clang would still refuse in the device's copy of those functions.
-class DeviceSide : public DeclarationVisitor {
+/// c++config.h declares std::terminate, and <exception> must agree with it.
+class EitherSide : public DeclarationVisitor {
+protected:
   void visit(Decl &declaration) override {
+    auto *function = dyn_cast<FunctionDecl>(&declaration);
+    if (!function || !function->getIdentifier() ||
+        !llvm::is_contained({"terminate", "__terminate"},
+                            function->getName()) ||
+        !function->isInStdNamespace() || function->hasAttr<CUDADeviceAttr>())
+      return;
+    function->addAttr(CUDAHostAttr::CreateImplicit(sema->getASTContext()));
+    function->addAttr(CUDADeviceAttr::CreateImplicit(sema->getASTContext()));
+  }
+};
+
+/// Lifts what Clang would still refuse in the device's copy of those functions.
+class DeviceSide : public EitherSide {
+  void visit(Decl &declaration) override {
+    EitherSide::visit(declaration);
     if (auto *variable = dyn_cast<VarDecl>(&declaration);
         variable && isDefinedOnDevice(*variable))
       variable->addAttr(CUDADeviceAttr::CreateImplicit(sema->getASTContext()));
@@ -78,7 +94,7 @@ createSharedCxxLibrary(CompilerInstance &compiler) {
       std::make_unique<HeaderWatch>(compiler));
   if (compiler.getLangOpts().CUDAIsDevice)
     return std::make_unique<DeviceSide>();
-  return std::make_unique<ASTConsumer>();
+  return std::make_unique<EitherSide>();
 }
 
 } // namespace warpstack

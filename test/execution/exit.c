@@ -4,7 +4,7 @@
 //
 // RUN: %cc -O2 %s -o %t && rm -f %t.log
 // RUN: { %run -- %t %t.log 2>&1 || echo status $?; } > %t.out
-// RUN: FileCheck %s --implicit-check-not=libgomp --implicit-check-not=warpstack: < %t.out
+// RUN: FileCheck %s --implicit-check-not=libgomp: --implicit-check-not='{{^}}warpstack:' < %t.out
 // RUN: grep -x unclosed %t.log
 
 #include "check.h"

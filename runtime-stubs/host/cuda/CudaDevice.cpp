@@ -126,14 +126,16 @@ public:
     if (mapped)
       return MappedMemory{host, *mapped, bytes};
     if (pinned)
-      cu.memHostUnregister(host);
-    munmap(host, bytes);
+      releaseMapped({host, 0, bytes});
+    else
+      munmap(host, bytes);
     return mapped.error();
   }
 
   void releaseMapped(MappedMemory memory) override {
-    dispose(cu.memHostUnregister, memory.host);
-    munmap(memory.host, memory.bytes);
+    // The driver would refuse the next owner of addresses that it still has.
+    if (dispose(cu.memHostUnregister, memory.host))
+      munmap(memory.host, memory.bytes);
   }
 
   Status read(void *to, DeviceAddress from, uint64_t bytes) override {
@@ -362,12 +364,13 @@ private:
     return status;
   }
 
+  /// Returns whether the resource is gone, as it is with its context.
   template <typename Resource>
-  void dispose(CUresult (*function)(Resource), Resource resource) {
+  bool dispose(CUresult (*function)(Resource), Resource resource) {
     if (isLost())
-      return;
+      return true;
     InContext inContext(*this);
-    function(resource);
+    return function(resource) == CUresult{};
   }
 
   /// Calls a driver function whose first parameter receives its result.

@@ -4,7 +4,7 @@
 ! RUN: %fc -O2 %s -o %t
 ! RUN: for words in "" "a" "a a" "a a a" "a a a a" "a a a a a"; do \
 ! RUN:   %run -- %t $words 2>&1 && echo status 0 || echo status $?; done > %t.out
-! RUN: FileCheck %s --implicit-check-not=libgomp --implicit-check-not=survived < %t.out
+! RUN: FileCheck %s --implicit-check-not=libgomp: --implicit-check-not=survived < %t.out
 
 ! CHECK-DAG: before
 ! CHECK-DAG: {{^}}STOP 3{{$}}

@@ -166,7 +166,8 @@ private:
       folder = ours;
     flags.compile.push_back("--rocm-device-lib-path=" + folder);
     // Older libraries do not know the newest version of code objects.
-    if (!sys::fs::exists(folder + "/oclc_abi_version_600.bc") &&
+    if (releases::writesCodeObjects6(toolchain.release) &&
+        !sys::fs::exists(folder + "/oclc_abi_version_600.bc") &&
         !invocation.lastValue("-mcode-object-version="))
       flags.compile.emplace_back("-mcode-object-version=5");
   }

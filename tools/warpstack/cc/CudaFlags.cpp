@@ -60,6 +60,9 @@ Error addCudaToolchain(const Invocation &invocation, const Toolchain &toolchain,
     return root.takeError();
   flags.compile.push_back("--cuda-path=" + *root);
   flags.compile.emplace_back("-Wno-unknown-cuda-version");
+  // From CUDA 13 on, Thrust, CUB and libcu++ are where only nvcc would look.
+  if (std::string cccl = *root + "/include/cccl"; sys::fs::exists(cccl))
+    flags.compile.push_back("-idirafter" + cccl);
   keepPtx(invocation, flags);
   append_range(flags.compile,
                std::array{"-Xcuda-fatbinary", "--compress=false"});
