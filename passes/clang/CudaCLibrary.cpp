@@ -61,7 +61,8 @@ void mark(FunctionDecl &function) {
   forEachStatement(function.getBody(), [](Stmt &statement) {
     if (auto *call = dyn_cast<CallExpr>(&statement))
       if (FunctionDecl *callee = call->getDirectCallee();
-          callee && callee->getName().starts_with("__"))
+          callee && callee->getIdentifier() &&
+          callee->getName().starts_with("__"))
         markOne(*callee);
   });
 }

@@ -5,6 +5,7 @@
 #include "passes/clang/Consumers.h"
 
 #include "clang/Basic/DiagnosticSema.h"
+#include "clang/Lex/HeaderSearchOptions.h"
 #include "clang/Lex/Preprocessor.h"
 #include "clang/Sema/SemaCUDA.h"
 
@@ -47,18 +48,26 @@ private:
   bool isForced = false;
 };
 
-/// c++config.h declares std::terminate, and <exception> must agree with it.
+/// Shares those of c++config.h's functions that Clang does not overload.
 class EitherSide : public DeclarationVisitor {
 protected:
   void visit(Decl &declaration) override {
     auto *function = dyn_cast<FunctionDecl>(&declaration);
     if (!function || !function->getIdentifier() ||
-        !llvm::is_contained({"terminate", "__terminate"},
-                            function->getName()) ||
-        !function->isInStdNamespace() || function->hasAttr<CUDADeviceAttr>())
+        !function->isInStdNamespace() || function->hasAttr<CUDADeviceAttr>() ||
+        !isShared(function->getName()))
       return;
     function->addAttr(CUDAHostAttr::CreateImplicit(sema->getASTContext()));
     function->addAttr(CUDADeviceAttr::CreateImplicit(sema->getASTContext()));
+  }
+
+private:
+  bool isShared(StringRef name) const {
+    if (name != "__glibcxx_assert_fail")
+      return name == "terminate" || name == "__terminate";
+    const HeaderSearch &search = sema->getPreprocessor().getHeaderSearchInfo();
+    return !llvm::sys::fs::exists(search.getHeaderSearchOpts().ResourceDir +
+                                  "/include/cuda_wrappers/bits/c++config.h");
   }
 };
 
