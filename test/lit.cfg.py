@@ -98,7 +98,7 @@ substitute("source", os.path.dirname(config.test_source_root))
 substitute("cuda", cuda)
 substitute("cuda-13", params["cuda13"])
 substitute("fails", "bash", f"{helpers}/fails.sh")
-substitute("expect-stats", "python3", f"{helpers}/expect_stats.py")
+substitute("expect-stats", "python3 -S", f"{helpers}/expect_stats.py")
 substitute("passes-on-device", "bash", f"{helpers}/passes_on_device.sh")
 # Assembles a PTX file for sm_80 and sm_90. Without ptxas the rest still runs.
 substitute("assemble",
@@ -196,7 +196,7 @@ if config.name.startswith(("execution", "outside", "long")):
     config.environment["GPUSIM_MULTIPROCESSORS"] = "4"
 
 # NVIDIA's tools judge the PTX that a test ran. A cubin has met them already.
-substitute("assemble-saved", f"python3 {helpers}/assemble_saved.py {cuda}",
+substitute("assemble-saved", f"python3 -S {helpers}/assemble_saved.py", cuda,
            f"{build}/test/assembled")
 if has_cuda and arch == "sm_80" and config.name.startswith(
         ("execution", "cuda")):

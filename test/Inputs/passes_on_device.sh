@@ -10,4 +10,4 @@ if ! output=$(timeout 300 env LD_PRELOAD="${SANITIZER_LIBRARY:-}" \
   echo "expected ok and success, got: $output" >&2
   exit 1
 fi
-python3 "$(dirname "$0")/expect_stats.py" "$program.json" 'launches > 0'
+python3 -S "$(dirname "$0")/expect_stats.py" "$program.json" 'launches > 0'

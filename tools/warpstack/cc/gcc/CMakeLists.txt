@@ -19,3 +19,12 @@ foreach(release ${WARPSTACK_GCC_RELEASES})
   list(APPEND objects ${startup}/crtoffloadtable.o ${startup}/quiet-gcn.o)
 endforeach()
 add_custom_target(warpstack-gcc-startup ALL DEPENDS ${objects})
+
+set(quick_image ${PROJECT_BINARY_DIR}/libexec/warpstack-quick-image/accel/amdgcn-amdhsa)
+add_executable(warpstack-gcc-quick-image QuickImage.cpp)
+set_target_properties(warpstack-gcc-quick-image PROPERTIES
+  OUTPUT_NAME mkoffload RUNTIME_OUTPUT_DIRECTORY ${quick_image})
+file(MAKE_DIRECTORY ${quick_image}/host)
+foreach(compiler cc1 cc1plus)
+  file(CREATE_LINK ../mkoffload ${quick_image}/host/${compiler} SYMBOLIC)
+endforeach()

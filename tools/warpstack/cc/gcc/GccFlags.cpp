@@ -131,11 +131,14 @@ Error Job::addToolchain(bool usePlugin, AddedFlags &flags) const {
     if (isOn("control-flow-protection"))
       addForDevice(flags, target, "-fcf-protection=none");
   }
-  if (targets.amdgcn)
+  if (targets.amdgcn) {
     if (auto processor =
             expectedToOptional(chooseAmdProcessor(invocation, toolchain));
         processor && processor->isSubstitute)
       addForDevice(flags, Amdgcn, "-march=" + processor->name);
+    flags.link.push_back("-B" +
+                         installedPath("libexec/warpstack-quick-image/"));
+  }
   if (targets.nvptx) {
     addForDevice(flags, Nvptx, "-latomic");
     // For sm_30, a program with reverse offload gets no device code.
@@ -184,8 +187,7 @@ Error Job::addAmdgcnArchive(AddedFlags &flags) const {
                  Twine("-Wl,--wrap=") + releases::GccAmdFinalizer);
   // The plugin reads lines from .loc, and GCC may print none if it has views.
   addForDevice(flags, Amdgcn, "-gno-variable-location-views");
-  // GCC compiles the image as a C array, and its libraries' debugging
-  // information is most of that.
+  // The libraries' debugging information is most of an image.
   addForDevice(flags, Amdgcn, "-Wl,--compress-debug-sections=zlib");
   return Error::success();
 }
