@@ -11,15 +11,15 @@ void skipPass(const char *plugin, opt_pass_type type, const char *name) {
   register_callback(
       plugin, PLUGIN_OVERRIDE_GATE,
       [](void *runs, void *skipped) {
-        if (current_pass->name &&
-            std::string_view(current_pass->name) == static_cast<char *>(skipped))
+        if (current_pass->name && std::string_view(current_pass->name) ==
+                                      static_cast<char *>(skipped))
           *static_cast<bool *>(runs) = false;
       },
       const_cast<char *>(name));
   // GCC refuses to put a pass beside one that it does not have.
-  addPass(plugin, PASS_POS_INSERT_BEFORE, name,
-          new FunctionPass(type, "*warpstack-skip",
-                           [](function *) { return 0U; }));
+  addPass(
+      plugin, PASS_POS_INSERT_BEFORE, name,
+      new FunctionPass(type, "*warpstack-skip", [](function *) { return 0U; }));
 }
 
 } // namespace
