@@ -1,8 +1,8 @@
 """usage: run_page.py PAGE SOURCE
 
-Runs the page's `sh` blocks in one shell. Each line of a `text` block must be in
-what the block before it printed, and each `c` block in a file of the examples.
-Blocks for a real GPU meet a simulated one that is not the default.
+Runs the page's `sh` blocks in one shell. Each line of a `text` block must be
+in what the block before it printed, and each `c` block in a file of the
+examples. Blocks for a real GPU meet a simulated one that is not the default.
 """
 import pathlib
 import re
