@@ -61,7 +61,7 @@ std::string findSourcePlace(const Function &function, const Token &statement) {
   if (unit.debugLines)
     return placeByTables(unit, statement);
   return placeByDirectives(unit.text,
-                           {function.name.data(), statement.text.data()});
+                           {function.name.begin(), statement.text.begin()});
 }
 
 } // namespace gpusim::ptx
