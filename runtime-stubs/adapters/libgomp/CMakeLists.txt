@@ -18,9 +18,11 @@ set_target_properties(warpstack-gomp-adapter PROPERTIES
   SOVERSION 1
   LIBRARY_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/lib/${adapter_directory})
 
-add_library(warpstack-gomp-loader SHARED Loader.cpp)
+add_library(warpstack-gomp-loader SHARED Imports.cpp Loader.cpp)
 target_compile_definitions(warpstack-gomp-loader PRIVATE
-  WARPSTACK_ADAPTER="${adapter_directory}/libgomp-plugin-nvptx.so.1")
+  WARPSTACK_ADAPTERS="${adapter_directory}/")
+# libgomp goes on calling it.
+target_link_options(warpstack-gomp-loader PRIVATE LINKER:-z,nodelete)
 add_dependencies(warpstack-gomp-loader warpstack-gomp-adapter)
 
 # The library that GCC's programs link.

@@ -10,24 +10,48 @@
 #include "runtime-stubs/adapters/libgomp/Loader.h"
 
 #include "runtime-stubs/adapters/OwnFolder.h"
+#include "runtime-stubs/adapters/libgomp/Imports.h"
 
 #include <cstdio>
 #include <dlfcn.h>
+#include <link.h>
 #include <string>
 
 namespace {
 
 [[gnu::constructor]] void loadEarly() { warpstackLoadAdapter(); }
 
-void *openAdapter() {
+void *openOwnPlugin(std::string_view name, int flags) {
   std::optional<std::string> folder = warpstack::folderOf(loadEarly);
-  if (!folder)
-    return nullptr;
-  void *library = dlopen((*folder + WARPSTACK_ADAPTER).c_str(),
-                         RTLD_NOW | RTLD_LOCAL | RTLD_NODELETE);
+  return folder
+             ? dlopen(folder->append(WARPSTACK_ADAPTERS).append(name).c_str(),
+                      flags)
+             : nullptr;
+}
+
+/// UCX, which most MPI libraries use, replaces every library's dlopen with one
+/// that searches the folders first. That gives libgomp the stock plugin.
+void *findInStandIn(void *library, const char *symbol) {
+  link_map *map = nullptr;
+  if (std::string_view(symbol).starts_with("GOMP_OFFLOAD_") &&
+      dlinfo(library, RTLD_DI_LINKMAP, static_cast<void *>(&map)) == 0) {
+    std::string_view path = map->l_name;
+    if (void *standIn =
+            warpstackFindStandIn(map->l_name + (path.rfind('/') + 1)))
+      library = standIn;
+  }
+  return dlsym(library, symbol);
+}
+
+void *openAdapter() {
+  void *library = openOwnPlugin("libgomp-plugin-nvptx.so.1",
+                                RTLD_NOW | RTLD_LOCAL | RTLD_NODELETE);
   if (!library)
     std::fprintf(stderr, "warpstack: cannot load the libgomp adapter: %s\n",
                  dlerror());
+  else if (!warpstack::replaceImport(dlopen("libgomp.so.1", RTLD_LAZY), "dlsym",
+                                     reinterpret_cast<void *>(findInStandIn)))
+    std::perror("warpstack: cannot attach the adapter to libgomp");
   return library;
 }
 
@@ -36,4 +60,8 @@ void *openAdapter() {
 void *warpstackLoadAdapter() {
   static void *library = openAdapter();
   return library;
+}
+
+void *warpstackFindStandIn(const char *plugin) {
+  return openOwnPlugin(plugin, RTLD_LAZY | RTLD_NOLOAD);
 }

@@ -18,7 +18,7 @@ GOMP_offload_register_ver(unsigned version, const void *hostTable, int vendor,
   Register stock = WARPSTACK_LIBGOMP(GOMP_offload_register_ver);
   stock(version, hostTable, vendor, image);
   if (vendor == warpstack::gomp::AmdVendor)
-    adapter = dlopen("libgomp-plugin-gcn.so.1", RTLD_LAZY | RTLD_NOLOAD);
+    adapter = warpstackFindStandIn("libgomp-plugin-gcn.so.1");
   if (void *keep = adapter ? dlsym(adapter, "warpstackKeepControls") : nullptr)
     reinterpret_cast<void (*)(Register, unsigned, int, const void *)>(keep)(
         stock, version, vendor, image);
