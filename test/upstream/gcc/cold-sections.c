@@ -1,8 +1,10 @@
 // SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
 // Much code lies on each side of a function that has an unlikely block.
+// From GCC 15 on, that block moves away only if there are no unwind tables.
 //
 // REQUIRES: amdgcn
-// RUN: %cc -O2 %s -o %t && %passes-on-device %t
+// RUN: %cc -O2 -fno-asynchronous-unwind-tables %s -o %t
+// RUN: %passes-on-device %t
 // FAULT: R_AMDGPU_REL16 out of range
 
 #include "check.h"
