@@ -12,6 +12,8 @@
 #include "llvm/Support/raw_ostream.h"
 #include "llvm/Support/xxhash.h"
 
+#include <unistd.h>
+
 using namespace llvm;
 
 namespace warpstack {
@@ -47,8 +49,11 @@ std::vector<std::string> withCcacheOutside(StringRef ccache,
 }
 
 bool preprocessesForCcache(const Invocation &invocation) {
+  // For a user's own -E, ccache gives its process over to the compiler.
+  SmallString<128> parent;
   return invocation.has("-E") &&
-         sys::path::filename(invocation.output()).starts_with("cpp_stdout.");
+         !sys::fs::real_path("/proc/" + Twine(getppid()) + "/exe", parent) &&
+         isCcache(parent);
 }
 
 Expected<int> preprocessForCcache(const Invocation &invocation,
@@ -57,10 +62,12 @@ Expected<int> preprocessForCcache(const Invocation &invocation,
   Expected<int> status = runProcess(command);
   if (!status || *status != 0)
     return status ? passOnStatus(*status) : std::move(status);
+  // Some releases of ccache name a file, and others read the standard output.
+  std::string output = invocation.has("-o") ? invocation.output().str() : "-";
   std::error_code failure;
-  raw_fd_ostream text(invocation.output(), failure, sys::fs::OF_Append);
+  raw_fd_ostream text(output, failure, sys::fs::OF_Append);
   if (failure)
-    return createFileError(invocation.output(), failure);
+    return createFileError(output, failure);
 
   std::vector<std::string> files = {
       sys::findProgramByName(invocation.compiler()).get()};
@@ -74,9 +81,8 @@ Expected<int> preprocessForCcache(const Invocation &invocation,
   // Clang's -E gives the host's text alone. Each target may have its own.
   if (flags.preprocessesForDevices) {
     // With several of those, Clang takes no -o.
-    erase_if(command, [&](StringRef word) {
-      return word == "-o" || word == invocation.output();
-    });
+    erase_if(command,
+             [&](StringRef word) { return word == "-o" || word == output; });
     command.emplace_back("--offload-device-only");
     Expected<std::string> devices = captureOutput(command);
     if (!devices)
