@@ -63,7 +63,8 @@ Expected<int> preprocessForCcache(const Invocation &invocation,
   if (!status || *status != 0)
     return status ? passOnStatus(*status) : std::move(status);
   // Some releases of ccache name a file, and others read the standard output.
-  std::string output = invocation.has("-o") ? invocation.output().str() : "-";
+  std::string output =
+      invocation.values("-o").empty() ? "-" : invocation.output().str();
   std::error_code failure;
   raw_fd_ostream text(output, failure, sys::fs::OF_Append);
   if (failure)
