@@ -13,6 +13,7 @@
 #include "runtime-stubs/adapters/libgomp/Imports.h"
 
 #include <cstdio>
+#include <cstring>
 #include <dlfcn.h>
 #include <link.h>
 #include <string>
@@ -34,12 +35,9 @@ void *openOwnPlugin(std::string_view name, int flags) {
 void *findInStandIn(void *library, const char *symbol) {
   link_map *map = nullptr;
   if (std::string_view(symbol).starts_with("GOMP_OFFLOAD_") &&
-      dlinfo(library, RTLD_DI_LINKMAP, static_cast<void *>(&map)) == 0) {
-    std::string_view path = map->l_name;
-    if (void *standIn =
-            warpstackFindStandIn(map->l_name + (path.rfind('/') + 1)))
+      dlinfo(library, RTLD_DI_LINKMAP, static_cast<void *>(&map)) == 0)
+    if (void *standIn = warpstackFindStandIn(basename(map->l_name)))
       library = standIn;
-  }
   return dlsym(library, symbol);
 }
 
