@@ -2,14 +2,10 @@
 // Each call between members of the merged function becomes:
 //
 //     record = sp - sizeof(Saved);
-//     if (depth(record) <= windowDepth) {
-//       *inWindow(record) = {number of this call, live values};
-//     } else {
-//       *record = {number of this call, live values};
-//       if (the callee's frame and largest record do not fit below) {
-//         record = a Marker, in the next segment;
-//         top = record; windowDepth = 0;
-//       }
+//     *placeOf(record) = {number of this call, live values};
+//     if (the callee's frame and largest record do not fit below) {
+//       record = a Marker, in the next segment;
+//       top = record; windowDepth = 0;
 //     }
 //     sp = record; callee_arguments = ...; goto enter_callee;
 //
@@ -17,9 +13,10 @@
 //
 //     if (returnedFrom == sp of the outermost call) return result;
 //     if (returnedFrom == top) undo what its Marker says;
-//     saved = returnedFrom, or inWindow(returnedFrom) by the same test;
+//     saved = placeOf(returnedFrom);
 //     switch (saved->number) { case N: live values = *saved; goto resume_N; }
 //
+// A record's place is in the window if its depth is at most `windowDepth`.
 // Depths count from `top`. So a segment's first call looks like the outermost,
 // and no other return pays for segments.
 #include "passes/recursion/RecursionLoop.h"
@@ -208,6 +205,10 @@ private:
     return builder.CreateLoad(variable->getAllocatedType(), variable);
   }
 
+  Value *asNumber(Value *address) {
+    return builder.CreatePtrToInt(address, builder.getInt64Ty());
+  }
+
   Value *lowHalf(Value *address) {
     return builder.CreatePtrToInt(address, builder.getInt32Ty());
   }
@@ -231,11 +232,12 @@ private:
         newVariable(ArrayType::get(builder.getInt8Ty(), WindowBytes), "window");
     window->setAlignment(Align(abi::StackAlignment));
     builder.SetInsertPoint(function.getEntryBlock().getTerminator());
-    windowEnd = addressOf(window, WindowBytes);
+    windowEnd = asNumber(addressOf(
+        builder.CreateAddrSpaceCast(window, builder.getPtrTy()), WindowBytes));
     windowDepth = newVariable(builder.getInt32Ty());
   }
 
-  // A record in the window needs no check.
+  // A record in the window is never the last of its segment.
   //   windowDepth = clamp(sp - limit - mostBytes, 0, WindowBytes);
   void start(const MergedMember &member, uint64_t mostBytes) {
     builder.SetInsertPoint(member.exit->getTerminator());
@@ -261,12 +263,22 @@ private:
         windowDepth);
   }
 
-  Value *isInWindow(Value *record) {
-    return builder.CreateICmpULE(depthOf(record), load(windowDepth));
-  }
-
-  Value *inWindow(Value *record) {
-    return builder.CreatePtrAdd(windowEnd, builder.CreateNeg(depthOf(record)));
+  /// Where a record's bytes are. Choosing an address is cheaper than a branch,
+  /// which would also double the code. `isElsewhere` may say that the record
+  /// is in a later segment than `top`, so that its depth means nothing.
+  Value *placeOf(Value *record, Value *isElsewhere) {
+    if (!windowDepth)
+      return record;
+    Value *depth = depthOf(record);
+    Value *isShallow = builder.CreateICmpULE(depth, load(windowDepth));
+    if (isElsewhere)
+      isShallow = builder.CreateAnd(isShallow, builder.CreateNot(isElsewhere));
+    // As numbers, or the back end would repeat the choice for each field.
+    Value *inWindow = builder.CreateSub(
+        windowEnd, builder.CreateZExt(depth, builder.getInt64Ty()));
+    return builder.CreateIntToPtr(
+        builder.CreateSelect(isShallow, inWindow, asNumber(record)),
+        builder.getPtrTy());
   }
 
   void save(const InnerCall &inner, Value *place) {
@@ -325,19 +337,7 @@ private:
     Value *record = addressOf(passed.pointer, -inner.recordBytes);
     AllocaInst *pointer = callee.arguments.end()[-2];
     builder.CreateStore(record, pointer);
-    if (windowDepth) {
-      Value *isShallow = isInWindow(record);
-      if (hasMoved)
-        isShallow = builder.CreateAnd(isShallow, builder.CreateNot(hasMoved));
-      Instruction *shallow = nullptr;
-      Instruction *deep = nullptr;
-      SplitBlockAndInsertIfThenElse(isShallow, call.getIterator(), &shallow,
-                                    &deep);
-      builder.SetInsertPoint(shallow);
-      save(inner, inWindow(record));
-      builder.SetInsertPoint(deep);
-    }
-    save(inner, record);
+    save(inner, placeOf(record, hasMoved));
     Stack below = {record, passed.limit};
     Value *isFull =
         Checks::lacksRoom(builder, below, builder.getInt64(bytesFor(callee)));
@@ -412,18 +412,8 @@ private:
     builder.SetInsertPoint(member.returned);
     Value *record = load(cycle.returnedFrom);
     BasicBlock *first = newBlock("first");
-    BasicBlock *deep = newBlock("deep");
-    if (windowDepth) {
-      BasicBlock *shallow = newBlock("shallow");
-      BasicBlock *pop = newBlock("pop");
-      builder.CreateCondBr(isInWindow(record), shallow, deep);
-      builder.SetInsertPoint(shallow);
-      builder.CreateCondBr(builder.CreateIsNull(depthOf(record)), first, pop);
-      builder.SetInsertPoint(pop);
-      resumeCaller(member, record, inWindow(record));
-    } else {
-      builder.CreateCondBr(builder.CreateIsNull(depthOf(record)), first, deep);
-    }
+    BasicBlock *pop = newBlock("pop");
+    builder.CreateCondBr(builder.CreateIsNull(depthOf(record)), first, pop);
 
     builder.SetInsertPoint(first);
     if (member.exit) {
@@ -433,10 +423,16 @@ private:
       builder.SetInsertPoint(marker);
     }
     undoMarker(record);
-    builder.CreateBr(deep);
-    builder.SetInsertPoint(deep);
+    BasicBlock *undone = builder.CreateBr(pop)->getParent();
+    builder.SetInsertPoint(pop);
+    PHINode *isElsewhere = nullptr;
+    if (any_of(calls, std::mem_fn(&InnerCall::allocates)) && windowEnd) {
+      isElsewhere = builder.CreatePHI(builder.getInt1Ty(), 2);
+      isElsewhere->addIncoming(builder.getFalse(), member.returned);
+      isElsewhere->addIncoming(builder.getTrue(), undone);
+    }
     record = load(cycle.returnedFrom);
-    resumeCaller(member, record, record);
+    resumeCaller(member, record, placeOf(record, isElsewhere));
   }
 
   const MergedCycle cycle;

@@ -1,9 +1,15 @@
 // SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
-// Each edge to one of a cycle's target blocks becomes:
+// A cycle becomes one loop, in which a variable says which block runs next:
 //
-//     carriers = values live at the target; next = its number; goto dispatch;
-//   dispatch:
-//     switch (next) { case N: live values = carriers; goto target_N; }
+//   do {
+//     if (next == 0) { live values = carriers; target_0 ... }
+//     if (next == 1) { live values = carriers; target_1 ... }
+//   } while (next < 2);
+//
+// Each edge to a target, or out of the cycle, sets the carriers and `next`, and
+// leaves its `if`. The back end keeps no masks and makes no copies for such a
+// sequence, and an edge to a later target needs no new round. Many targets are
+// the cases of one switch instead.
 //
 // The targets share the carriers, since the back end's time grows with the
 // square of the number of values that go round.
@@ -11,10 +17,13 @@
 
 #include "passes/support/LiveValues.h"
 
+#include "llvm/ADT/IntEqClasses.h"
+#include "llvm/ADT/PostOrderIterator.h"
 #include "llvm/ADT/SetVector.h"
 #include "llvm/IR/CFG.h"
 #include "llvm/IR/CycleInfo.h"
 #include "llvm/IR/IRBuilder.h"
+#include "llvm/Transforms/Utils/BasicBlockUtils.h"
 #include "llvm/Transforms/Utils/Local.h"
 
 using namespace llvm;
@@ -27,6 +36,8 @@ using Blocks = SmallSetVector<BasicBlock *, 8>;
 /// The back end joins a loop's exits in one block, with a phi for each value
 /// that any of them needs. With more exits than this, carriers are far cheaper.
 constexpr size_t MaxLoopExits = 4;
+/// Each round tests for every target in a sequence.
+constexpr size_t MaxSequence = 8;
 
 bool isReducibleThroughout(const Cycle *cycle) {
   return cycle->isReducible() &&
@@ -47,7 +58,7 @@ bool findHeaders(const Cycle &cycle, Blocks &headers) {
 }
 
 /// Makes a target of each block that two targets lead to, and returns whether
-/// there were any. The cases of the switch then share no block, so the back end
+/// there were any. The targets then share no block, so the back end
 /// structures each by itself. Together they would take it cubic time.
 bool addJoins(const Cycle &cycle, Blocks &targets) {
   DenseMap<const BasicBlock *, const BasicBlock *> owners;
@@ -71,34 +82,54 @@ bool addJoins(const Cycle &cycle, Blocks &targets) {
 
 class Dispatcher {
 public:
-  Dispatcher(const Cycle &cycle, const Blocks &targets)
-      : cycle(cycle), targets(targets),
-        function(*cycle.getHeader()->getParent()),
-        builder(function.getContext()) {}
+  Dispatcher(const Cycle &cycle, const Blocks &inner)
+      : function(*cycle.getHeader()->getParent()),
+        members(cycle.block_begin(), cycle.block_end()),
+        innerCount(inner.size()), builder(function.getContext()) {
+    for (BasicBlock *block : ReversePostOrderTraversal(&function))
+      if (inner.contains(block))
+        targets.insert(block);
+    addExits();
+  }
 
   void run() {
+    findLaterTests();
+    connectFamilies();
     keepValuesInVariables();
     for (BasicBlock *target : targets)
       assignCarriers(*target);
+    next = newVariable(builder.getInt32Ty());
 
-    BasicBlock *dispatch = newBlock("dispatch");
-    PHINode *next = PHINode::Create(builder.getInt32Ty(), 0, "next", dispatch);
-    SwitchInst *select = nullptr;
-    for (auto [index, target] : enumerate(targets)) {
-      ConstantInt *number = builder.getInt32(index);
+    size_t stages = innerCount <= MaxSequence ? innerCount : 1;
+    for (size_t stage = 0; stage < stages; ++stage)
+      starts.push_back(newBlock("dispatch"));
+    starts.push_back(newBlock("round"));
+    for (auto [number, target] : enumerate(targets))
       for (BasicBlock *from : Blocks(pred_begin(target), pred_end(target)))
-        next->addIncoming(number, addDeparture(*from, *target, *dispatch));
-      BasicBlock *arrival = addArrival(*target);
-      if (select)
-        select->addCase(number, arrival);
-      else
-        select = SwitchInst::Create(next, arrival, 0, dispatch);
+        addDeparture(*from, number);
+
+    if (stages == 1)
+      addSwitch(*starts.front(), 0, innerCount);
+    else
+      for (size_t stage = 0; stage < stages; ++stage)
+        branch(*starts[stage], CmpInst::ICMP_EQ, stage,
+               addArrival(*targets[stage]), starts[stage + 1]);
+
+    if (targets.size() == innerCount) {
+      BranchInst::Create(starts.front(), starts.back());
+      return;
     }
+    BasicBlock *end = newBlock("end");
+    branch(*starts.back(), CmpInst::ICMP_ULT, innerCount, starts.front(), end);
+    addSwitch(*end, innerCount, targets.size());
   }
 
 private:
   struct Cargo {
     AllocaInst *variable;
+    /// Values that phis connect have the same number, and had best keep their
+    /// carrier.
+    unsigned family;
     AllocaInst *carrier = nullptr;
   };
 
@@ -106,37 +137,97 @@ private:
     return BasicBlock::Create(function.getContext(), name, &function);
   }
 
+  AllocaInst *newVariable(Type *type) {
+    BasicBlock &entry = function.getEntryBlock();
+    return IRBuilder<>(&entry, entry.begin()).CreateAlloca(type);
+  }
+
+  /// Each gets a block that only the cycle leads to.
+  void addExits() {
+    MapVector<BasicBlock *, Blocks> exits;
+    for (BasicBlock *from : members)
+      for (BasicBlock *to : successors(from))
+        if (!members.contains(to))
+          exits[to].insert(from);
+    for (auto &[exit, from] : exits)
+      targets.insert(SplitBlockPredecessors(exit, from.getArrayRef(), ".left"));
+  }
+
+  void findLaterTests() {
+    for (auto [number, target] :
+         enumerate(targets.getArrayRef().take_front(innerCount)))
+      for (SmallVector<BasicBlock *> pending = {target}; !pending.empty();) {
+        BasicBlock *block = pending.pop_back_val();
+        if (laterTests.try_emplace(block, number + 1).second)
+          copy_if(successors(block), std::back_inserter(pending),
+                  [&](BasicBlock *to) { return !targets.contains(to); });
+      }
+  }
+
+  unsigned familyOf(const Value *value) {
+    auto [entry, isNew] = families.try_emplace(value, familyCount);
+    if (isNew)
+      connected.grow(++familyCount);
+    return connected.findLeader(entry->second);
+  }
+
+  void connectFamilies() {
+    for (BasicBlock *block : concat<BasicBlock *const>(members, targets))
+      for (PHINode &phi : block->phis())
+        for (Value *input : phi.incoming_values())
+          if (isa<PHINode>(input))
+            connected.join(familyOf(&phi), familyOf(input));
+  }
+
   /// No block of the cycle will dominate a target any more.
   void keepValuesInVariables() {
     LiveValues live;
     for (BasicBlock *target : targets) {
       live[target];
-      for (PHINode &phi : make_early_inc_range(target->phis()))
-        if (AllocaInst *variable = DemotePHIToStack(&phi))
-          cargo[target].push_back({variable});
+      for (PHINode &phi : make_early_inc_range(target->phis())) {
+        unsigned family = familyOf(&phi);
+        families.erase(&phi);
+        AllocaInst *variable = DemotePHIToStack(&phi);
+        if (!variable)
+          continue;
+        cargo[target].push_back({variable, family});
+        for (User *user : variable->users())
+          if (isa<LoadInst>(user))
+            families[user] = family;
+      }
     }
     findLiveValues(function, live);
     DenseMap<const Instruction *, AllocaInst *> variables;
     for (auto &[target, values] : live)
       for (Instruction *value : values) {
-        if (!cycle.contains(value->getParent()))
+        if (!members.contains(value->getParent()))
           continue;
         AllocaInst *&variable = variables[value];
         if (!variable)
           variable = DemoteRegToStack(*value);
-        cargo[target].push_back({variable});
+        cargo[target].push_back({variable, familyOf(value)});
       }
   }
 
   void assignCarriers(BasicBlock &target) {
-    DenseMap<Type *, size_t> taken;
-    for (auto &[variable, carrier] : cargo[&target]) {
+    SmallPtrSet<AllocaInst *, 16> taken;
+    for (Cargo &item : cargo[&target])
+      if (AllocaInst *usual = usualCarriers.lookup(item.family);
+          usual && taken.insert(usual).second)
+        item.carrier = usual;
+
+    DenseMap<Type *, size_t> tried;
+    for (auto &[variable, family, carrier] : cargo[&target]) {
       Type *type = variable->getAllocatedType();
       std::vector<AllocaInst *> &sameType = carriers[type];
-      size_t index = taken[type]++;
-      if (index == sameType.size())
-        sameType.push_back(IRBuilder<>(variable).CreateAlloca(type));
-      carrier = sameType[index];
+      while (!carrier) {
+        size_t index = tried[type]++;
+        if (index == sameType.size())
+          sameType.push_back(newVariable(type));
+        if (!taken.contains(sameType[index]))
+          carrier = sameType[index];
+      }
+      usualCarriers.try_emplace(family, carrier);
     }
   }
 
@@ -145,8 +236,8 @@ private:
   }
 
   /// One that edges from inside and outside shared would be an entry itself.
-  BasicBlock *addDeparture(BasicBlock &from, BasicBlock &target,
-                           BasicBlock &dispatch) {
+  void addDeparture(BasicBlock &from, size_t number) {
+    BasicBlock &target = *targets[number];
     BasicBlock *departure = newBlock("departure");
     from.getTerminator()->replaceSuccessorWith(&target, departure);
     builder.SetInsertPoint(departure);
@@ -154,25 +245,56 @@ private:
     for (auto &[type, sameType] : carriers)
       for (AllocaInst *carrier : sameType)
         builder.CreateStore(PoisonValue::get(type), carrier);
-    for (auto [variable, carrier] : cargo[&target])
-      copy(variable, carrier);
-    builder.CreateBr(&dispatch);
-    return departure;
+    for (const Cargo &item : cargo[&target])
+      copy(item.variable, item.carrier);
+    builder.CreateStore(builder.getInt32(number), next);
+    builder.CreateBr(
+        starts[std::min(laterTests.lookup(&from), starts.size() - 1)]);
   }
 
   BasicBlock *addArrival(BasicBlock &target) {
     builder.SetInsertPoint(newBlock("arrival"));
-    for (auto [variable, carrier] : cargo[&target])
-      copy(carrier, variable);
+    for (const Cargo &item : cargo[&target])
+      copy(item.carrier, item.variable);
     return builder.CreateBr(&target)->getParent();
   }
 
-  const Cycle &cycle;
-  const Blocks &targets;
+  Value *loadNext(BasicBlock &block) {
+    builder.SetInsertPoint(&block);
+    return builder.CreateLoad(builder.getInt32Ty(), next, "next");
+  }
+
+  void branch(BasicBlock &from, CmpInst::Predicate test, size_t number,
+              BasicBlock *holds, BasicBlock *fails) {
+    Value *condition =
+        builder.CreateICmp(test, loadNext(from), builder.getInt32(number));
+    builder.CreateCondBr(condition, holds, fails);
+  }
+
+  void addSwitch(BasicBlock &from, size_t first, size_t end) {
+    BasicBlock *otherwise = addArrival(*targets[first]);
+    SwitchInst *select = builder.CreateSwitch(loadNext(from), otherwise);
+    for (size_t number = first + 1; number < end; ++number)
+      select->addCase(builder.getInt32(number), addArrival(*targets[number]));
+  }
+
   Function &function;
+  const Blocks members;
+  /// Those in the cycle come first, in the order of their tests.
+  Blocks targets;
+  const size_t innerCount;
   IRBuilder<> builder;
+  AllocaInst *next = nullptr;
+  /// Of each test, and last of the end of a round.
+  std::vector<BasicBlock *> starts;
+  /// For each block of the cycle, the test after that of its own target.
+  DenseMap<const BasicBlock *, size_t> laterTests;
   DenseMap<BasicBlock *, std::vector<Cargo>> cargo;
   MapVector<Type *, std::vector<AllocaInst *>> carriers;
+  DenseMap<const Value *, unsigned> families;
+  unsigned familyCount = 0;
+  IntEqClasses connected;
+  DenseMap<unsigned, AllocaInst *> usualCarriers;
 };
 
 } // namespace

@@ -3,7 +3,7 @@
 //
 // A return that jumps back into the middle of a loop makes it irreducible.
 // AMD's back end repairs that with loops that have several edges back, which it
-// then miscompiles. A loop around a switch is what it handles well.
+// then miscompiles. One loop around a choice of blocks is what it handles well.
 #pragma once
 
 namespace llvm {
@@ -12,7 +12,7 @@ class Function;
 
 namespace warpstack {
 
-/// Adds a switch only to the cycles that are not nested loops already.
+/// Changes only the cycles that are not nested loops already.
 void makeReducible(llvm::Function &function);
 
 } // namespace warpstack

@@ -1,6 +1,6 @@
 ; SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
 ; A cycle with two entries becomes one loop, though edges from inside lead to
-; both. A block that both reach gets a case of its own, so that cases share none.
+; both. A block that both reach gets a test of its own, later in the same round.
 ;
 ; RUN: %lower < %s > %t.ll
 ; RUN: %opt -passes='print<cycles>' -disable-output %t.ll 2>&1 | FileCheck %s
@@ -9,6 +9,9 @@
 ; CHECK-NOT: entries({{[^ )]+}} {{.*}})
 ; RUN: FileCheck %s --check-prefix=JOIN < %t.ll
 ; JOIN: {{^}}join: {{.*}} preds = %arrival{{[0-9]*$}}
+; JOIN-COUNT-3: icmp eq i32
+; JOIN: {{^}}round:
+; JOIN: icmp ult i32 {{.*}}, 3
 
 target triple = "amdgcn-amd-amdhsa"
 

@@ -11,7 +11,7 @@
 //
 // RUN: %gcn-llc -mcpu=gfx90a -stop-before=amdgpu-isel %t.ll -o - | FileCheck %s --check-prefix=LATCH
 // LATCH-LABEL: define {{.*}}@visit(
-// LATCH: %next = phi i32 {{\[[^]]*\], \[[^]]*\]$}}
+// LATCH: {{^}}dispatch: {{ *}}; preds = %{{[^,]+}}, %{{[^,]+$}}
 
 static int visit(const int *tree, int node) {
   int sum = node;
