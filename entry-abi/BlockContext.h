@@ -26,6 +26,10 @@ struct alignas(16) BlockContext {
   /// from there. Zero bytes mean no limit.
   uint32_t hardwareStackTop;
   uint32_t hardwareStackBytes;
+  /// From an entry on NVPTX, so that a lookup gets both with one load: the low
+  /// half of `key`, perhaps xor HasManyRows, and `sliceBytes` again.
+  alignas(8) uint32_t shortKey;
+  uint32_t pitch;
 };
 static_assert(sizeof(BlockContext) == 48);
 
@@ -39,6 +43,8 @@ constexpr uint64_t groupBytesWithContext(uint64_t groupBytes) {
 }
 
 constexpr uint64_t BlockKeyMagic = 0x7761727073746b32;
+/// The block has more than one dimension.
+constexpr uint32_t HasManyRows = 1U << 31;
 
 /// Set in a slot's number while the block has to give the slot back.
 constexpr uint32_t SlotIsClaimed = 1U << 31;

@@ -91,10 +91,17 @@ Stack Checks::makeRoomForCall(IRBuilderBase &builder, const Stack &stack,
 
 Stack Checks::makeRoom(IRBuilderBase &builder, const Stack &stack, Value *bytes,
                        StringRef site, bool isLookedUp) const {
-  Value *isFull = lacksRoom(builder, stack, bytes);
+  // A limit that was looked up is a sum, which only the rare path needs.
+  auto *fixed = dyn_cast<ConstantInt>(bytes);
+  Stack checked = stack;
+  if (auto *sum = dyn_cast<GetElementPtrInst>(stack.limit);
+      sum && isLookedUp && fixed && fixed->getValue().isIntN(32)) {
+    checked.limit = sum->getPointerOperand();
+    fixed = cast<ConstantInt>(builder.CreateAdd(fixed, sum->getOperand(1)));
+  }
+  Value *isFull = lacksRoom(builder, checked, fixed ? fixed : bytes);
   if (grows) {
     // The paths join with the difference that the check has computed.
-    auto *fixed = dyn_cast<ConstantInt>(bytes);
     auto moved = [&](const Stack &from, int64_t sign) -> Stack {
       return {fixed ? builder.CreatePtrAdd(
                           from.pointer,

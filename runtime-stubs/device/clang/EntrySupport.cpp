@@ -258,6 +258,12 @@ WARPSTACK_INLINED void __warpstack_open_block(uint64_t launch,
   blockContext().sliceBytes = sliceBytes;
   blockContext().hardwareStackBytes =
       armGuards ? launchAt(launch).hardwareStackBytes : 0;
+#ifdef __NVPTX__
+  blockContext().shortKey =
+      shortLaunchKey() ^
+      (threadsInBlock() == blockSize().x ? 0 : abi::HasManyRows);
+  blockContext().pitch = sliceBytes;
+#endif
 }
 
 /// For the one thread that runs a constructor or destructor.
@@ -329,6 +335,17 @@ __warpstack_leave_pooled(uint64_t launch, uint32_t first) {
 
 /// The address of the header in the calling thread's slice.
 WARPSTACK_INLINED uint64_t __warpstack_find_slice(const char *site) {
+#ifdef __NVPTX__
+  using Pair [[gnu::vector_size(8), gnu::may_alias]] = uint32_t;
+  Pair keyAndPitch = *reinterpret_cast<WARPSTACK_SHARED volatile Pair *>(
+      &blockContext().shortKey);
+  uint32_t mismatch = keyAndPitch[0] ^ shortLaunchKey();
+  if (__builtin_expect(mismatch == 0, true))
+    return multiplyAdd(threadIndex().x, keyAndPitch[1],
+                       blockContext().slotBase);
+  if (__builtin_expect(mismatch == abi::HasManyRows, true))
+    return multiplyAdd(linearThread(), keyAndPitch[1], blockContext().slotBase);
+#endif
   if (__builtin_expect(hasEntry(), true))
     return ownSlice();
   if (ConstructorsUseBlockContext || constructorContext().key != launchKey())

@@ -58,6 +58,19 @@ inline uint64_t launchNumber() {
   return number;
 }
 
+inline uint32_t shortLaunchKey() {
+  uint32_t number;
+  asm("mov.u32 %0, %%gridid;" : "=r"(number));
+  return number ^ static_cast<uint32_t>(abi::BlockKeyMagic);
+}
+
+/// LLVM would write two instructions.
+inline uint64_t multiplyAdd(uint32_t a, uint32_t b, uint64_t addend) {
+  uint64_t sum;
+  asm("mad.wide.u32 %0, %1, %2, %3;" : "=l"(sum) : "r"(a), "r"(b), "l"(addend));
+  return sum;
+}
+
 /// Within the caller's frame on the hardware stack, which grows down.
 [[gnu::always_inline]] inline uint32_t hardwareStackPointer() {
   char local;
