@@ -11,6 +11,7 @@ set(pass_sources
   entries/HostGuard.cpp
   entries/KernelEntry.cpp
   entries/PooledEntries.cpp
+  entries/SharedParts.cpp
   entries/Tags.cpp
   frames/CallChains.cpp
   frames/Canaries.cpp
@@ -34,6 +35,7 @@ set(pass_sources
   programs/EmptyAssembly.cpp
   programs/LargePrograms.cpp
   programs/Main.cpp
+  programs/PackedVariables.cpp
   programs/Reach.cpp
   recursion/BaseCases.cpp
   recursion/ByValue.cpp

@@ -17,6 +17,7 @@
 #include "passes/programs/EmptyAssembly.h"
 #include "passes/programs/LargePrograms.h"
 #include "passes/programs/Main.h"
+#include "passes/programs/PackedVariables.h"
 #include "passes/programs/Reach.h"
 #include "passes/recursion/PointerCycles.h"
 #include "passes/support/Changed.h"
@@ -141,6 +142,7 @@ constexpr PassRow Passes[] = {
     PASS("pointer-cycles", Lower, Final, resolvePointerCycles),
     PASS("generic-callees", Lower, Final, makeCalleesGeneric),
     PASS("soft-stacks", Lower, Final, lowerSoftStacks),
+    PASS("pack-variables", Lower, Final, packVariables),
     WORKAROUND("unplaced-variables", Lower, Final, dropUnplacedVariables),
     WORKAROUND("calls-after-traps", Lower, Final, outlineTraps),
     WORKAROUND("narrow-divisions", Lower, Final, hideWidthsFromDivisions),

@@ -79,9 +79,13 @@ public:
 
     releaseWhereThreadsEnd();
     changeSignatures();
+    SharedParts parts(module,
+                      count_if(graph.nodes(), [&](const CallNode &node) {
+                        return node.isKernel && functions[node.index];
+                      }));
     for (const CallNode &node : graph.nodes())
       if (functions[node.index])
-        lowerFunction(node);
+        lowerFunction(node, parts);
     replaceOldFunctions();
     for (const Component &loop : recursion.loops)
       chains.setRecordBytes(loop, makeLoop(loop));
@@ -226,9 +230,9 @@ private:
     return appendEntryArguments(kernel);
   }
 
-  void lowerFunction(const CallNode &node) {
+  void lowerFunction(const CallNode &node, SharedParts &parts) {
     Function &function = *functions[node.index];
-    const StackNeed &need = needs[node.index];
+    StackNeed &need = needs[node.index];
     IRBuilder<> builder(module.getContext());
     moveToPrologue(builder, function);
     if (lacksGuard(function, need)) {
@@ -241,7 +245,7 @@ private:
 
     Stack stack;
     if (node.isKernel)
-      stack = emitEntry(builder, need, target, support);
+      stack = emitEntry(builder, need, parts, support);
     else if (need.takesStack && node.hasDirectCallers)
       stack = {function.getArg(function.arg_size() - 2),
                function.getArg(function.arg_size() - 1)};
@@ -249,6 +253,8 @@ private:
       stack = lookUpStack(builder, need);
     if (!need.takesStack)
       return;
+    if (node.isKernel && checksInEntry(need))
+      need.checkedBytes = 0;
     WARPSTACK_TRACE(NumFrames, need.site << " has a soft frame of "
                                          << need.frame.bytes << " bytes");
     lowerFrame(builder, stack, node.hasUnknownCallers && !node.isKernel, need,
@@ -279,13 +285,14 @@ private:
 
   void finishKernels() {
     std::vector<Function *> pooled;
+    uint64_t sharedBytes = sharedBytesIn(module);
     for (const CallNode &node : graph.nodes()) {
       if (!node.isKernel || !functions[node.index])
         continue;
       const Reach &reach = needs[node.index].reach;
       std::string name = functions[node.index]->getName().str();
       // This may replace the function.
-      keepWithinBlockLimits(*functions[node.index], reach, target);
+      keepWithinBlockLimits(*functions[node.index], reach, sharedBytes, target);
       Function *kernel = module.getFunction(name);
       if (kernel->hasFnAttribute(CudaAttribute) && !reach.endsThread)
         pooled.push_back(kernel);

@@ -3,14 +3,13 @@
 
 Measures soft stacks beside their stock peers, on the simulator. A cost is the
 difference between two runs that repeat the work a different number of times.
-The parts are frames, kernels, workloads, slots, amd, gcc_amd, growth and
-compile_time. The instructions and sectors of whole kernels are also drawn, in
-BUILD/performance.svg.
+The parts are frames, kernels, workloads, slots, amd, gcc_amd, growth,
+compile_time and link_time. The instructions and sectors of whole kernels are
+also drawn, in BUILD/performance.svg.
 """
 import json
 import os
 import re
-import resource
 import shlex
 import subprocess
 import sys
@@ -43,19 +42,21 @@ class Bench:
         self.arch = "sm_80"
         self.ratios: dict[str, float] = {}
         self.output = ""
+        self.peak_mib = 0
 
     def call(self, words: str) -> tuple[str, float]:
         """Returns what the command said, and its CPU seconds."""
-        def spent() -> float:
-            return sum(resource.getrusage(resource.RUSAGE_CHILDREN)[:2])
-
-        before = spent()
-        done = subprocess.run([self.tool, *shlex.split(words)], text=True,
-                              cwd=self.folder, capture_output=True)
-        if done.returncode:
-            sys.exit(f"warpstack {words}\n{done.stderr}")
-        self.output = done.stdout
-        return done.stderr, spent() - before
+        output, errors = self.folder / "stdout", self.folder / "stderr"
+        with output.open("w") as stdout, errors.open("w") as stderr:
+            child = subprocess.Popen([self.tool, *shlex.split(words)],
+                                     cwd=self.folder, stdout=stdout,
+                                     stderr=stderr)
+        _, child.returncode, usage = os.wait4(child.pid, 0)
+        if child.returncode:
+            sys.exit(f"warpstack {words}\n{errors.read_text()}")
+        self.output = output.read_text()
+        self.peak_mib = usage.ru_maxrss // 1024
+        return errors.read_text(), usage.ru_utime + usage.ru_stime
 
     def build(self, name: str, compiler: str, source: str) -> list[str]:
         """Builds NAME and stock-NAME, and returns what each build said."""
@@ -242,10 +243,30 @@ def compile_time(bench: Bench) -> None:
             *(round(1000 * min(side)) for side in zip(*turns)))
 
 
+def link_time(bench: Bench) -> None:
+    kernel = """
+    void k{0}(int *a, int n) {{
+    #pragma omp target map(a[:n])
+      {{ volatile int frame[400]; frame[n] = {0}; a[0] = frame[a[1]]; }}
+    }}"""
+    plugins = "", "--no-plugin"
+    for count in 250, 1000:
+        (bench.folder / "many.c").write_text("int main(void) {}" + "".join(
+            kernel.format(i) for i in range(count)))
+        for plugin in plugins:
+            bench.call(f"cc {plugin} {CLANG} -c many.c -o many{plugin}.o")
+        turns = [[(bench.call(f"cc {plugin} {CLANG} many{plugin}.o")[1],
+                   bench.peak_mib) for plugin in plugins] for _ in range(5)]
+        ours, peer = (min(side) for side in zip(*turns))
+        row(f"CPU seconds to link {count:,} kernels",
+            round(ours[0], 2), round(peer[0], 2))
+        row("MiB for that", ours[1], peer[1])
+
+
 def main() -> None:
     parts = {part.__name__: part
              for part in (frames, kernels, workloads, slots, amd, gcc_amd,
-                          growth, compile_time)}
+                          growth, compile_time, link_time)}
     if len(sys.argv) < 2 or not set(sys.argv[2:]) <= parts.keys():
         sys.exit(__doc__)
     print("| Figure | warpstack | Peer | Ratio |\n|---|---|---|---|")

@@ -117,16 +117,20 @@ void capRegisters(Function &kernel, const Target &target) {
   renewKernel(kernel);
 }
 
+uint64_t sharedBytesIn(const Module &module) {
+  uint64_t bytes = 0;
+  for (const GlobalVariable &variable : module.globals())
+    bytes += sharedBytesOf(variable);
+  return bytes;
+}
+
 void keepWithinBlockLimits(Function &kernel, const Reach &reach,
-                           const Target &target) {
+                           uint64_t inModule, const Target &target) {
   const Module &module = *kernel.getParent();
   if (!Triple(module.getTargetTriple()).isNVPTX())
     return;
 
   constexpr uint64_t Room = MaxStaticSharedBytes - sizeof(abi::BlockContext);
-  uint64_t inModule = 0;
-  for (const GlobalVariable &variable : module.globals())
-    inModule += sharedBytesOf(variable);
   if (uint64_t bytes = needsBlockContext(reach) && inModule > Room
                            ? staticSharedBytes(kernel)
                            : 0;

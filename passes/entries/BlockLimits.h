@@ -13,10 +13,13 @@ class Target;
 /// block allows, unless it has bounds of its own or ptxas could not comply.
 void capRegisters(llvm::Function &kernel, const Target &target);
 
+uint64_t sharedBytesIn(const llvm::Module &module);
+
 /// For a kernel that has its entry, once the device libraries are linked in.
 /// Caps its registers if it uses files, and reports static shared memory that
-/// leaves no room for the block context. NVPTX alone needs either.
+/// leaves no room for the block context. NVPTX alone needs either. `inModule`
+/// is from sharedBytesIn.
 void keepWithinBlockLimits(llvm::Function &kernel, const Reach &reach,
-                           const Target &target);
+                           uint64_t inModule, const Target &target);
 
 } // namespace warpstack

@@ -50,7 +50,7 @@ Constant *EntrySupport::site(StringRef text) {
     Constant *bytes = ConstantDataArray::getString(context, text);
     auto *global = new GlobalVariable(
         module, bytes->getType(), /*isConstant=*/true,
-        GlobalValue::PrivateLinkage, bytes, "__warpstack_site", nullptr,
+        GlobalValue::PrivateLinkage, bytes, SiteName, nullptr,
         GlobalValue::NotThreadLocal, GlobalAddressSpace);
     global->setAlignment(Align(1));
     pointer =

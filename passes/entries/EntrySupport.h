@@ -9,6 +9,9 @@
 
 namespace warpstack {
 
+/// How the name of each variable with a site's text starts.
+constexpr char SiteName[] = "__warpstack_site";
+
 /// A thread's stack, as pointers into global memory. It grows down.
 struct Stack {
   llvm::Value *pointer = nullptr;

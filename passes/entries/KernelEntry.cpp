@@ -8,6 +8,7 @@
 #include "entry-abi/SegmentPool.h"
 #include "entry-abi/Tag.h"
 #include "passes/clang/Languages.h"
+#include "passes/frames/Checks.h"
 #include "passes/support/Diagnostics.h"
 #include "passes/support/Signatures.h"
 #include "passes/workarounds/StaleAnnotations.h"
@@ -97,6 +98,63 @@ Slice openSlice(IRBuilderBase &builder, const Target::StubOutputs &found,
           pitch, stack};
 }
 
+/// A thread that ends anywhere but in its entry would never give a slot back.
+bool canClaim(const Reach &reach) { return !reach.endsThread; }
+
+/// Takes the appended arguments, then the bytes and the site of any check.
+/// Gives the stack pointer, its limit and the slot.
+//   slot = enter_block(launch);
+//   slotBase, sliceBytes, slice = asm(stackBase, bytesPerWarp, slot);
+//   open_slice(slice, launch, sliceBytes);
+//   open_block(launch, slotBase, sliceBytes);
+SharedParts::Values enter(IRBuilderBase &builder, ArrayRef<Value *> inputs,
+                          const Function &kernel, const StackNeed &need,
+                          EntrySupport &support) {
+  const Reach &reach = need.reach;
+  const Target &target = support.target;
+  Value *launch = inputs[2];
+  uint32_t warpSize = abi::warpSizeOf(target.entryRequirements(kernel));
+  Value *slot = support.call(
+      builder, "enter_block", builder.getInt32Ty(),
+      {launch, builder.getInt32(warpSize), builder.getInt1(canClaim(reach)),
+       builder.getInt1(target.hasAcquiringAtomics(kernel))});
+  Value *warpsPerSlot = builder.CreateLoad(
+      builder.getInt32Ty(),
+      builder.CreatePtrAdd(
+          builder.CreateIntToPtr(launch, support.stackPointerType()),
+          builder.getInt64(offsetof(abi::LaunchBlock, warpsPerSlot))));
+  Target::StubOutputs found = target.emitStub(
+      builder, {inputs[0], inputs[1],
+                builder.CreateAnd(slot, ~abi::SlotIsClaimed), warpsPerSlot});
+  Slice slice = openSlice(builder, found, need, launch, support);
+  if (needsBlockContext(reach))
+    support.call(builder, "open_block", builder.getVoidTy(),
+                 {launch, slice.firstOrigin, slice.pitch,
+                  builder.getInt1(reach.meetsGuard)});
+  if (reach.usesFiles)
+    builder.CreateStore(
+        builder.getInt32(0),
+        builder.CreatePtrAdd(
+            builder.CreateIntToPtr(slice.origin, support.stackPointerType()),
+            builder.getInt64(sizeof(abi::SliceOrigin) + abi::SliceErrnoOffset),
+            "errno"));
+  if (reach.looksUpStack)
+    support.publish(builder, slice.stack);
+  if (checksInEntry(need))
+    Checks::requireRoom(builder, slice.stack, inputs[3], inputs[4], support);
+  return {slice.stack.pointer, slice.stack.limit, slot};
+}
+
+/// Takes the launch block, the slot and, if the stack may grow, its limit.
+void leave(IRBuilderBase &builder, ArrayRef<Value *> held, const Reach &reach,
+           EntrySupport &support) {
+  if (reach.isUnbounded)
+    support.call(builder, "leave_slice", builder.getVoidTy(), held[2]);
+  if (canClaim(reach))
+    support.call(builder, "leave_block", builder.getVoidTy(),
+                 held.take_front(2));
+}
+
 Function *replaceKernel(Function &kernel, ArrayRef<Parameter> extra) {
   Function &entry = moveBody(kernel, extra);
   entry.setComdat(kernel.getComdat());
@@ -155,65 +213,45 @@ Function *appendEntryArguments(Function &kernel) {
   return entry;
 }
 
-//   slot = enter_block(launch);
-//   slotBase, sliceBytes, slice = asm(stackBase, bytesPerWarp, slot);
-//   open_slice(slice, launch, sliceBytes);
-//   open_block(launch, slotBase, sliceBytes);
-//   ...
-//   leave_block(launch, slot);
 Stack emitEntry(IRBuilderBase &builder, const StackNeed &need,
-                const Target &target, EntrySupport &support) {
+                SharedParts &parts, EntrySupport &support) {
   const Reach &reach = need.reach;
   Function &kernel = *builder.GetInsertBlock()->getParent();
-  auto appended = [&](unsigned index) -> Value * {
+  SharedParts::Values given;
+  for (unsigned index = 0; index < abi::AppendedArgumentCount; ++index)
     if (kernel.hasFnAttribute(HipAttribute))
-      return support.call(builder, "argument_before", builder.getInt64Ty(),
-                          builder.getInt32(index));
-    return kernel.getArg(kernel.arg_size() - abi::AppendedArgumentCount +
-                         index);
-  };
-  Value *launch = appended(2);
-  // A thread that ends anywhere but here would never give its slot back.
-  bool canClaim = !reach.endsThread;
-  uint32_t warpSize = abi::warpSizeOf(target.entryRequirements(kernel));
+      given.push_back(support.call(builder, "argument_before",
+                                   builder.getInt64Ty(),
+                                   builder.getInt32(index)));
+    else
+      given.push_back(kernel.getArg(kernel.arg_size() -
+                                    abi::AppendedArgumentCount + index));
 
-  Value *slot = support.call(
-      builder, "enter_block", builder.getInt32Ty(),
-      {launch, builder.getInt32(warpSize), builder.getInt1(canClaim),
-       builder.getInt1(target.hasAcquiringAtomics(kernel))});
-  Value *warpsPerSlot = builder.CreateLoad(
-      builder.getInt32Ty(),
-      builder.CreatePtrAdd(
-          builder.CreateIntToPtr(launch, support.stackPointerType()),
-          builder.getInt64(offsetof(abi::LaunchBlock, warpsPerSlot))));
-  Target::StubOutputs found = target.emitStub(
-      builder, {appended(0), appended(1),
-                builder.CreateAnd(slot, ~abi::SlotIsClaimed), warpsPerSlot});
-  Slice slice = openSlice(builder, found, need, launch, support);
-  if (needsBlockContext(reach))
-    support.call(builder, "open_block", builder.getVoidTy(),
-                 {launch, slice.firstOrigin, slice.pitch,
-                  builder.getInt1(reach.meetsGuard)});
+  if (checksInEntry(need))
+    given.append({builder.getInt64(need.checkedBytes),
+                  support.checkSite(need.largest->site)});
+
+  Type *pointer = support.stackPointerType();
+  SharedParts::Values opened =
+      parts.emit(builder, "enter", {pointer, pointer, builder.getInt32Ty()},
+                 given, [&](IRBuilderBase &inside, ArrayRef<Value *> inputs) {
+                   return enter(inside, inputs, kernel, need, support);
+                 });
+  Stack stack = {opened[0], opened[1]};
   if (reach.meetsGuard)
     support.call(builder, "mark_hardware_stack", builder.getVoidTy());
-  if (reach.usesFiles)
-    builder.CreateStore(
-        builder.getInt32(0),
-        builder.CreatePtrAdd(
-            builder.CreateIntToPtr(slice.origin, support.stackPointerType()),
-            builder.getInt64(sizeof(abi::SliceOrigin) + abi::SliceErrnoOffset),
-            "errno"));
-  Stack stack = slice.stack;
-  if (reach.looksUpStack)
-    support.publish(builder, stack);
 
+  SharedParts::Values held = {given[2], opened[2]};
+  if (reach.isUnbounded)
+    held.push_back(stack.limit);
   for (BasicBlock &block : kernel)
     if (isa<ReturnInst>(block.getTerminator())) {
       IRBuilder<> exit(block.getTerminator());
-      if (reach.isUnbounded)
-        support.call(exit, "leave_slice", exit.getVoidTy(), stack.limit);
-      if (canClaim)
-        support.call(exit, "leave_block", exit.getVoidTy(), {launch, slot});
+      parts.emit(exit, "leave", {}, held,
+                 [&](IRBuilderBase &inside, ArrayRef<Value *> inputs) {
+                   leave(inside, inputs, reach, support);
+                   return SharedParts::Values();
+                 });
     }
   return stack;
 }

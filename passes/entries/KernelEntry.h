@@ -3,6 +3,7 @@
 #pragma once
 
 #include "passes/entries/EntrySupport.h"
+#include "passes/entries/SharedParts.h"
 #include "passes/frames/StackNeeds.h"
 
 namespace warpstack {
@@ -19,6 +20,11 @@ inline bool needsBlockContext(const Reach &reach) {
          reach.usesHeap || (reach.endsThread && reach.isUnbounded);
 }
 
+/// Whether a kernel's check is part of its entry.
+inline bool checksInEntry(const StackNeed &need) {
+  return need.checkedBytes && !need.grows;
+}
+
 /// What the entry keeps for each thread, beside its stack.
 uint32_t recordBytes(const Reach &reach);
 
@@ -32,7 +38,7 @@ llvm::Function *appendEntryArguments(llvm::Function &kernel);
 /// Emits the entry at the builder, in the prologue, and the exit before each
 /// return. Returns the thread's empty stack.
 Stack emitEntry(llvm::IRBuilderBase &builder, const StackNeed &need,
-                const Target &target, EntrySupport &support);
+                SharedParts &parts, EntrySupport &support);
 
 /// Gives the thread's segments back before each instruction that ends it.
 void releaseBeforeExits(llvm::Function &function, const Target &target,

@@ -91,6 +91,10 @@ Stack Checks::makeRoomForCall(IRBuilderBase &builder, const Stack &stack,
 
 Stack Checks::makeRoom(IRBuilderBase &builder, const Stack &stack, Value *bytes,
                        StringRef site, bool isLookedUp) const {
+  if (!grows) {
+    requireRoom(builder, stack, bytes, support.checkSite(site), support);
+    return stack;
+  }
   // A limit that was looked up is a sum, which only the rare path needs.
   auto *fixed = dyn_cast<ConstantInt>(bytes);
   Stack checked = stack;
@@ -99,35 +103,36 @@ Stack Checks::makeRoom(IRBuilderBase &builder, const Stack &stack, Value *bytes,
     checked.limit = sum->getPointerOperand();
     fixed = cast<ConstantInt>(builder.CreateAdd(fixed, sum->getOperand(1)));
   }
+  // The paths join with the difference that the check has computed.
+  auto moved = [&](const Stack &from, int64_t sign) -> Stack {
+    return {fixed ? builder.CreatePtrAdd(
+                        from.pointer,
+                        builder.getInt64(sign * fixed->getZExtValue()))
+                  : from.pointer,
+            from.limit};
+  };
+  auto next = [&] {
+    return moved(isLookedUp
+                     ? makeRoom(builder, follow(builder, stack), bytes, site)
+                     : cross(builder, stack, bytes, site),
+                 -1);
+  };
   Value *isFull = lacksRoom(builder, checked, fixed ? fixed : bytes);
-  if (grows) {
-    // The paths join with the difference that the check has computed.
-    auto moved = [&](const Stack &from, int64_t sign) -> Stack {
-      return {fixed ? builder.CreatePtrAdd(
-                          from.pointer,
-                          builder.getInt64(sign * fixed->getZExtValue()))
-                    : from.pointer,
-              from.limit};
-    };
-    auto next = [&] {
-      return moved(isLookedUp
-                       ? makeRoom(builder, follow(builder, stack), bytes, site)
-                       : cross(builder, stack, bytes, site),
-                   -1);
-    };
-    return moved(
-        replaceIfRarely(builder, isFull, moved(stack, -1), "grow", next), 1);
-  }
+  return moved(replaceIfRarely(builder, isFull, moved(stack, -1), "grow", next),
+               1);
+}
+
+void Checks::requireRoom(IRBuilderBase &builder, const Stack &stack,
+                         Value *bytes, Value *site, EntrySupport &support) {
   // The report never returns. But where control flow is nested, an exit from
   // the middle is put off until the other lanes end, which may be waiting for
   // this one, and each loop around it pays for keeping track.
   auto report = [&] {
     support.call(builder, "overflow", builder.getVoidTy(),
-                 {stack.pointer, stack.limit, bytes, support.checkSite(site)});
+                 {stack.pointer, stack.limit, bytes, site});
   };
-  emitIfRarely(builder, isFull, "overflow", report,
+  emitIfRarely(builder, lacksRoom(builder, stack, bytes), "overflow", report,
                /*ends=*/!support.target.needsNestedLoops());
-  return stack;
 }
 
 } // namespace warpstack

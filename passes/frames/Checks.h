@@ -34,6 +34,9 @@ struct Checks {
                                          const llvm::Twine &name,
                                          llvm::function_ref<void()> emit,
                                          bool ends = false);
+  static void requireRoom(llvm::IRBuilderBase &builder, const Stack &stack,
+                          llvm::Value *bytes, llvm::Value *site,
+                          EntrySupport &support);
   static llvm::Value *lacksRoom(llvm::IRBuilderBase &builder,
                                 const Stack &stack, llvm::Value *bytes);
   Stack cross(llvm::IRBuilderBase &builder, const Stack &stack,

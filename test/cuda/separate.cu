@@ -6,7 +6,7 @@
 // RUN: %cuda-cc -O2 -DPART=3 -shared -fPIC %s -o %t.so
 // RUN: echo '-fgpu-rdc %t.1.o %t.2.o %t.so' > %t.response
 // RUN: %cuda-cc @%t.response -o %t && %passes-on-device --stack-size 4K %t
-// RUN: %expect-stats %t.json 'launches == 2' 'stack_allocations == 1'
+// RUN: %expect-stats %t.json 'launches == 3' 'stack_allocations == 1'
 // RUN: %cuda-cc -O2 -fgpu-rdc -Werror -DPART=1 %s %t.2.o %t.so -o %t 2> %t.log
 // RUN: not grep unused %t.log && %passes-on-device --stack-size 4K %t
 //
@@ -23,7 +23,9 @@ __device__ bool elsewhere(int length);
 void runInLibrary(int *good);
 
 #if PART == 1
-__device__ bool elsewhere(int length) { return keeps(length, 2); }
+__device__ bool elsewhere(int length) {
+  return keeps(length, threadIdx.x + 40 * (threadIdx.y + 5 * threadIdx.z));
+}
 #elif PART == 2
 __global__ void caller(int *good, int length) {
   volatile int mine[length];
@@ -34,8 +36,9 @@ __global__ void caller(int *good, int length) {
 int main() {
   int *good = newCounter();
   caller<<<2, 40>>>(good, 30);
+  caller<<<2, dim3(4, 5, 2)>>>(good, 30);
   runInLibrary(good);
-  EXPECT(take(good) == 90);
+  EXPECT(take(good) == 170);
   std::puts("ok");
 }
 #else
