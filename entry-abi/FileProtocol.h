@@ -20,6 +20,7 @@ enum FileError : int32_t {
   InputOutput = 5,
   NoSuchAddress = 6,
   BadDescriptor = 9,
+  OutOfMemory = 12,
   BadAddress = 14,
   Busy = 16,
   Exists = 17,
@@ -128,6 +129,9 @@ enum class FileOperation : uint32_t {
   FormatTime = 76,
   /// See FortranCalls.h. The bytes that come back stay in the port.
   Fortran = 77,
+  /// Makes the annex, if there is none. Gives its address, and receives a
+  /// FileAnnex.
+  MakeAnnex = 78,
 };
 
 /// The `struct tm` of glibc.

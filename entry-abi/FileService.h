@@ -77,6 +77,20 @@ constexpr uint32_t Borrowers = 64;
 /// has a short buffer, and shares the lock and the workspace of a borrower.
 constexpr uint32_t SparePushBackBytes = 8;
 constexpr uint32_t SpareBufferBytes = 64;
+struct SpareDescriptor {
+  Descriptor file;
+  char buffer[SpareBufferBytes];
+};
+
+/// The workspaces of so many ordinary descriptors, and then the borrowers', are
+/// not in the annex.
+constexpr uint32_t NearDescriptors = 64;
+
+/// What few programs need is in the annex, an allocation of its own. It starts
+/// with the spare descriptors. These are the addresses of its other parts.
+struct FileAnnex {
+  uint64_t workspaces, largeBuffers, arena;
+};
 
 /// What a borrower last stood for.
 struct Loan {
@@ -136,8 +150,8 @@ struct FileMailbox {
 /// header.
 constexpr uint32_t SliceErrnoOffset = 8;
 
-/// The hardware stack that the library's deepest chain of calls may take. A
-/// driver cannot work that out in a kernel that recurses or calls a pointer.
+/// The hardware stack that the library's deepest chain of calls may take, for
+/// an image that does not give its frames.
 constexpr uint64_t FileLibraryStackBytes = 1536;
 
 enum FileOption : uint32_t { TraceCalls = 1U << 0 };
@@ -163,7 +177,9 @@ struct FileServiceBlock {
   uint32_t logRunCount, logBytes;
 
   // Device memory.
-  uint64_t descriptors, workspaces, largeBuffers, arena;
+  uint64_t descriptors;
+  /// A kernel with AsksForFileAnnex may find zeros here, until `spares` is set.
+  FileAnnex annex;
   /// The host's strerror for each number from zero.
   uint64_t errorTexts;
   // Host-mapped memory.
@@ -179,8 +195,9 @@ struct FileServiceBlock {
   uint32_t portAsked[MaxFilePorts];
   uint32_t largeBufferLocks[MaxLargeBuffers];
 
-  // A block that ends here has no borrowers and no spare descriptors.
-  uint64_t spareBuffers;
+  // A block that ends here has no borrowers, spare descriptors or near
+  // workspaces.
+  uint64_t spares;
   uint32_t spareCount;
   // These too start as zero. Only the first `sparesUsed` have any contents.
   uint32_t spareLock, sparesUsed, sparesOpen;
@@ -190,8 +207,9 @@ struct FileServiceBlock {
 
   /// Host-mapped texts that never change. An answer gives a text's offset.
   uint64_t texts;
+  uint64_t nearWorkspaces;
 };
-static_assert(sizeof(FileServiceBlock) == 1616);
+static_assert(sizeof(FileServiceBlock) == 1624);
 constexpr uint32_t ShortestServiceBlockBytes = 552;
 
 } // namespace warpstack::abi

@@ -72,6 +72,8 @@ enum Trait : uint32_t {
   /// A block's slices are woven together, word by word. They take the same
   /// memory, and all their gaps are at its end.
   Interleaved = 1U << 9,
+  /// It asks the file service for the FileAnnex before it uses that.
+  AsksForFileAnnex = 1U << 10,
 };
 
 /// Lets a memory checker stop an overrun before it reaches the next stack.

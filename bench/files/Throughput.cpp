@@ -3,13 +3,16 @@
 //
 // The device code, compiled for the CPU, over each store and beside its peer.
 // A gpu_fs_server must be serving DIRECTORY on SOCKET.
+#include "runtime-stubs/device/files/Bytes.h"
 #include "runtime-stubs/device/files/platform/CpuDevice.h"
 
 #include <algorithm>
+#include <atomic>
 #include <chrono>
 #include <cstdio>
 #include <cstring>
 #include <fcntl.h>
+#include <thread>
 #include <vector>
 
 using namespace warpstack;
@@ -147,6 +150,45 @@ void measure(const char *name, const files::FileSettings &settings) {
   }
 }
 
+/// The most that any service could give: one thread reads a port's worth at a
+/// time while another copies it out, with no requests between them.
+void measureRelay() {
+  constexpr size_t Part = files::TransferBytes, Parts = MiB / Part;
+  auto shared = std::make_unique<files::SharedMemory>();
+  std::vector<char> buffer(MiB, 'x');
+  int file = open("file", O_RDWR | O_CREAT | O_TRUNC, 0600);
+  require(write(file, buffer.data(), MiB) == MiB, "write");
+  constexpr size_t Total = runsFor(MiB) * Parts;
+  std::atomic<size_t> asked = 0, answered = 0;
+  std::jthread host([&] {
+    for (size_t part = 0; part < Total; answered = ++part) {
+      while (asked <= part)
+        std::this_thread::yield();
+      require(pread(file, shared->portData[part % 2], Part,
+                    static_cast<off_t>(part % Parts * Part)) == Part,
+              "read");
+    }
+  });
+  Best relay, direct;
+  for (size_t first = 0; first < Total; first += Parts) {
+    relay.time([&] {
+      for (size_t part = 0; part < Parts; ++part) {
+        asked = first + std::min(part + 2, Parts);
+        while (answered <= first + part)
+          std::this_thread::yield();
+        copyBytes(&buffer[part * Part], shared->portData[part % 2], Part);
+      }
+    });
+    direct.time(
+        [&] { require(pread(file, buffer.data(), MiB, 0) == MiB, "read"); });
+  }
+  close(file);
+  unlink("file");
+  std::printf("| bare relay | %zu | | | |", MiB);
+  Workload(MiB).report(relay, direct);
+  std::printf("\n");
+}
+
 } // namespace
 
 int main(int argc, char **argv) {
@@ -166,4 +208,5 @@ int main(int argc, char **argv) {
   measure("host", host);
   host.socket = argv[2];
   measure("server", host);
+  measureRelay();
 }

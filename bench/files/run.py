@@ -1,7 +1,7 @@
 """Compares the memory store, the host store and gpu_fs_server.
 
-Prints two tables in Markdown: counts on the simulator, and throughput with the
-device code compiled for the CPU.
+Prints three tables in Markdown: memory and counts on the simulator, and
+throughput with the device code compiled for the CPU.
 """
 import argparse
 import contextlib
@@ -30,6 +30,29 @@ def server(build: Path, root: Path, socket: Path) -> Iterator[None]:
             yield
         finally:
             process.terminate()
+
+
+def memory(build: Path, root: Path) -> None:
+    warpstack = build / "bin/warpstack"
+    program = root.parent / "one-line"
+    statistics = root.parent / "statistics.json"
+    print("| One `fprintf` adds | MiB | Hardware stack limit |\n|---|--:|--:|")
+    for arch, compiler in (("sm_80", COMPILERS["clang"]),
+                           ("sm_80", COMPILERS["gcc"]),
+                           ("gfx90a", ["clang", "--offload-arch=gfx90a"])):
+        peak = limit = 0
+        for sign, flags in (1, []), (-1, ["-DNOTHING"]):
+            subprocess.run(
+                [warpstack, "cc", *compiler, *flags, "-O2", "-fopenmp",
+                 Path(__file__).with_name("one-line.c"), "-o", program],
+                check=True)
+            limit += sign * int(subprocess.check_output(
+                [warpstack, "run", f"--sim={arch}", "--stats", statistics,
+                 "--", program]))
+            counters = json.loads(statistics.read_text())
+            peak += sign * counters["device_bytes_peak"]
+        print(f"| {compiler[0]}, {arch} | {peak / 2**20:.1f} | {limit} |")
+    print(flush=True)
 
 
 def count(build: Path, compiler: str, root: Path, socket: Path) -> None:
@@ -65,7 +88,8 @@ def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("build", type=Path, help="the build folder")
     parser.add_argument("--compiler", choices=COMPILERS, default="clang")
-    parser.add_argument("--only", choices=["counts", "throughput"])
+    parser.add_argument("--only",
+                        choices=["memory", "counts", "throughput"])
     arguments = parser.parse_args()
     build = arguments.build.resolve()
     os.environ["PATH"] = f"{build}/compilers:{os.environ['PATH']}"
@@ -74,10 +98,12 @@ def main() -> None:
         root, socket = Path(folder, "root"), Path(folder, "socket")
         root.mkdir()
         with server(build, root, socket):
-            if arguments.only != "throughput":
+            if arguments.only in (None, "memory"):
+                memory(build, root)
+            if arguments.only in (None, "counts"):
                 count(build, arguments.compiler, root, socket)
                 print(flush=True)
-            if arguments.only != "counts":
+            if arguments.only in (None, "throughput"):
                 subprocess.run([build / "bench/files/files-throughput", root,
                                 socket], check=True)
 

@@ -128,8 +128,10 @@ private:
     if (!unit.options.openMp)
       tag.requirements =
           (tag.requirements & ~abi::SlotPerBlock) | abi::FixedGrid;
-    if (callsFileLibrary(reached))
+    if (callsFileLibrary(reached)) {
       tag.requirements |= abi::FileService;
+      tag.traits |= abi::AsksForFileAnnex;
+    }
     if (callsHeap(reached))
       tag.requirements |= abi::Heap;
     tag.traits |= abi::MayOverlap;

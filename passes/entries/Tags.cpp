@@ -52,14 +52,16 @@ abi::Tag makeTag(const Function &kernel, const Reach &reach,
       bit(reach.endsThread, abi::SlotPerBlock) |
       bit(reach.usesFiles, abi::FileService) | bit(reach.usesHeap, abi::Heap) |
       bit(kernel.hasFnAttribute(HipAttribute), abi::ArgumentsBefore);
-  tag.traits = bit(reach.isUnbounded, abi::Unbounded) |
-               bit(reach.recurses, abi::Recursive) |
-               bit(reach.meetsGuard,
-                   abi::GuardsHardwareStack | abi::RecursesOnHardware) |
-               bit(!needsBlockContext(reach), abi::NeedsNoBlockContext) |
-               bit(reach.isUnbounded, abi::Grows) |
-               bit(reach.callsOtherUnits, abi::CallsOtherUnits) |
-               abi::LeavesGaps | bit(reach.interleaves(), abi::Interleaved);
+  tag.traits =
+      bit(reach.isUnbounded, abi::Unbounded) |
+      bit(reach.recurses, abi::Recursive) |
+      bit(reach.meetsGuard,
+          abi::GuardsHardwareStack | abi::RecursesOnHardware) |
+      bit(!needsBlockContext(reach), abi::NeedsNoBlockContext) |
+      bit(reach.isUnbounded, abi::Grows) |
+      bit(reach.callsOtherUnits, abi::CallsOtherUnits) |
+      bit(reach.usesFiles && !reach.callsOtherUnits, abi::AsksForFileAnnex) |
+      abi::LeavesGaps | bit(reach.interleaves(), abi::Interleaved);
   tag.knownStackBytes = reach.knownBytes;
   tag.reservedStackBytes = abi::GapBytes + recordBytes(reach);
   // NVIDIA's images tell the runtime their real frames, and AMD's do not.

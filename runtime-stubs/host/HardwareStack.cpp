@@ -29,8 +29,10 @@ HardwareStackPlan planHardwareStack(const Kernel &kernel, uint64_t chosen,
   bool isEstimate = tag.requirements & abi::GroupContext;
   uint64_t bytes =
       setting.value_or(chosen) + (isEstimate ? 0 : tag.extraHardwareStackBytes);
-  uint64_t files =
-      tag.requirements & abi::FileService ? abi::FileLibraryStackBytes : 0;
+  // Where the deepest calls are known, the library's are among them.
+  uint64_t files = tag.requirements & abi::FileService && !calls
+                       ? abi::FileLibraryStackBytes
+                       : 0;
   if (!(tag.traits & abi::GuardsHardwareStack))
     return {0, std::max(bytes + files, calls)};
 

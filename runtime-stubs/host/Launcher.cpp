@@ -50,13 +50,23 @@ Launcher::Launcher(std::unique_ptr<Device> device, Settings settings)
 
 Launcher::~Launcher() = default;
 
-Result<files::DeviceFiles *> Launcher::files() {
+Result<files::DeviceFiles *> Launcher::files(bool needsAnnex) {
   std::lock_guard lock(mutex);
-  if (deviceFiles)
-    return deviceFiles.get();
-  auto made = givingWayTo([&] { return files::DeviceFiles::create(*backEnd); });
-  WARPSTACK_TRY(made);
-  return (deviceFiles = std::move(*made)).get();
+  if (!deviceFiles) {
+    auto made =
+        givingWayTo([&] { return files::DeviceFiles::create(*backEnd); });
+    WARPSTACK_TRY(made);
+    deviceFiles = std::move(*made);
+  }
+  if (needsAnnex)
+    WARPSTACK_TRY(givingWayTo([&] { return deviceFiles->showAnnex(); }));
+  return deviceFiles.get();
+}
+
+Result<files::DeviceFiles *> Launcher::filesFor(const Kernel &kernel) {
+  if (!(kernel.tag.requirements & abi::FileService))
+    return nullptr;
+  return files(!(kernel.tag.traits & abi::AsksForFileAnnex));
 }
 
 void Launcher::closeFiles() {
@@ -158,8 +168,7 @@ Status Launcher::start(const Kernel &kernel, const Geometry &geometry,
                        const StackPlan &plan, StackPool::Lease &lease,
                        StreamHandle stream) {
   Arena &arena = lease.arena();
-  Result<files::DeviceFiles *> given =
-      kernel.tag.requirements & abi::FileService ? files() : nullptr;
+  Result<files::DeviceFiles *> given = filesFor(kernel);
   WARPSTACK_TRY(given);
   Result<uint64_t> guarded = hardwareStack.prepareLaunch(kernel);
   WARPSTACK_TRY(guarded);

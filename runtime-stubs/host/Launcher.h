@@ -36,7 +36,7 @@ public:
   /// In a forked child, where it must be neither used nor destroyed.
   bool isInherited() const { return owner.isAnother(); }
   /// Sets them up at the first call, so other programs pay nothing.
-  Result<files::DeviceFiles *> files();
+  Result<files::DeviceFiles *> files(bool needsAnnex = true);
   /// For an owner that outlives the driver's context. No launch may follow.
   void closeFiles();
   /// Exports them and reports lost writes, for an owner that may never close
@@ -82,6 +82,8 @@ public:
   Failure explain(const Failure &error);
 
 private:
+  /// Null for a kernel that uses none.
+  Result<files::DeviceFiles *> filesFor(const Kernel &kernel);
   enum class Grid { Fixed, MayShrink };
 
   /// What is remembered of a kernel, by its number.

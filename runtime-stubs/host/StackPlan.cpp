@@ -21,11 +21,12 @@ struct Headroom {
   uint64_t sharedBytes;
   uint64_t leastForLane;
   uint64_t leastForWarp;
+  uint64_t mostForWarp;
 };
-constexpr uint64_t MostHeadroom = 1 * MiB;
-constexpr Headroom ToGrowFrom = {128 * MiB, 256, 16 * KiB};
+constexpr uint64_t MostForLane = 1 * MiB;
+constexpr Headroom ToGrowFrom = {128 * MiB, 256, 16 * KiB, 128 * KiB};
 /// For stacks that cannot grow. A warp gets what stock libgomp gives it.
-constexpr Headroom ToLiveIn = {256 * MiB, 4 * KiB, 128 * KiB};
+constexpr Headroom ToLiveIn = {256 * MiB, 4 * KiB, 128 * KiB, 1 * MiB};
 
 constexpr uint32_t GranuleShift = 12;
 /// So the smallest segment is one granule.
@@ -40,10 +41,12 @@ uint64_t knownBytes(const abi::Tag &tag) {
 
 uint64_t withShare(const abi::Tag &tag, Headroom headroom, uint64_t threads) {
   uint64_t share = headroom.sharedBytes / threads;
-  share = std::clamp(share > KiB ? share / KiB * KiB : share,
-                     headroom.leastForLane, MostHeadroom);
+  bool isWarp = tag.requirements & abi::WarpOwnsStack;
+  share =
+      std::clamp(share > KiB ? share / KiB * KiB : share, headroom.leastForLane,
+                 isWarp ? headroom.mostForWarp : MostForLane);
   uint64_t bytes = knownBytes(tag) + share;
-  if (tag.requirements & abi::WarpOwnsStack)
+  if (isWarp)
     bytes = std::max(bytes, headroom.leastForWarp);
   return std::min(bytes, MaxStackBytes);
 }

@@ -21,8 +21,7 @@ Status Launcher::fillPooledLaunch(const Kernel &kernel, DeviceAddress record) {
     return stacks.keepForUnseenLaunches(granuleShiftFor(settings.tinySegments));
   });
   WARPSTACK_TRY(lasting);
-  Result<files::DeviceFiles *> given =
-      kernel.tag.requirements & abi::FileService ? files() : nullptr;
+  Result<files::DeviceFiles *> given = filesFor(kernel);
   WARPSTACK_TRY(given);
   if (*given)
     WARPSTACK_TRY((*given)->serveAtAllTimes());

@@ -128,6 +128,28 @@ TEST_P(StoreTest, CallsAreAtomicWithMoreThreadsThanPorts) {
   EXPECT_EQ(count, Threads * Lines);
 }
 
+// With more threads than ports, some find no second port.
+TEST_P(StoreTest, LongReadsKeepTheirOrderAndStopAtTheEnd) {
+  std::string data = Random(7).text("abcdefgh", MiB + 77);
+  Stream *stream = gpu_fopen("long", "w");
+  ASSERT_EQ(gpu_fwrite(data.data(), 1, data.size(), stream), data.size());
+  gpu_fclose(stream);
+  std::vector<std::jthread> threads(2 * size_t{files::SharedMemory::PortCount});
+  for (size_t id = 0; id < threads.size(); ++id)
+    threads[id] = std::jthread([&, id] {
+      int file = gpu_open("long", O_RDONLY);
+      std::string got(2 * MiB, 0);
+      EXPECT_EQ(gpu_pread(file, got.data(), got.size(), static_cast<off_t>(id)),
+                static_cast<ssize_t>(data.size() - id));
+      EXPECT_TRUE(got.starts_with(data.substr(id)));
+      size_t count = MiB / 2 + id;
+      EXPECT_EQ(gpu_read(file, got.data(), count), static_cast<ssize_t>(count));
+      EXPECT_TRUE(got.starts_with(data.substr(0, count)));
+      EXPECT_EQ(gpu_lseek(file, 0, SEEK_CUR), static_cast<off_t>(count));
+      gpu_close(file);
+    });
+}
+
 TEST_P(StoreTest, FewRoundTrips) {
   uint64_t most = GetParam() == Route::Memory ? 0 : 20;
   files::Service &service = setup.device->service();

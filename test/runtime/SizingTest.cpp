@@ -120,6 +120,14 @@ TEST(HardwareStack, ARecursionWishesForMoreUnlessThereIsASetting) {
   EXPECT_EQ(planHardwareStack(kernel, KiB, 100 * KiB).guarded, 100 * KiB);
 }
 
+TEST(HardwareStack, FilesAddNothingToCallsThatAreKnown) {
+  Kernel kernel;
+  kernel.tag.requirements = abi::FileService;
+  EXPECT_GT(planHardwareStack(kernel, KiB, {}).limit, 2 * KiB);
+  kernel.facts.callStackBytes = 1400;
+  EXPECT_EQ(planHardwareStack(kernel, KiB, {}).limit, 1400U);
+}
+
 TEST(StackPlan, MemoryFollowsTheLaunch) {
   abi::Tag tag = {.traits = abi::Unbounded};
   EXPECT_EQ(plan(tag, 1, 128, 64 * KiB).bytesFor(1), 128 * (64 * KiB + 16));

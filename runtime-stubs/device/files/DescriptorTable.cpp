@@ -2,6 +2,7 @@
 #include "runtime-stubs/device/files/DescriptorTable.h"
 
 #include "runtime-stubs/device/files/Bytes.h"
+#include "runtime-stubs/device/files/HostStore.h"
 #include "runtime-stubs/device/files/Lock.h"
 
 namespace warpstack::device {
@@ -26,12 +27,41 @@ namespace {
 
 } // namespace
 
+[[gnu::noinline]] bool hasAnnex() {
+  abi::FileServiceBlock &service = fileService();
+  if (!hasBorrowers() || shared(service.spares)) {
+    fenceDevice();
+    return true;
+  }
+  // Threads that ask at once all store the same.
+  int64_t address = host::ask(
+      {abi::FileOperation::MakeAnnex, 0, 0, 0, 0, 0, sizeof service.annex},
+      nullptr, &service.annex);
+  if (address < 0)
+    return false;
+  fenceDevice();
+  shared(service.spares) = address;
+  return true;
+}
+
 [[gnu::noinline]] Descriptor &guardianOf(const Descriptor &file) {
-  uint32_t number = numberOf(file);
-  uint32_t ordinary = fileService().descriptorCount;
-  return descriptorAt(number < ordinary
-                          ? number
-                          : ordinary + (number - ordinary) % abi::Borrowers);
+  if (!isSpare(file))
+    return const_cast<Descriptor &>(file);
+  return firstDescriptor()[fileService().descriptorCount +
+                           (numberOf(file) - firstSpare()) % abi::Borrowers];
+}
+
+[[gnu::noinline]] char *workspaceOf(const Descriptor &file) {
+  const abi::FileServiceBlock &service = fileService();
+  uint64_t place = &guardianOf(file) - firstDescriptor();
+  uint64_t table = service.annex.workspaces;
+  if (place >= service.descriptorCount) {
+    table = service.nearWorkspaces;
+    place = place - service.descriptorCount + abi::NearDescriptors;
+  } else if (place < abi::NearDescriptors && hasBorrowers()) {
+    table = service.nearWorkspaces;
+  }
+  return at<char>(table) + place * abi::StreamWorkspaceBytes;
 }
 
 [[gnu::noinline]] uint32_t endOfDescriptors() {
@@ -45,11 +75,13 @@ Descriptor *takeDescriptor() {
   if (hasBorrowers() && shared(fileService().sparesOpen))
     if (Descriptor *spare = takeSpare())
       return spare;
-  Descriptor *end = &descriptorAt(fileService().descriptorCount);
-  for (Descriptor *file = &descriptorAt(0); file != end; ++file)
-    if (tryLock(file->taken))
-      return file;
-  return hasBorrowers() ? takeSpare() : nullptr;
+  for (uint32_t number = 0; number < fileService().descriptorCount; ++number) {
+    if (number == abi::NearDescriptors && !hasAnnex())
+      return nullptr;
+    if (Descriptor &file = firstDescriptor()[number]; tryLock(file.taken))
+      return &file;
+  }
+  return hasBorrowers() && fileService().spareCount ? takeSpare() : nullptr;
 }
 
 [[gnu::noinline]] void freeDescriptor(Descriptor &file) {

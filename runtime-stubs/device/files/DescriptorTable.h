@@ -9,14 +9,6 @@ namespace warpstack::device {
 
 using abi::Descriptor;
 
-inline Descriptor &descriptorAt(uint32_t number) {
-  return at<Descriptor>(fileService().descriptors)[number];
-}
-
-inline uint32_t numberOf(const Descriptor &file) {
-  return static_cast<uint32_t>(&file - &descriptorAt(0));
-}
-
 inline bool hasBorrowers() {
   return fileService().size >= sizeof(abi::FileServiceBlock);
 }
@@ -30,9 +22,32 @@ inline uint32_t firstSpare() {
   return fileService().descriptorCount + abi::Borrowers;
 }
 
-inline bool isSpare(const Descriptor &file) {
-  return numberOf(file) >= firstSpare();
+inline Descriptor *firstDescriptor() {
+  return at<Descriptor>(fileService().descriptors);
 }
+
+inline bool isSpare(const Descriptor &file) {
+  return reinterpret_cast<uint64_t>(&file) - fileService().descriptors >=
+         firstSpare() * sizeof file;
+}
+
+inline Descriptor &descriptorAt(uint32_t number) {
+  return number < firstSpare()
+             ? firstDescriptor()[number]
+             : at<abi::SpareDescriptor>(
+                   fileService().spares)[number - firstSpare()]
+                   .file;
+}
+
+inline uint32_t numberOf(const Descriptor &file) {
+  return isSpare(file) ? firstSpare() + (reinterpret_cast<uint64_t>(&file) -
+                                         fileService().spares) /
+                                            sizeof(abi::SpareDescriptor)
+                       : &file - firstDescriptor();
+}
+
+/// Has the host make it, if there is none yet.
+bool hasAnnex();
 
 /// The descriptor whose lock and workspace serve `file`.
 Descriptor &guardianOf(const Descriptor &file);
@@ -41,10 +56,7 @@ inline uint32_t &lockOf(const Descriptor &file) {
   return guardianOf(file).lock;
 }
 
-inline char *workspaceOf(const Descriptor &file) {
-  return at<char>(fileService().workspaces) +
-         uint64_t{numberOf(guardianOf(file))} * abi::StreamWorkspaceBytes;
-}
+char *workspaceOf(const Descriptor &file);
 
 /// No descriptor from this number on has ever been used.
 uint32_t endOfDescriptors();

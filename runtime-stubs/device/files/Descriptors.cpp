@@ -17,7 +17,8 @@ using abi::FileStore;
 class LockedArena {
 public:
   LockedArena()
-      : arena(*at<abi::FileArena>(fileService().arena)), guard(arena.lock) {}
+      : arena(*at<abi::FileArena>(fileService().annex.arena)),
+        guard(arena.lock) {}
 
   operator abi::FileArena &() const { return arena; }
   abi::FileNode &nodeOf(const Descriptor &file) const {
@@ -143,7 +144,7 @@ int64_t replaceFile(Descriptor &file, const char *path, uint32_t flags) {
   if (!to && count)
     return -abi::BadAddress;
   if (isOnHost(file))
-    return host::transfer(FileOperation::Read, file.handle, offset, to, count);
+    return host::read(file.handle, offset, to, count);
   if (isBuffer(file))
     return buffer::read(file, to, count);
   LockedArena arena;
@@ -162,8 +163,7 @@ int64_t replaceFile(Descriptor &file, const char *path, uint32_t flags) {
   if (!from && count)
     return -abi::BadAddress;
   if (isOnHost(file))
-    return host::transfer(FileOperation::Write, file.handle, offset,
-                          const_cast<void *>(from), count);
+    return host::write(file.handle, offset, from, count);
   if (isBuffer(file))
     return buffer::write(file, from, count);
   LockedArena arena;

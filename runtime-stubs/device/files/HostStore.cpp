@@ -39,24 +39,51 @@ uint32_t addPath(char *to, const char *path) {
   return ask({operation, handle, flags, 0, offset}, nullptr, nullptr);
 }
 
-[[gnu::noinline]] int64_t transfer(FileOperation operation, int32_t handle,
-                                   int64_t offset, void *bytes,
-                                   uint64_t count) {
-  abi::FileRequest request = {operation, handle, 0, 0, offset};
-  uint32_t &size = operation == FileOperation::Write ? request.sendBytes
-                                                     : request.receiveBytes;
+// With a second port, the host reads each part while the one before is copied.
+// It is still asked for a part only once that one has come whole.
+[[gnu::noinline]] int64_t read(int32_t handle, int64_t offset, void *to,
+                               uint64_t count) {
+  uint32_t most = fileService().portBytes;
+  Port port;
+  Port next(port, /*isWanted=*/count > most);
+  uint64_t done = 0;
+  auto askFor = [&](Port &part) {
+    part.send({FileOperation::Read, handle, 0, 0,
+               offset == abi::AtPosition ? offset
+                                         : offset + static_cast<int64_t>(done),
+               0, static_cast<uint32_t>(lesser<uint64_t>(count - done, most))});
+  };
+  for (askFor(port);; port.swap(next)) {
+    int64_t got = port.awaitAnswer();
+    if (got < 0)
+      return done ? static_cast<int64_t>(done) : got;
+    char *target = static_cast<char *>(to) + done;
+    done += got;
+    bool goesOn = got == most && done < count;
+    if (goesOn && next.isOwn())
+      askFor(next);
+    copyBytes(target, port.data(), got);
+    if (!goesOn)
+      return static_cast<int64_t>(done);
+    if (!next.isOwn())
+      askFor(next);
+  }
+}
+
+[[gnu::noinline]] int64_t write(int32_t handle, int64_t offset,
+                                const void *from, uint64_t count) {
+  abi::FileRequest request = {FileOperation::Write, handle, 0, 0, offset};
   int64_t done = 0;
   int64_t moved = 0;
   do {
-    size = lesser<uint64_t>(count - done, fileService().portBytes);
-    char *part = static_cast<char *>(bytes) + done;
-    moved = ask(request, part, part);
+    request.sendBytes = lesser<uint64_t>(count - done, fileService().portBytes);
+    moved = ask(request, static_cast<const char *>(from) + done, nullptr);
     if (moved < 0)
       return done ? done : moved;
     done += moved;
     if (offset != abi::AtPosition)
       request.offset += moved;
-  } while (moved == size && static_cast<uint64_t>(done) < count);
+  } while (moved == request.sendBytes && static_cast<uint64_t>(done) < count);
   return done;
 }
 

@@ -16,10 +16,10 @@ int64_t ask(const abi::FileRequest &request, const void *send, void *receive,
 int64_t ask(abi::FileOperation operation, int32_t handle, uint32_t flags = 0,
             int64_t offset = 0);
 
-/// Reads or writes, in as many round trips as it takes. Stops early where the
-/// host's own call did.
-int64_t transfer(abi::FileOperation operation, int32_t handle, int64_t offset,
-                 void *bytes, uint64_t count);
+/// These make as many round trips as it takes, and stop early where the host's
+/// own call did.
+int64_t read(int32_t handle, int64_t offset, void *to, uint64_t count);
+int64_t write(int32_t handle, int64_t offset, const void *from, uint64_t count);
 
 /// See abi::ReadWhatIsReady.
 int64_t readWhatIsReady(int32_t handle, void *to, uint32_t count);

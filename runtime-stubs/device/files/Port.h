@@ -10,8 +10,29 @@ namespace warpstack::device::host {
 class Port {
 public:
   [[gnu::always_inline]] Port() : service(fileService()), number(take()) {}
+  /// Another if one is wanted and free, since a holder must not wait. Otherwise
+  /// the same.
+  [[gnu::always_inline]] Port(const Port &held, bool isWanted)
+      : service(held.service),
+        number(isWanted ? tryToTake() : service.portCount),
+        hasLock(number != service.portCount) {
+    if (!hasLock)
+      number = held.number;
+  }
   Port(const Port &) = delete;
-  [[gnu::always_inline]] ~Port() { unlock(service.portLocks[number]); }
+  [[gnu::always_inline]] ~Port() {
+    if (hasLock)
+      unlock(service.portLocks[number]);
+  }
+
+  [[gnu::always_inline]] bool isOwn() const { return hasLock; }
+
+  /// With one that was made from this.
+  [[gnu::always_inline]] void swap(Port &other) {
+    uint32_t mine = number;
+    number = other.number;
+    other.number = mine;
+  }
 
   [[gnu::always_inline]] char *data() const {
     return at<char>(service.portData) + number * service.portBytes;
@@ -19,12 +40,21 @@ public:
 
   /// One round trip. What goes with it is in the data.
   [[gnu::always_inline]] int64_t ask(const abi::FileRequest &request) {
-    abi::FilePort &port = at<abi::FilePort>(service.ports)[number];
+    send(request);
+    return awaitAnswer();
+  }
+
+  [[gnu::always_inline]] void send(const abi::FileRequest &request) {
     uint32_t ticket = ++service.portAsked[number];
-    port.request = request;
+    words().request = request;
     fenceSystem();
-    shared(port.asked) = ticket;
+    shared(words().asked) = ticket;
     fenceSystem();
+  }
+
+  [[gnu::always_inline]] int64_t awaitAnswer() {
+    abi::FilePort &port = words();
+    uint32_t ticket = service.portAsked[number];
     for (Backoff backoff; pollWord(&port.answered) != ticket; backoff.wait())
       if (shared(at<abi::FileMailbox>(service.mailbox)->stopped))
         return -abi::InputOutput;
@@ -33,15 +63,27 @@ public:
   }
 
 private:
+  [[gnu::always_inline]] abi::FilePort &words() const {
+    return at<abi::FilePort>(service.ports)[number];
+  }
+
+  /// Gives the count of ports if none is free.
+  [[gnu::always_inline]] uint32_t tryToTake() const {
+    uint32_t port = 0;
+    while (port < service.portCount && !tryLock(service.portLocks[port]))
+      ++port;
+    return port;
+  }
+
   [[gnu::always_inline]] uint32_t take() const {
     for (Backoff backoff;; backoff.wait())
-      for (uint32_t port = 0; port < service.portCount; ++port)
-        if (tryLock(service.portLocks[port]))
-          return port;
+      if (uint32_t port = tryToTake(); port != service.portCount)
+        return port;
   }
 
   abi::FileServiceBlock &service;
   uint32_t number;
+  bool hasLock = true;
 };
 
 } // namespace warpstack::device::host

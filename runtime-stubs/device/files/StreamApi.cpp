@@ -72,6 +72,10 @@ Stream *openStream(abi::FileStore store, const char *path, const Mode &mode,
 }
 
 Stream *openUnnamed(uint16_t streamFlags) {
+  if (!hasAnnex()) {
+    failWith(abi::OutOfMemory);
+    return nullptr;
+  }
   return openStream(abi::FileStore::Memory, "/",
                     {abi::OpenReadWrite | abi::OpenUnnamed, streamFlags}, 0600);
 }

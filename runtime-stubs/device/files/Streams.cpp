@@ -28,11 +28,11 @@ bool hasSpareBuffer(const Descriptor &file) {
 [[gnu::noinline]] uint64_t bufferOf(const Descriptor &file) {
   const abi::FileServiceBlock &service = fileService();
   if (hasSpareBuffer(file))
-    return service.spareBuffers +
-           uint64_t{numberOf(file) - firstSpare()} * abi::SpareBufferBytes;
+    return reinterpret_cast<uint64_t>(&file) +
+           offsetof(abi::SpareDescriptor, buffer);
   if (!file.largeBuffer)
     return reinterpret_cast<uint64_t>(workspaceOf(file));
-  return service.largeBuffers +
+  return service.annex.largeBuffers +
          uint64_t{file.largeBuffer - 1} * service.largeBufferBytes;
 }
 
@@ -49,7 +49,8 @@ uint32_t prepareRefill(Descriptor &file) {
   if (isBorrower(file))
     return BorrowedRefill;
   if (file.store != abi::FileStore::Host ||
-      file.handle < abi::FirstFileHandle || file.refills++ == 0)
+      file.handle < abi::FirstFileHandle || file.refills++ == 0 ||
+      (!file.largeBuffer && !hasAnnex()))
     return smallRefillOf(file);
   abi::FileServiceBlock &service = fileService();
   for (uint32_t i = 0; !file.largeBuffer && i < service.largeBufferCount; ++i)

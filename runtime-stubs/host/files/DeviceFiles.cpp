@@ -38,6 +38,12 @@ void reportFailedExport(const std::string &reason) {
   failAtExit();
 }
 
+Failure lacksMemory(const Failure &cause, uint64_t bytes) {
+  return cause.within("files need " + std::to_string(bytes) +
+                      " bytes of device memory (" + SizeVariable + " and " +
+                      OpenFilesVariable + " set how many)");
+}
+
 } // namespace
 
 Result<std::unique_ptr<DeviceFiles>> DeviceFiles::create(Device &device) {
@@ -53,40 +59,80 @@ Result<std::unique_ptr<DeviceFiles>> DeviceFiles::create(Device &device) {
 Status DeviceFiles::start() {
   auto backend = makeBackend(settings);
   WARPSTACK_TRY(backend);
+  Result<DeviceAddress> address = device.allocate(layout.bytes());
+  if (!address)
+    return lacksMemory(address.error(), layout.bytes());
+  memory = *address;
+  Result<MappedMemory> shared = device.allocateMapped(sizeof(SharedMemory));
+  WARPSTACK_TRY(shared);
+  mapped = *shared;
+  if (settings.store == abi::FileStore::Memory ||
+      !device.allocatesForRunningKernels())
+    WARPSTACK_TRY(makeAnnex());
+  std::vector<char> head = layout.head(memory, mapped.device, annex);
+  WARPSTACK_TRY(device.writeAside(memory, head.data(), head.size()));
+  hasShownAnnex = annex != 0;
+
+  service = std::make_unique<Service>(*new (mapped.host) SharedMemory(),
+                                      std::move(*backend),
+                                      settings.sharesHostFiles());
+  service->makeAnnex = [this](abi::FileAnnex &parts) -> int64_t {
+    if (!makeAnnex())
+      return -ENOMEM;
+    parts = layout.annexAt(annex);
+    return static_cast<int64_t>(annex);
+  };
+  return {};
+}
+
+Result<DeviceAddress> DeviceFiles::allocateAnnex() {
+  // A store that was asked for must not turn out to be missing later.
+  if (settings.store == abi::FileStore::Host)
+    if (Result<DeviceAddress> range = device.reserve(layout.annexBytes()))
+      return range;
+  Result<DeviceAddress> address = device.allocate(layout.annexBytes());
+  return address ? address : lacksMemory(address.error(), layout.annexBytes());
+}
+
+Status DeviceFiles::makeAnnex() {
+  std::lock_guard lock(makingAnnex);
+  if (arena)
+    return {};
   Result<ArenaImage> image = ArenaImage::create(settings.memoryBytes);
   WARPSTACK_TRY(image);
   if (!settings.preloadDirectory.empty())
     if (Status read = image->preload(settings.preloadDirectory); !read)
       return read.error().within(PreloadVariable);
-
-  Result<DeviceAddress> address = device.allocate(layout.bytes());
-  if (!address)
-    return address.error().within(
-        "files need " + std::to_string(layout.bytes()) +
-        " bytes of device memory (" + SizeVariable + " and " +
-        OpenFilesVariable + " set how many)");
-  memory = *address;
-  Result<MappedMemory> shared = device.allocateMapped(sizeof(SharedMemory));
-  WARPSTACK_TRY(shared);
-  mapped = *shared;
+  if (!annex) {
+    Result<DeviceAddress> address = allocateAnnex();
+    WARPSTACK_TRY(address);
+    annex = *address;
+  }
   if (!settings.exportDirectory.empty()) {
     exporter.notePreloaded(image->contents());
-    shared = device.allocateMapped(ArenaImage::bytesFor(settings.memoryBytes));
+    Result<MappedMemory> shared =
+        device.allocateMapped(ArenaImage::bytesFor(settings.memoryBytes));
     if (!shared)
       return shared.error().within(
           std::string("an exported store is in pinned host memory (") +
           SizeVariable + " sets how much)");
     arenaOutside = *shared;
   }
-  arena.emplace(device, memory + layout.arenaOffset(), arenaOutside);
+  DeviceArena made(device, layout.annexAt(annex).arena, arenaOutside);
+  WARPSTACK_TRY(made.send(*image));
+  arena.emplace(made);
+  awaitsExport = arenaOutside.host != nullptr;
+  return {};
+}
 
-  std::vector<char> head = layout.head(memory, mapped.device);
-  WARPSTACK_TRY(device.writeAside(memory, head.data(), head.size()));
-  unsent = std::move(*image);
-  WARPSTACK_TRY(upload());
-  service = std::make_unique<Service>(*new (mapped.host) SharedMemory(),
-                                      std::move(*backend),
-                                      settings.sharesHostFiles());
+Status DeviceFiles::showAnnex() {
+  if (hasShownAnnex)
+    return {};
+  WARPSTACK_TRY(makeAnnex());
+  abi::FileAnnex parts = layout.annexAt(annex);
+  WARPSTACK_TRY(device.writeAside(
+      memory + offsetof(abi::FileServiceBlock, annex), &parts, sizeof parts));
+  hasShownAnnex = true;
   return {};
 }
 
@@ -116,8 +162,9 @@ DeviceFiles::~DeviceFiles() {
   for (MappedMemory part : {mapped, arenaOutside})
     if (part.host)
       device.releaseMapped(part);
-  if (memory)
-    device.release(memory);
+  for (DeviceAddress part : {memory, annex})
+    if (part)
+      device.release(part);
   if (isActive)
     device.deactivate();
 }

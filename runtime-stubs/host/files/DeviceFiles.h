@@ -22,6 +22,10 @@ public:
   /// For LaunchBlock::fileService.
   DeviceAddress address() const { return memory; }
 
+  /// Makes the annex and puts it in the service block, for a kernel that would
+  /// not ask for it. The host's own uses of the memory store need this first.
+  Status showAnnex();
+
   /// Serves whatever `launch` puts in the stream. The stream's next work waits
   /// until the kernel's buffered data has been written.
   Status serve(StreamHandle stream, const std::function<Status()> &launch);
@@ -49,6 +53,8 @@ private:
   DeviceFiles(Device &device, FileSettings settings)
       : device(device), settings(std::move(settings)), layout(this->settings) {}
   Status start();
+  Result<DeviceAddress> allocateAnnex();
+  Status makeAnnex();
   Status upload();
   /// Needs `exporting`.
   void exportInPlace(Exporter::Occasion occasion);
@@ -57,8 +63,13 @@ private:
   const FileSettings settings;
   const Layout layout;
   DeviceAddress memory = 0;
-  MappedMemory mapped, arenaOutside;
+  MappedMemory mapped;
+  /// Guards the next three, until `arena` is set.
+  std::mutex makingAnnex;
+  DeviceAddress annex = 0;
+  MappedMemory arenaOutside;
   std::optional<DeviceArena> arena;
+  std::atomic<bool> hasShownAnnex = false;
   std::unique_ptr<Service> service;
   /// Keeps kernels from starting while the host has the memory store.
   std::mutex mutex;

@@ -25,6 +25,11 @@ abi::Descriptor standardStream(int32_t handle) {
   return file;
 }
 
+/// Gives the offset of a table, and moves `end` past it.
+uint64_t place(uint64_t &end, uint64_t count, uint64_t bytesEach) {
+  return std::exchange(end, alignUp(end + count * bytesEach, 256));
+}
+
 } // namespace
 
 Layout::Layout(const FileSettings &settings) {
@@ -44,24 +49,31 @@ Layout::Layout(const FileSettings &settings) {
   for (int handle = 0; FILE * stream : {stdin, stdout, stderr})
     service.hostStreams[handle++] = reinterpret_cast<uint64_t>(stream);
 
-  auto place = [&](uint64_t count, uint64_t bytesEach) {
-    return std::exchange(totalBytes,
-                         alignUp(totalBytes + count * bytesEach, 256));
-  };
-  place(1, sizeof service);
-  service.errorTexts = place(ErrorTexts, abi::ErrorTextBytes);
-  uint32_t withWorkspaces = settings.openFiles + abi::Borrowers;
-  service.descriptors =
-      place(withWorkspaces + service.spareCount, sizeof(abi::Descriptor));
-  service.spareBuffers = place(service.spareCount, abi::SpareBufferBytes);
-  service.workspaces = place(withWorkspaces, abi::StreamWorkspaceBytes);
-  service.largeBuffers = place(LargeBuffers, service.largeBufferBytes);
-  service.arena = place(1, settings.exportDirectory.empty()
-                               ? ArenaImage::bytesFor(settings.memoryBytes)
-                               : sizeof(abi::FileArena));
+  place(ownBytes, 1, sizeof service);
+  service.errorTexts = place(ownBytes, ErrorTexts, abi::ErrorTextBytes);
+  service.descriptors = place(ownBytes, settings.openFiles + abi::Borrowers,
+                              sizeof(abi::Descriptor));
+  service.nearWorkspaces =
+      place(ownBytes, abi::NearDescriptors + abi::Borrowers,
+            abi::StreamWorkspaceBytes);
+
+  place(bytesInAnnex, service.spareCount, sizeof(abi::SpareDescriptor));
+  service.annex = {
+      place(bytesInAnnex, settings.openFiles, abi::StreamWorkspaceBytes),
+      place(bytesInAnnex, LargeBuffers, service.largeBufferBytes),
+      place(bytesInAnnex, 1,
+            settings.exportDirectory.empty()
+                ? ArenaImage::bytesFor(settings.memoryBytes)
+                : sizeof(abi::FileArena))};
 }
 
-std::vector<char> Layout::head(uint64_t address, uint64_t shared) const {
+abi::FileAnnex Layout::annexAt(uint64_t address) const {
+  auto [workspaces, largeBuffers, arena] = service.annex;
+  return {address + workspaces, address + largeBuffers, address + arena};
+}
+
+std::vector<char> Layout::head(uint64_t address, uint64_t shared,
+                               uint64_t annex) const {
   std::vector<char> bytes(service.descriptors +
                           (service.descriptorCount + abi::Borrowers) *
                               sizeof(abi::Descriptor));
@@ -77,9 +89,10 @@ std::vector<char> Layout::head(uint64_t address, uint64_t shared) const {
 
   abi::FileServiceBlock placed = service;
   for (uint64_t *field :
-       {&placed.descriptors, &placed.errorTexts, &placed.workspaces,
-        &placed.spareBuffers, &placed.largeBuffers, &placed.arena})
+       {&placed.descriptors, &placed.errorTexts, &placed.nearWorkspaces})
     *field += address;
+  placed.spares = annex;
+  placed.annex = annex ? annexAt(annex) : abi::FileAnnex();
   placed.mailbox = shared + offsetof(SharedMemory, mailbox);
   placed.ports = shared + offsetof(SharedMemory, ports);
   placed.portData = shared + offsetof(SharedMemory, portData);

@@ -208,6 +208,12 @@ int64_t Service::answer(const FileRequest &request, std::span<char> data) {
     return fortran->answer(request, data);
   case FileOperation::Borrow:
     return lend(request, data);
+  case FileOperation::MakeAnnex: {
+    abi::FileAnnex annex = {};
+    int64_t result = makeAnnex ? makeAnnex(annex) : -ENOSYS;
+    std::memcpy(data.data(), &annex, sizeof annex);
+    return result;
+  }
   case FileOperation::NullStream:
     return std::exchange(hasMetNullStream, true)
                ? 0

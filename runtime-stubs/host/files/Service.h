@@ -10,6 +10,7 @@
 
 #include <atomic>
 #include <condition_variable>
+#include <functional>
 #include <map>
 #include <memory>
 #include <mutex>
@@ -45,6 +46,10 @@ public:
   Service(SharedMemory &memory, std::unique_ptr<Backend> backend,
           bool sharesFiles = false);
   ~Service();
+
+  /// Answers FileOperation::MakeAnnex, on the service's thread. Set it before
+  /// any kernel starts.
+  std::function<int64_t(abi::FileAnnex &)> makeAnnex;
 
   /// The first call starts the thread.
   Status kernelStarts();

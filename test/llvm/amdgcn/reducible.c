@@ -11,7 +11,7 @@
 //
 // RUN: %gcn-llc -mcpu=gfx90a -stop-before=amdgpu-isel %t.ll -o - | FileCheck %s --check-prefix=LATCH
 // LATCH-LABEL: define {{.*}}@visit(
-// LATCH: {{^}}dispatch: {{ *}}; preds = %{{[^,]+}}, %{{[^,]+$}}
+// LATCH: dispatch: {{ *}}; preds = %round, %{{[^,]+$}}
 
 static int visit(const int *tree, int node) {
   int sum = node;

@@ -28,14 +28,17 @@ Outcome require(Outcome outcome) {
 CpuDevice::CpuDevice(const files::FileSettings &settings)
     : mapped(std::make_unique<files::SharedMemory>()) {
   files::Layout layout(settings);
-  memory = std::make_unique_for_overwrite<char[]>(layout.bytes());
-  std::fill_n(memory.get(), layout.bytes(), Poison);
-  std::ranges::copy(layout.head(reinterpret_cast<uint64_t>(memory.get()),
-                                reinterpret_cast<uint64_t>(mapped.get())),
-                    memory.get());
+  uint64_t bytes = layout.bytes() + layout.annexBytes();
+  memory = std::make_unique_for_overwrite<char[]>(bytes);
+  std::fill_n(memory.get(), bytes, Poison);
+  auto address = reinterpret_cast<uint64_t>(memory.get());
+  uint64_t annex = address + layout.bytes();
+  std::ranges::copy(
+      layout.head(address, reinterpret_cast<uint64_t>(mapped.get()), annex),
+      memory.get());
   auto arena = require(files::ArenaImage::create(settings.memoryBytes));
   (void)arena->forEachPart([&](uint64_t offset, std::span<char> part) {
-    std::ranges::copy(part, &memory[layout.arenaOffset() + offset]);
+    std::ranges::copy(part, at<char>(layout.annexAt(annex).arena + offset));
     return Status();
   });
 
