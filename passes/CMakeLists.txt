@@ -34,6 +34,7 @@ set(pass_sources
   libraries/Heap.cpp
   programs/EmptyAssembly.cpp
   programs/LargePrograms.cpp
+  programs/LongDoubles.cpp
   programs/Main.cpp
   programs/PackedVariables.cpp
   programs/Reach.cpp
@@ -66,6 +67,7 @@ set(pass_sources
   workarounds/LoopShape.cpp
   workarounds/NarrowDivisions.cpp
   workarounds/NowaitCopies.cpp
+  workarounds/Options.cpp
   workarounds/OrphanedFunctions.cpp
   workarounds/RecursiveFunctions.cpp
   workarounds/RegionNames.cpp
@@ -76,8 +78,10 @@ set(pass_sources
   workarounds/StrayLocations.cpp
   workarounds/UnplacedVariables.cpp
   workarounds/UnreadStructures.cpp
+  workarounds/VariableAliases.cpp
   workarounds/VariableReductions.cpp
   workarounds/VectorCasts.cpp
+  workarounds/WideConversions.cpp
   workarounds/WriteBacks.cpp)
 
 # The plugin gives the code the user's processor, so these are only the oldest

@@ -16,6 +16,7 @@
 #include "passes/libraries/Heap.h"
 #include "passes/programs/EmptyAssembly.h"
 #include "passes/programs/LargePrograms.h"
+#include "passes/programs/LongDoubles.h"
 #include "passes/programs/Main.h"
 #include "passes/programs/PackedVariables.h"
 #include "passes/programs/Reach.h"
@@ -136,9 +137,12 @@ constexpr PassRow Passes[] = {
     PASS("file-library", Lower, Final, linkFileLibrary),
     PASS("flang-runtime", Lower, Final, refuseFlangRuntime),
     PASS("heap", Lower, Final, markHeap),
+    PASS("long-doubles", Lower, Final, refuseLongDoubles),
     PASS("reach", Lower, Final, keepWhatCanRun),
     PASS("constructors", Lower, Final, defineConstructorKernel),
     WORKAROUND("unread-structures", Lower, Final, defineByValueOperands),
+    WORKAROUND("variable-aliases", Lower, Final, resolveVariableAliases),
+    WORKAROUND("wide-conversions", Lower, Final, expandWideConversions),
     PASS("pointer-cycles", Lower, Final, resolvePointerCycles),
     PASS("generic-callees", Lower, Final, makeCalleesGeneric),
     PASS("soft-stacks", Lower, Final, lowerSoftStacks),

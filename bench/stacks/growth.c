@@ -18,7 +18,13 @@ __attribute__((noinline)) int withArray(long bytes) {
 }
 #pragma omp end declare target
 
-// A lone thread's slice has 1 MiB beyond its known bytes.
+// What a lone thread's slice has beyond its known bytes.
+#ifdef __clang__
+enum { Headroom = 1 << 20 };
+#else
+enum { Headroom = 128 << 10 };
+#endif
+
 static void loop(long taken, int repeats) {
 #pragma omp target teams num_teams(1) thread_limit(1)
   {
@@ -41,5 +47,5 @@ int main(int argc, char **argv) {
   if (strcmp(argv[1], "skewed") == 0)
     skewed();
   else
-    loop(strcmp(argv[1], "edge") == 0 ? (1 << 20) + 32768 : 16, atoi(argv[2]));
+    loop(strcmp(argv[1], "edge") == 0 ? Headroom + 32768 : 16, atoi(argv[2]));
 }

@@ -26,6 +26,8 @@ inline constexpr Workaround LlvmTable[] = {
     {"fences", inLlvm(19, 19), Nvptx},
     {"copied-structures", inLlvm(21, 22), Nvptx},
     {"unread-structures", inLlvm(19, 22), Nvptx},
+    {"variable-aliases", inLlvm(19, 22), Nvptx},
+    {"wide-conversions", inLlvm(19, 22), Nvptx},
     {"impossible-calls", inLlvm(19, 19), Nvptx},
     {"stale-annotations", inLlvm(19, 19), Nvptx},
     {"narrow-divisions", inLlvm(19, 22), Amdgcn,

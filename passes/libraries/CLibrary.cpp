@@ -1,6 +1,7 @@
 // SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
 #include "passes/libraries/CLibrary.h"
 
+#include "entry-abi/Entry.h"
 #include "entry-abi/LibrarySymbols.h"
 #include "entry-abi/ThrowSymbols.h"
 #include "passes/libraries/DeviceLibrary.h"
@@ -158,6 +159,25 @@ void useExactIntrinsic(Function *function, Intrinsic::ID id) {
     }
 }
 
+/// Clang knows a declaration of it only where built-in functions are on.
+void allocateOnStack(Function *function) {
+  if (!function || !function->isDeclaration())
+    return;
+  for (User *user : to_vector(function->users()))
+    if (auto *call = dyn_cast<CallInst>(user);
+        call && call->getCalledOperand() == function && call->arg_size() == 1 &&
+        call->getType()->isPointerTy() &&
+        call->getArgOperand(0)->getType()->isIntegerTy()) {
+      IRBuilder<> builder(call);
+      AllocaInst *bytes =
+          builder.CreateAlloca(builder.getInt8Ty(), call->getArgOperand(0));
+      bytes->setAlignment(Align(abi::StackAlignment));
+      call->replaceAllUsesWith(
+          builder.CreateAddrSpaceCast(bytes, call->getType()));
+      call->eraseFromParent();
+    }
+}
+
 void stopInsteadOfThrowing(Function &function) {
   std::string type = abi::typeThrownBy(function.getName());
   for (User *user : make_early_inc_range(function.users())) {
@@ -195,6 +215,7 @@ void prepareCLibraryCalls(Module &module) {
   for (auto [name, id] : ExactFunctions)
     for (StringRef suffix : {"", "f"})
       useExactIntrinsic(module.getFunction((name + suffix).str()), id);
+  allocateOnStack(module.getFunction("alloca"));
 }
 
 void linkCLibrary(Module &module, const Target &target) {

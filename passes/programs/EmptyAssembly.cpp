@@ -2,9 +2,9 @@
 #include "passes/programs/EmptyAssembly.h"
 
 #include "llvm/ADT/StringExtras.h"
+#include "llvm/IR/IRBuilder.h"
 #include "llvm/IR/InlineAsm.h"
 #include "llvm/IR/InstIterator.h"
-#include "llvm/IR/Instructions.h"
 #include "llvm/TargetParser/Triple.h"
 
 using namespace llvm;
@@ -20,20 +20,49 @@ char registerFor(Type *type, const Module &module) {
   return module.getDataLayout().getTypeSizeInBits(type) == 64 ? 'l' : 'r';
 }
 
+/// Stores the value where the call's argument points, in that place's width.
+void storeAs(CallInst &call, Value *value, unsigned argument) {
+  IRBuilder<> builder(&call);
+  Type *type = call.getParamElementType(argument);
+  if (type->isIntegerTy() && value->getType()->isIntOrPtrTy())
+    value = value->getType()->isPointerTy()
+                ? builder.CreatePtrToInt(value, type)
+                : builder.CreateZExtOrTrunc(value, type);
+  builder.CreateAlignedStore(value, call.getArgOperand(argument), Align(1));
+}
+
 /// AMD's back end has no memory operands. Their addresses serve as well, if all
-/// memory is taken to change.
+/// memory is taken to change. An input that is tied to one is stored there.
 bool passAddresses(CallInst &call, const InlineAsm &assembly) {
   InlineAsm::ConstraintInfoVector operands = assembly.ParseConstraints();
   if (!Triple(call.getModule()->getTargetTriple()).isAMDGCN() ||
-      !call.getType()->isVoidTy() ||
-      none_of(operands, std::mem_fn(&InlineAsm::ConstraintInfo::isIndirect)) ||
-      any_of(operands,
-             std::mem_fn(&InlineAsm::ConstraintInfo::hasMatchingInput)))
+      none_of(operands, std::mem_fn(&InlineAsm::ConstraintInfo::isIndirect)))
     return false;
   std::string constraints;
-  for (unsigned index = 0; index < call.arg_size(); ++index) {
+  std::vector<unsigned> argumentOf;
+  unsigned arguments = 0;
+  for (const InlineAsm::ConstraintInfo &operand : operands)
+    argumentOf.push_back(operand.hasArg() ? arguments++ : UINT_MAX);
+  SmallVector<std::string> inputs(arguments, "v");
+  unsigned results = 0;
+  for (auto [operand, argument] : zip(operands, argumentOf)) {
+    if (operand.Type != InlineAsm::isOutput)
+      continue;
+    if (operand.hasMatchingInput()) {
+      unsigned input = argumentOf[operand.MatchingInput];
+      if (operand.isIndirect)
+        storeAs(call, call.getArgOperand(input), argument);
+      else
+        inputs[input] = std::to_string(results);
+    }
+    if (!operand.isIndirect) {
+      constraints += "=v,";
+      ++results;
+    }
+  }
+  for (auto [index, input] : enumerate(inputs)) {
     call.removeParamAttr(index, Attribute::ElementType);
-    constraints += "v,";
+    constraints += input + ",";
   }
   call.removeFnAttr(Attribute::Memory);
   call.setCalledOperand(InlineAsm::get(assembly.getFunctionType(), "",

@@ -34,16 +34,6 @@ constexpr char ChainAttribute[] = "warpstack-reached-by";
 
 using Symbol = abi::SymbolGraph::Symbol;
 
-std::string readableName(const GlobalValue &symbol) {
-  static const Regex region(
-      "^__omp_offloading_[^_]+_[^_]+_(.*)_l([0-9]+)(_.*)?$");
-  StringRef name = GlobalValue::dropLLVMManglingEscape(symbol.getName());
-  if (SmallVector<StringRef> parts; region.match(name, &parts))
-    return "the region in " + demangle(parts[1]) + " at line " + parts[2].str();
-  name.consume_front("__warpstack_");
-  return demangle(name.split(".internalized").first);
-}
-
 /// The driver, the linker or a later pass has the other declarations.
 bool isMissing(const GlobalValue &value, const Target &target) {
   StringRef name = value.getName();
@@ -138,6 +128,16 @@ bool isLinkWithWholeUnits(const Module &module, Scope scope) {
 }
 
 } // namespace
+
+std::string readableName(const GlobalValue &symbol) {
+  static const Regex region(
+      "^__omp_offloading_[^_]+_[^_]+_(.*)_l([0-9]+)(_.*)?$");
+  StringRef name = GlobalValue::dropLLVMManglingEscape(symbol.getName());
+  if (SmallVector<StringRef> parts; region.match(name, &parts))
+    return "the region in " + demangle(parts[1]) + " at line " + parts[2].str();
+  name.consume_front("__warpstack_");
+  return demangle(name.split(".internalized").first);
+}
 
 bool hasWholeUnits(const Module &module) {
   return module.getModuleFlag(OnDeviceFlag);

@@ -8,6 +8,9 @@
 
 namespace warpstack {
 
+/// As the link's errors give it.
+std::string readableName(const llvm::GlobalValue &symbol);
+
 /// Whether any unit of the module was compiled with --on-device.
 bool hasWholeUnits(const llvm::Module &module);
 

@@ -49,6 +49,8 @@ void allowSmallTeams(llvm::Module &module);
 void removeImpossibleCalls(llvm::Module &module);
 void correctGroupNulls(llvm::Module &module);
 void defineByValueOperands(llvm::Module &module);
+void resolveVariableAliases(llvm::Module &module);
+void expandWideConversions(llvm::Module &module);
 
 // For AMD's back end. Run them after the last other change to the module.
 

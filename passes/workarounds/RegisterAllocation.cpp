@@ -4,14 +4,12 @@
 #include "passes/support/Changed.h"
 #include "passes/support/Compat.h"
 #include "passes/support/Trace.h"
+#include "passes/workarounds/Options.h"
 #include "passes/workarounds/Passes.h"
 #include "passes/workarounds/Switch.h"
 
 #include "llvm/IR/InlineAsm.h"
 #include "llvm/IR/InstIterator.h"
-#include "llvm/Support/CommandLine.h"
-
-#include <mutex>
 
 using namespace llvm;
 
@@ -23,11 +21,6 @@ namespace {
 
 /// Lasts through links and splits, to whichever process runs the back end.
 constexpr char NeedsOptions[] = "warpstack-needs-register-options";
-
-struct Setting {
-  workarounds::OfLlvm workaround;
-  StringLiteral name, value;
-};
 
 /// For each changed function. The back end has an option for each of these, by
 /// which it shows that it still knows the attribute.
@@ -51,28 +44,6 @@ constexpr Setting Options[] = {
     // go before it, and so before the instruction that brings the block's lanes
     // back.
     {"scalar-splitting", "sgpr-regalloc", "basic"}};
-
-/// Null if the workaround is off, or after an error.
-cl::Option *findOption(Module &module, const Setting &setting) {
-  if (!isOn(setting.workaround, module))
-    return nullptr;
-  cl::Option *option = cl::getRegisteredOptions().lookup(setting.name);
-  if (!option)
-    reportMismatch(module, setting.workaround->name,
-                   "it has no option -" + setting.name);
-  return option;
-}
-
-/// The user's own value stands.
-void setOption(Module &module, const Setting &setting) {
-  static std::mutex mutex;
-  std::lock_guard lock(mutex);
-  cl::Option *option = findOption(module, setting);
-  if (option && option->getNumOccurrences() == 0 &&
-      option->addOccurrence(0, setting.name, setting.value))
-    reportMismatch(module, setting.workaround->name,
-                   "-" + setting.name + " cannot be " + setting.value);
-}
 
 bool asksForAccumulators(const Instruction &instruction) {
   const auto *call = dyn_cast<CallBase>(&instruction);

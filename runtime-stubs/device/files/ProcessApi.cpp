@@ -140,9 +140,26 @@ int gpu_system(const char *command) {
   return command ? failWith(abi::NotImplemented) : 0;
 }
 
-char *gpu_tmpnam(char *) {
-  failWith(abi::NotImplemented);
-  return nullptr;
+char *gpu_tmpnam(char *name) {
+  // L_tmpnam in glibc.
+  static char own[20];
+  constexpr char Folder[] = "/tmp/file";
+  name = name ? name : own;
+  int earlier = *errnoLocation();
+  abi::FileStatus status;
+  do {
+    // The host answers one request at a time, so no two get the same time.
+    int64_t now = readClock(RealTimeClock);
+    if (now < 0)
+      return nullptr;
+    copyBytes(name, Folder, sizeof Folder - 1);
+    for (size_t place = sizeof Folder - 1; place < sizeof own - 1;
+         ++place, now >>= 4)
+      name[place] = static_cast<char>('a' + now % 16);
+    name[sizeof own - 1] = 0;
+  } while (gpu_stat(name, &status) == 0);
+  *errnoLocation() = earlier;
+  return name;
 }
 
 } // namespace warpstack::device

@@ -2,8 +2,8 @@
 set(common Allocation Containers Fortified Heap Locale NewAndDelete Objects Random
   Signals Trees)
 # GCC's targets have the rest from newlib.
-set(clang ${common} Characters Exit Flang MoreStrings Strings Utilities
-  Words)
+set(clang ${common} Characters Complex Exit Flang MoreStrings Strings
+  Utilities Words)
 list(TRANSFORM clang REPLACE ".+" "${CMAKE_CURRENT_SOURCE_DIR}/\\0.cpp")
 set(WARPSTACK_DEVICE_LIBC_SOURCES ${clang} CACHE INTERNAL "")
 

@@ -48,6 +48,11 @@ static void describe(char *text, time_t second, const char *words) {
   raise(SIGINT);
   ADD("%d|", caught);
 
+  char first[L_tmpnam];
+  FILE *scratch = fopen(tmpnam(first), "wx");
+  ADD("%d %d|", fclose(scratch), strcmp(first, tmpnam(NULL)) != 0);
+  remove(first);
+
   char copy[40] = {0};
   char *next = stpcpy(mempcpy(copy, words, 2), words + 8);
   next = memccpy(stpncpy(next, words, 3), words, ' ', 9);

@@ -1,0 +1,56 @@
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
+#include "passes/programs/LongDoubles.h"
+
+#include "passes/clang/Annotations.h"
+#include "passes/programs/Reach.h"
+#include "passes/support/Diagnostics.h"
+
+#include "llvm/IR/IRBuilder.h"
+#include "llvm/IR/InstIterator.h"
+#include "llvm/IR/IntrinsicInst.h"
+
+using namespace llvm;
+
+namespace warpstack {
+namespace {
+
+constexpr char Reason[] = "it computes with long double";
+
+bool isWide(const Value *value) {
+  Type *type = value->getType()->getScalarType();
+  return type->isFloatingPointTy() && type->getScalarSizeInBits() > 64;
+}
+
+/// Such values can still be copied.
+bool computesWide(const Instruction &instruction) {
+  return isa<BinaryOperator, FCmpInst, CastInst, IntrinsicInst>(instruction) &&
+         !isa<BitCastInst>(instruction) &&
+         (isWide(&instruction) || any_of(instruction.operand_values(), isWide));
+}
+
+} // namespace
+
+void refuseLongDoubles(Module &module) {
+  for (Function &function : module) {
+    auto found = find_if(instructions(function), computesWide);
+    if (found == inst_end(function))
+      continue;
+    std::string refusal =
+        RefusalPrefix + readableName(function) + RefusalSeparator + Reason;
+    if (!hasWholeUnits(module))
+      reportError(*found, Twine("this cannot run on the device: ") + Reason);
+
+    // A link may run the back end even after an error.
+    for (BasicBlock &block : function)
+      block.dropAllReferences();
+    while (!function.empty())
+      function.begin()->eraseFromParent();
+    IRBuilder<> builder(BasicBlock::Create(module.getContext(), "", &function));
+    if (hasWholeUnits(module))
+      builder.CreateCall(
+          module.getOrInsertFunction(refusal, builder.getVoidTy()));
+    builder.CreateUnreachable();
+  }
+}
+
+} // namespace warpstack
