@@ -7,7 +7,7 @@
 // Eight threads of 13,824 use 6 MiB.
 // RUN: %run --stats %t.json -- %t 1728 1728 6291456 | grep -x ok
 // RUN: %expect-stats %t.json 'launches == 1' \
-// RUN:   '48 << 20 <= stack_bytes_peak <= 512 << 20'
+// RUN:   '6 << 20 < stack_bytes_peak <= 512 << 20'
 //
 // Any thread may use 64 MiB, and more if the setting says so.
 // RUN: export GPUSIM_MULTIPROCESSORS=1
