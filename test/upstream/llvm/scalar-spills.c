@@ -8,162 +8,221 @@
 #include "kernels.h"
 #include "support.h"
 
+// Features: aligned alloca pointer recursion structure vla
 struct spills_value {
-  float m0[1];
-  float m1[1];
-  double m2[9];
+  uint16_t m0[1];
+  uint64_t m1[3];
 };
-static double spills_f0(int *fuel, uint64_t hash, int depth, uint8_t *p0,
-                        uint32_t size0);
-static double spills_f1(int *fuel, uint64_t hash, int depth, uint8_t *p0,
-                        uint32_t size0);
-static double spills_f0(int *fuel, uint64_t hash, int depth, uint8_t *p0,
-                        uint32_t size0) {
-  if (depth > 0 && --*fuel > 0) {
-    double (*volatile callee)(int *fuel, uint64_t hash, int depth, uint8_t *p0,
-                              uint32_t size0) =
-        (uint32_t)(hash >> 28) % 2 ? spills_f0 : spills_f1;
-    double result = callee(fuel, hash, depth - 1, (uint8_t *)p0, size0);
-    hash = mix(hash, result);
+#pragma omp declare target
+static struct spills_value spills_f0(int *fuel, uint64_t hash, int depth,
+                                     uint8_t *p0, uint32_t size0, uint32_t p1,
+                                     struct spills_value p2);
+static struct spills_value spills_f1(int *fuel, uint64_t hash, int depth,
+                                     uint8_t *p0, uint32_t size0, uint32_t p1,
+                                     uint8_t *p2, uint32_t size2);
+static NOINLINE struct spills_value spills_f0(int *fuel, uint64_t hash,
+                                              int depth, uint8_t *p0,
+                                              uint32_t size0, uint32_t p1,
+                                              struct spills_value p2) {
+  p2.m0[0] = 7;
+  {
+    void *b1[3];
+    uint32_t n2 = (uint32_t)(hash >> 28) % 20;
+    for (int i = 0; i < 3; i++)
+      paint(b1[i] = __builtin_alloca(n2 + i), n2 + i, hash + i);
+    if (depth > 0 && --*fuel > 0) {
+      struct spills_value result =
+          spills_f1(fuel, hash, depth - 1, (uint8_t *)p0, size0, (uint32_t)hash,
+                    (uint8_t *)p0, size0);
+      hash = mix(hash, result.m0[(uint32_t)(hash >> 26) % 1]);
+      hash = mix(hash, result.m1[(uint32_t)(hash >> 11) % 3]);
+    }
+    {
+      const uint32_t n4 = 1 + (uint32_t)(hash >> 1) % 7;
+      uint8_t *a3 = __builtin_alloca(n4 * sizeof(uint8_t));
+      for (uint32_t i = 0; i < n4; i++)
+        a3[i] = hash >> i;
+      if (depth > 0 && --*fuel > 0) {
+        struct spills_value result =
+            spills_f1(fuel, hash, depth - 1, (uint8_t *)p0, size0,
+                      (uint32_t)hash, (uint8_t *)p0, size0);
+        hash = mix(hash, result.m0[(uint32_t)(hash >> 3) % 1]);
+        hash = mix(hash, result.m1[(uint32_t)(hash >> 11) % 3]);
+      }
+      hash = mix(hash, a3[(uint32_t)(hash >> 24) % n4]);
+    }
+    for (int i = 0; i < 3; i++)
+      hash = mix(hash, survey(b1[i], n2 + i));
   }
   {
-    uint32_t v1 = (uint32_t)hash;
+    const uint32_t n6 = 1 + (uint32_t)(hash >> 20) % 7;
+    _Alignas(32) uint8_t a5[n6];
+    paint(a5, n6 * sizeof(uint8_t), hash);
     {
-      const uint32_t n3 = 1 + (uint32_t)(hash >> 25) % 7;
-      uint8_t a2[n3];
-      paint(a2, n3 * sizeof(uint8_t), hash);
-      if ((uint32_t)(hash >> 30) % 2) {
-        if ((uint32_t)(hash >> 1) % 3 == 0)
-          return (double)((uint32_t)(hash >> 25) % 1000003 % 65521);
-      } else {
+      const uint32_t n8 = 1 + (uint32_t)(hash >> 16) % 7;
+      uint8_t *a7 = __builtin_alloca(n8 * sizeof(uint8_t));
+      paint(a7, n8 * sizeof(uint8_t), hash);
+      {
+        const uint32_t n10 = 1 + (uint32_t)(hash >> 11) % 7;
+        uint8_t *a9 =
+            __builtin_alloca_with_align(n10 * sizeof(uint8_t), 8 * 256);
+        for (uint32_t i = 0; i < n10; i++)
+          a9[i] = hash >> i;
         if (depth > 0 && --*fuel > 0) {
-          double result = spills_f1(fuel, hash, depth - 1, (uint8_t *)a2,
-                                    n3 * sizeof(uint8_t));
-          hash = mix(hash, result);
+          struct spills_value result = spills_f0(
+              fuel, hash, depth - 1, (uint8_t *)p0, size0, (uint32_t)hash,
+              (struct spills_value){{(uint16_t)hash},
+                                    {(uint64_t)hash, (uint64_t)hash}});
+          hash = mix(hash, result.m0[(uint32_t)(hash >> 26) % 1]);
+          hash = mix(hash, result.m1[(uint32_t)(hash >> 17) % 3]);
+        }
+        hash = mix(hash, a9[(uint32_t)(hash >> 2) % n10]);
+      }
+      hash = mix(hash, survey(a7, n8 * sizeof(uint8_t)) +
+                           misalignment(a7, sizeof(uint8_t)));
+    }
+    hash = mix(hash, survey(a5, n6 * sizeof(uint8_t)) + misalignment(a5, 32));
+  }
+  if (depth > 0 && --*fuel > 0) {
+    struct spills_value result =
+        spills_f0(fuel, hash, depth - 1, (uint8_t *)p0, size0, (uint32_t)hash,
+                  (struct spills_value){{(uint16_t)hash},
+                                        {(uint64_t)hash, (uint64_t)hash}});
+    hash = mix(hash, result.m0[(uint32_t)(hash >> 22) % 1]);
+    hash = mix(hash, result.m1[(uint32_t)(hash >> 28) % 3]);
+  }
+  hash = mix(hash, p1);
+  hash = mix(hash, p2.m0[(uint32_t)(hash >> 22) % 1]);
+  hash = mix(hash, p2.m1[(uint32_t)(hash >> 18) % 3]);
+  return (struct spills_value){{(uint16_t)hash},
+                               {(uint64_t)hash, (uint64_t)hash}};
+}
+static NOINLINE struct spills_value spills_f1(int *fuel, uint64_t hash,
+                                              int depth, uint8_t *p0,
+                                              uint32_t size0, uint32_t p1,
+                                              uint8_t *p2, uint32_t size2) {
+  {
+    const uint32_t n12 = 1 + (uint32_t)(hash >> 14) % 7;
+    uint8_t *a11 = __builtin_alloca_with_align(n12 * sizeof(uint8_t), 8 * 256);
+    paint(a11, n12 * sizeof(uint8_t), hash);
+    {
+      uint8_t v13 = (uint8_t)hash;
+      if (depth > 0 && --*fuel > 0) {
+        struct spills_value (*volatile callee)(
+            int *fuel, uint64_t hash, int depth, uint8_t *p0, uint32_t size0,
+            uint32_t p1, uint8_t *p2, uint32_t size2) =
+            (uint32_t)(hash >> 1) % 2 ? spills_f1 : spills_f1;
+        struct spills_value result =
+            callee(fuel, hash, depth - 1, (uint8_t *)p0, size0, (uint32_t)hash,
+                   (uint8_t *)a11, n12 * sizeof(uint8_t));
+        hash = mix(hash, result.m0[(uint32_t)(hash >> 8) % 1]);
+        hash = mix(hash, result.m1[(uint32_t)(hash >> 13) % 3]);
+      }
+      hash = mix(hash, v13);
+    }
+    {
+      uint8_t v14 = (uint8_t)hash;
+      for (int i15 = 1 + (uint32_t)(hash >> 22) % 3; i15; i15--) {
+        if (depth > 0 && --*fuel > 0) {
+          struct spills_value (*volatile callee)(
+              int *fuel, uint64_t hash, int depth, uint8_t *p0, uint32_t size0,
+              uint32_t p1, struct spills_value p2) =
+              (uint32_t)(hash >> 23) % 2 ? spills_f0 : spills_f0;
+          struct spills_value result = callee(
+              fuel, hash, depth - 1, (uint8_t *)p2, size2, (uint32_t)hash,
+              (struct spills_value){{(uint16_t)hash},
+                                    {(uint64_t)hash, (uint64_t)hash}});
+          hash = mix(hash, result.m0[(uint32_t)(hash >> 30) % 1]);
+          hash = mix(hash, result.m1[(uint32_t)(hash >> 15) % 3]);
         }
       }
-      hash = mix(hash, survey(a2, n3 * sizeof(uint8_t)));
-      paint(a2, n3 * sizeof(uint8_t), hash);
-      hash = mix(hash, survey(a2, n3 * sizeof(uint8_t)) +
-                           misalignment(a2, sizeof(uint8_t)));
-    }
-    {
-      double v4 = (double)((uint32_t)(hash >> 11) % 1000003 % 65521);
-      for (int i5 = 1 + (uint32_t)(hash >> 27) % 3; i5; i5--) {
-        if ((uint32_t)(hash >> 1) % 3 == 0)
-          return (double)((uint32_t)(hash >> 25) % 1000003 % 65521);
+      {
+        const uint32_t n17 = 1 + (uint32_t)(hash >> 14) % 7;
+        uint32_t *a16 = __builtin_alloca(n17 * sizeof(uint32_t));
+        paint(a16, n17 * sizeof(uint32_t), hash);
+        if ((uint32_t)(hash >> 5) % 3 == 0)
+          return (struct spills_value){{(uint16_t)hash},
+                                       {(uint64_t)hash, (uint64_t)hash}};
+        hash = mix(hash, survey(a16, n17 * sizeof(uint32_t)) +
+                             misalignment(a16, sizeof(uint32_t)));
       }
-      hash = mix(hash, v4);
+      hash = mix(hash, v14);
     }
-    hash = mix(hash, v1);
-  }
-  if (depth > 0 && --*fuel > 0) {
-    double (*volatile callee)(int *fuel, uint64_t hash, int depth, uint8_t *p0,
-                              uint32_t size0) =
-        (uint32_t)(hash >> 6) % 2 ? spills_f1 : spills_f0;
-    double result = callee(fuel, hash, depth - 1, (uint8_t *)p0, size0);
-    hash = mix(hash, result);
-  }
-  return (double)((uint32_t)(hash >> 25) % 1000003 % 65521);
-}
-static double spills_f1(int *fuel, uint64_t hash, int depth, uint8_t *p0,
-                        uint32_t size0) {
-  if (depth > 0 && --*fuel > 0) {
-    double (*volatile callee)(int *fuel, uint64_t hash, int depth, uint8_t *p0,
-                              uint32_t size0) =
-        (uint32_t)(hash >> 3) % 2 ? spills_f1 : spills_f1;
-    double result = callee(fuel, hash, depth - 1, (uint8_t *)p0, size0);
-    hash = mix(hash, result);
+    hash =
+        mix(hash, survey(a11, n12 * sizeof(uint8_t)) + misalignment(a11, 256));
   }
   {
-    uint64_t v6 = (uint64_t)hash;
-    {
-      const uint32_t n8 = 257 + (uint32_t)(hash >> 15) % 7;
-      uint64_t a7[n8];
-      paint(a7, n8 * sizeof(uint64_t), hash);
-      for (int i9 = 1 + (uint32_t)(hash >> 23) % 3; i9; i9--) {
-        if (depth > 0 && --*fuel > 0) {
-          double result =
-              spills_f0(fuel, hash, depth - 1, (uint8_t *)p0, size0);
-          hash = mix(hash, result);
-        }
-      }
-      hash = mix(hash, survey(a7, n8 * sizeof(uint64_t)) +
-                           misalignment(a7, sizeof(uint64_t)));
-    }
-    {
-      const uint32_t n11 = 1 + (uint32_t)(hash >> 15) % 7;
-      uint8_t a10[n11];
-      for (uint32_t i = 0; i < n11; i++)
-        a10[i] = hash >> i;
-      hash = mix(hash, v6);
-      if (depth > 0 && --*fuel > 0) {
-        double result = spills_f1(fuel, hash, depth - 1, (uint8_t *)p0, size0);
-        hash = mix(hash, result);
-      }
-      hash = mix(hash, a10[(uint32_t)(hash >> 14) % n11]);
-    }
-    hash = mix(hash, v6);
+    const uint32_t n19 = 1 + (uint32_t)(hash >> 9) % 7;
+    uint8_t a18[n19];
+    paint(a18, n19 * sizeof(uint8_t), hash);
+    hash = mix(hash, p1);
+    hash = mix(hash, survey(a18, n19 * sizeof(uint8_t)));
+    paint(a18, n19 * sizeof(uint8_t), hash);
+    hash = mix(hash, survey(a18, n19 * sizeof(uint8_t)) +
+                         misalignment(a18, sizeof(uint8_t)));
   }
-  if ((uint32_t)(hash >> 31) % 2) {
-    {
-      float v12 = (float)((uint32_t)(hash >> 28) % 1000003 % 65521);
-      {
-        const uint32_t n14 = 1 + (uint32_t)(hash >> 17) % 7;
-        uint32_t a13[n14];
-        paint(a13, n14 * sizeof(uint32_t), hash);
-        if (depth > 0 && --*fuel > 0) {
-          double result =
-              spills_f1(fuel, hash, depth - 1, (uint8_t *)p0, size0);
-          hash = mix(hash, result);
-        }
-        hash = mix(hash, survey(a13, n14 * sizeof(uint32_t)) +
-                             misalignment(a13, sizeof(uint32_t)));
-      }
-      if (depth > 0 && --*fuel > 0) {
-        double result = spills_f0(fuel, hash, depth - 1, (uint8_t *)p0, size0);
-        hash = mix(hash, result);
-      }
-      hash = mix(hash, v12);
-    }
-    {
-      const uint32_t n16 = 1 + (uint32_t)(hash >> 16) % 7;
-      uint64_t a15[n16];
-      paint(a15, n16 * sizeof(uint64_t), hash);
-      {
-        uint16_t v17 = (uint16_t)hash;
-        if (depth > 0 && --*fuel > 0) {
-          double result = spills_f1(fuel, hash, depth - 1, (uint8_t *)a15,
-                                    n16 * sizeof(uint64_t));
-          hash = mix(hash, result);
-        }
-        hash = mix(hash, v17);
-      }
-      hash = mix(hash, survey(a15, n16 * sizeof(uint64_t)) +
-                           misalignment(a15, sizeof(uint64_t)));
-    }
-  } else {
-    if ((uint32_t)(hash >> 1) % 3 == 0)
-      return (double)((uint32_t)(hash >> 11) % 1000003 % 65521);
+  {
+    const uint32_t n21 = 1 + (uint32_t)(hash >> 23) % 7;
+    uint32_t a20[n21];
+    paint(a20, n21 * sizeof(uint32_t), hash);
+    hash = mix(hash, survey(a20, n21 * sizeof(uint32_t)));
+    paint(a20, n21 * sizeof(uint32_t), hash);
+    hash = mix(hash, survey(a20, n21 * sizeof(uint32_t)) +
+                         misalignment(a20, sizeof(uint32_t)));
   }
   if (depth > 0 && --*fuel > 0) {
-    double result = spills_f0(fuel, hash, depth - 1, (uint8_t *)p0, size0);
-    hash = mix(hash, result);
+    struct spills_value result =
+        spills_f0(fuel, hash, depth - 1, (uint8_t *)p2, size2, (uint32_t)hash,
+                  (struct spills_value){{(uint16_t)hash},
+                                        {(uint64_t)hash, (uint64_t)hash}});
+    hash = mix(hash, result.m0[(uint32_t)(hash >> 3) % 1]);
+    hash = mix(hash, result.m1[(uint32_t)(hash >> 12) % 3]);
   }
-  return (double)((uint32_t)(hash >> 11) % 1000003 % 65521);
+  hash = mix(hash, p1);
+  return (struct spills_value){{(uint16_t)hash},
+                               {(uint64_t)hash, (uint64_t)hash}};
 }
-
+static NOINLINE uint64_t spills_churn(uint64_t hash) {
+  int trip = 0;
+again:
+  while (trip++ < 100) {
+    {
+      volatile uint8_t array[12000 + (uint32_t)(hash >> 25) % 99];
+      array[trip] = hash;
+      hash += array[trip];
+      if (trip % 16)
+        ;
+    }
+  next:;
+  }
+  return hash;
+}
 static uint64_t spills_thread(uint64_t hash) {
-  hash = mix(hash, 1629816968);
-  int depth = 1 + (uint32_t)(hash >> 6) % 5, left = 11, *fuel = &left;
+  hash = mix(hash, 4119379049);
+  int depth = 1 + (uint32_t)(hash >> 24) % 5, left = 11, *fuel = &left;
   uint8_t own[5];
   paint(own, sizeof own, hash);
-
+  if (hash % 4 == 0)
+    hash = spills_churn(hash);
   if (depth > 0 && --*fuel > 0) {
-    double result =
-        spills_f0(fuel, hash, depth - 1, (uint8_t *)own, sizeof own);
-    hash = mix(hash, result);
+    struct spills_value result = spills_f0(
+        fuel, hash, depth - 1, (uint8_t *)own, sizeof own, (uint32_t)hash,
+        (struct spills_value){{(uint16_t)hash},
+                              {(uint64_t)hash, (uint64_t)hash}});
+    hash = mix(hash, result.m0[(uint32_t)(hash >> 26) % 1]);
+    hash = mix(hash, result.m1[(uint32_t)(hash >> 25) % 3]);
   }
   return mix(hash, survey(own, sizeof own));
+}
+#pragma omp end declare target
+static uint64_t spills(void) {
+  uint64_t results[5], hash = 0;
+#pragma omp target teams distribute parallel for num_teams(2)                  \
+    map(from : results)
+  for (int i = 0; i < 5; i++)
+    results[i] = spills_thread(i) + FELL_BACK;
+  for (int i = 0; i < 5; i++)
+    hash = mix(hash, results[i]);
+  return hash;
 }
 KERNEL(spills)
