@@ -51,6 +51,7 @@ inline constexpr Workaround LlvmTable[] = {
     {"scalar-splitting", butAlsoUpTo(22, inLlvm(19, 19)), Amdgcn,
      "https://github.com/llvm/llvm-project/pull/117544"},
     {"accumulator-copies", inLlvm(21, 21), Amdgcn},
+    {"partial-registers", inLlvm(22, 22), Amdgcn},
     {"fast-allocator", inLlvm(19, 22), Amdgcn},
     {"allocation-across-calls", inLlvm(19, 19), Amdgcn},
 

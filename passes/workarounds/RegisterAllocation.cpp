@@ -34,6 +34,9 @@ constexpr Setting Attributes[] = {
 
 /// For what only an option of the process can do.
 constexpr Setting Options[] = {
+    // The pass that narrows a register whose parts are not all used may lose
+    // the liveness of one that is.
+    {"partial-registers", "amdgpu-enable-rewrite-partial-reg-uses", "false"},
     // The allocator of -O0 gives each value of a recursion's loop its own stack
     // slot, far more than a guard allows for, and loses some where lanes
     // diverge.

@@ -103,7 +103,8 @@ private:
                          "refuses newer cubins and runs the program on the host"
                        : " needs CUDA's ptxas and nvlink") +
         "; found " + (found.empty() ? "no CUDA" : found) +
-        ". Install CUDA 12 (scripts/setup does, from conda-forge) and name it "
+        ". Install CUDA 12 (scripts/setup does, given micromamba or conda) and "
+        "name it "
         "with --cuda-path=DIR or WARPSTACK_CUDA_ROOT");
   }
 

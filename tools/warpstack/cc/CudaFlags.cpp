@@ -34,7 +34,7 @@ Expected<std::string> chooseToolkit(const Invocation &invocation,
   return createStringError(
       "found no CUDA toolkit with the headers that " + toolchain.name() +
       " needs. Install CUDA " + Twine(toolchain.newestCuda) +
-      " (scripts/setup does, from conda-forge) and name it "
+      " (scripts/setup does, given micromamba or conda) and name it "
       "with --cuda-path=DIR");
 }
 
