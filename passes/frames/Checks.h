@@ -34,6 +34,7 @@ struct Checks {
                                          const llvm::Twine &name,
                                          llvm::function_ref<void()> emit,
                                          bool ends = false);
+  /// For a stack that cannot grow.
   static void requireRoom(llvm::IRBuilderBase &builder, const Stack &stack,
                           llvm::Value *bytes, llvm::Value *site,
                           EntrySupport &support);

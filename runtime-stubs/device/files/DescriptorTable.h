@@ -31,17 +31,18 @@ inline bool isSpare(const Descriptor &file) {
          firstSpare() * sizeof file;
 }
 
+/// Another thread may have set `spares` since this one last took a lock.
 inline Descriptor &descriptorAt(uint32_t number) {
   return number < firstSpare()
              ? firstDescriptor()[number]
              : at<abi::SpareDescriptor>(
-                   fileService().spares)[number - firstSpare()]
+                   shared(fileService().spares))[number - firstSpare()]
                    .file;
 }
 
 inline uint32_t numberOf(const Descriptor &file) {
   return isSpare(file) ? firstSpare() + (reinterpret_cast<uint64_t>(&file) -
-                                         fileService().spares) /
+                                         shared(fileService().spares)) /
                                             sizeof(abi::SpareDescriptor)
                        : &file - firstDescriptor();
 }
