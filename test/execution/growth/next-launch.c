@@ -10,13 +10,17 @@ enum { Threads = 8 };
 
 /// Counts the threads whose second array does not follow their first.
 static int countGrown(long few, long many) {
-  int grown = 0;
+  int grown = 0, arrived = 0;
 #pragma omp target teams distribute parallel for num_teams(1)                  \
-    thread_limit(Threads) reduction(+ : grown)
+    thread_limit(Threads) reduction(+ : grown) map(arrived)
   for (int i = 0; i < Threads; i++) {
     char first[few], second[many];
     fill(first, 8, i);
     fill(second, 8, i);
+    // All have their arrays at once, whatever the schedule.
+    __atomic_fetch_add(&arrived, 1, __ATOMIC_RELAXED);
+    while (__atomic_load_n(&arrived, __ATOMIC_RELAXED) < Threads)
+      ;
     long gap = first < second ? second - first - few : first - second - many;
     grown += gap > 256 || !holds(first, 8, i) || !holds(second, 8, i);
   }
