@@ -41,9 +41,9 @@ def memory(build: Path, root: Path) -> None:
                            ("sm_80", COMPILERS["gcc"]),
                            ("gfx90a", ["clang", "--offload-arch=gfx90a"])):
         peak = limit = 0
-        for sign, flags in (1, []), (-1, ["-DNOTHING"]):
+        for sign, flag in (1, "-UNOTHING"), (-1, "-DNOTHING"):
             subprocess.run(
-                [warpstack, "cc", *compiler, *flags, "-O2", "-fopenmp",
+                [warpstack, "cc", *compiler, flag, "-O2", "-fopenmp",
                  Path(__file__).with_name("one-line.c"), "-o", program],
                 check=True)
             limit += sign * int(subprocess.check_output(

@@ -28,7 +28,7 @@ public:
   [[gnu::always_inline]] bool isOwn() const { return hasLock; }
 
   /// With one that was made from this.
-  [[gnu::always_inline]] void swap(Port &other) {
+  [[gnu::always_inline]] void swap(Port &other) noexcept {
     uint32_t mine = number;
     number = other.number;
     other.number = mine;
