@@ -14,25 +14,30 @@ using namespace llvm;
 namespace warpstack {
 namespace {
 
-constexpr char Reason[] = "it computes with long double";
+constexpr char Reason[] = "it uses long double";
 
 bool isWide(const Value *value) {
   Type *type = value->getType()->getScalarType();
   return type->isFloatingPointTy() && type->getScalarSizeInBits() > 64;
 }
 
-/// Such values can still be copied.
-bool computesWide(const Instruction &instruction) {
-  return isa<BinaryOperator, FCmpInst, CastInst, IntrinsicInst>(instruction) &&
-         !isa<BitCastInst>(instruction) &&
-         (isWide(&instruction) || any_of(instruction.operand_values(), isWide));
+bool isOfX86(const Value *value) { return value->getType()->isX86_FP80Ty(); }
+
+/// The back ends can copy such values, unless they are x86's.
+bool needsWide(const Instruction &instruction) {
+  bool computes =
+      isa<BinaryOperator, FCmpInst, CastInst, IntrinsicInst>(instruction) &&
+      !isa<BitCastInst>(instruction);
+  auto isRefused = computes ? isWide : isOfX86;
+  return isRefused(&instruction) ||
+         any_of(instruction.operand_values(), isRefused);
 }
 
 } // namespace
 
 void refuseLongDoubles(Module &module) {
   for (Function &function : module) {
-    auto found = find_if(instructions(function), computesWide);
+    auto found = find_if(instructions(function), needsWide);
     if (found == inst_end(function))
       continue;
     std::string refusal =

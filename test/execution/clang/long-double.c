@@ -4,6 +4,7 @@
 // REQUIRES: amdgcn
 // RUN: not %cc -O2 %s -o %t 2>&1 | FileCheck %s --implicit-check-not=backtrace
 // RUN: not %cc-on-device -O2 %s -o %t 2>&1 | FileCheck %s --implicit-check-not=backtrace
+// RUN: not %cc -O2 -DSTORES %s -o %t 2>&1 | FileCheck %s --implicit-check-not=backtrace
 // CHECK: cannot run on the device: {{.*}}long double
 
 struct Wide {
@@ -12,7 +13,12 @@ struct Wide {
 
 #pragma omp declare target
 __attribute__((noinline)) int isLess(struct Wide *a, struct Wide *b) {
+#ifdef STORES
+  a->value = b->value = 5;
+  return 0;
+#else
   return a->value < b->value;
+#endif
 }
 #pragma omp end declare target
 
