@@ -33,6 +33,19 @@ bool needsWide(const Instruction &instruction) {
          any_of(instruction.operand_values(), isRefused);
 }
 
+/// AMD's back end crashes on a local function that has lost its last caller.
+void removeBody(Function &function) {
+  for (Instruction &instruction : instructions(function))
+    if (auto *call = dyn_cast<CallBase>(&instruction))
+      if (Function *callee = call->getCalledFunction();
+          callee && callee->hasLocalLinkage())
+        callee->setLinkage(GlobalValue::WeakODRLinkage);
+  for (BasicBlock &block : function)
+    block.dropAllReferences();
+  while (!function.empty())
+    function.begin()->eraseFromParent();
+}
+
 } // namespace
 
 void refuseLongDoubles(Module &module) {
@@ -46,10 +59,7 @@ void refuseLongDoubles(Module &module) {
       reportError(*found, Twine("this cannot run on the device: ") + Reason);
 
     // A link may run the back end even after an error.
-    for (BasicBlock &block : function)
-      block.dropAllReferences();
-    while (!function.empty())
-      function.begin()->eraseFromParent();
+    removeBody(function);
     IRBuilder<> builder(BasicBlock::Create(module.getContext(), "", &function));
     if (hasWholeUnits(module))
       builder.CreateCall(
