@@ -13,6 +13,7 @@
 #include "passes/recursion/MergedCycle.h"
 
 #include "passes/frames/FrameLowering.h"
+#include "passes/support/LiveValues.h"
 
 #include "llvm/IR/DIBuilder.h"
 #include "llvm/IR/Module.h"
@@ -125,8 +126,9 @@ private:
 
     builder.SetInsertPoint(newBlock("entry"));
     describeToDebugger();
-    cycle.returnedFrom = newVariable(support.stackPointerType());
-    cycle.limit = newVariable(support.stackPointerType());
+    cycle.returnedFrom =
+        addVariable(*cycle.function, support.stackPointerType());
+    cycle.limit = addVariable(*cycle.function, support.stackPointerType());
   }
 
   /// The members' locations become inlined ones, which need a function.
@@ -185,11 +187,6 @@ private:
     return BasicBlock::Create(module.getContext(), name, cycle.function);
   }
 
-  AllocaInst *newVariable(Type *type) {
-    BasicBlock &entry = cycle.function->getEntryBlock();
-    return IRBuilder<>(&entry, entry.begin()).CreateAlloca(type);
-  }
-
   void addMember(const LoopMember &source) {
     Function &function = *source.function;
     MergedMember &member = cycle.members.emplace_back();
@@ -204,9 +201,10 @@ private:
     for (Argument &parameter : function.args()) {
       Value *fixed = invariant.lookup(&parameter);
       bool isLimit = parameter.getArgNo() == ownParameters(function) + 1;
-      AllocaInst *variable = isLimit ? cycle.limit
-                             : fixed ? nullptr
-                                     : newVariable(parameter.getType());
+      AllocaInst *variable =
+          isLimit ? cycle.limit
+          : fixed ? nullptr
+                  : addVariable(*cycle.function, parameter.getType());
       member.arguments.push_back(variable);
       arguments.push_back(
           fixed ? fixed : builder.CreateLoad(parameter.getType(), variable));
@@ -215,7 +213,7 @@ private:
     member.limit = cast<Instruction>(arguments.back());
     Value *result = builder.CreateCall(&function, arguments);
     if (!result->getType()->isVoidTy()) {
-      member.result = newVariable(result->getType());
+      member.result = addVariable(*cycle.function, result->getType());
       builder.CreateStore(result, member.result);
     }
     builder.CreateStore(member.stackPointer, cycle.returnedFrom);

@@ -98,8 +98,8 @@ public:
     // Frames lie between the records, and large ones would leave room for few.
     if (hardwareBytes >= WindowBytes && largestFrame <= WindowBytes / 4)
       addWindow();
-    top = newVariable(builder.getInt32Ty());
-    outermost = newVariable(support.stackPointerType());
+    top = addVariable(function, builder.getInt32Ty());
+    outermost = addVariable(function, support.stackPointerType());
     for (const MergedMember &member : cycle.members)
       if (member.start)
         start(member, largestFrame + largestRecord);
@@ -222,19 +222,14 @@ private:
     return BasicBlock::Create(function.getContext(), name, &function);
   }
 
-  AllocaInst *newVariable(Type *type, const Twine &name = "") {
-    BasicBlock &entry = function.getEntryBlock();
-    return IRBuilder<>(&entry, entry.begin()).CreateAlloca(type, nullptr, name);
-  }
-
   void addWindow() {
-    AllocaInst *window =
-        newVariable(ArrayType::get(builder.getInt8Ty(), WindowBytes), "window");
+    AllocaInst *window = addVariable(
+        function, ArrayType::get(builder.getInt8Ty(), WindowBytes), "window");
     window->setAlignment(Align(abi::StackAlignment));
     builder.SetInsertPoint(function.getEntryBlock().getTerminator());
     windowEnd = asNumber(addressOf(
         builder.CreateAddrSpaceCast(window, builder.getPtrTy()), WindowBytes));
-    windowDepth = newVariable(builder.getInt32Ty());
+    windowDepth = addVariable(function, builder.getInt32Ty());
   }
 
   // A record in the window is never the last of its segment.

@@ -4,6 +4,7 @@
 #include "llvm/ADT/SmallPtrSet.h"
 #include "llvm/IR/CFG.h"
 #include "llvm/IR/Dominators.h"
+#include "llvm/IR/IRBuilder.h"
 #include "llvm/IR/InstIterator.h"
 #include "llvm/Transforms/Utils/PromoteMemToReg.h"
 
@@ -69,6 +70,11 @@ void repeatAtUses(Instruction &value) {
     }
     use.set(copy);
   }
+}
+
+AllocaInst *addVariable(Function &function, Type *type, const Twine &name) {
+  BasicBlock &entry = function.getEntryBlock();
+  return IRBuilder<>(&entry, entry.begin()).CreateAlloca(type, nullptr, name);
 }
 
 void promoteVariables(Function &function) {

@@ -21,6 +21,10 @@ void findLiveValues(llvm::Function &function, LiveValues &live);
 /// so that only `base` stays live.
 void recomputeAddressesAtUses(llvm::Value &base);
 
+/// An alloca for `promoteVariables`.
+llvm::AllocaInst *addVariable(llvm::Function &function, llvm::Type *type,
+                              const llvm::Twine &name = "");
+
 /// Turns each alloca that is only loaded and stored back into values.
 void promoteVariables(llvm::Function &function);
 

@@ -98,7 +98,7 @@ public:
     keepValuesInVariables();
     for (BasicBlock *target : targets)
       assignCarriers(*target);
-    next = newVariable(builder.getInt32Ty());
+    next = addVariable(function, builder.getInt32Ty());
 
     size_t stages = innerCount <= MaxSequence ? innerCount : 1;
     for (size_t stage = 0; stage < stages; ++stage)
@@ -135,11 +135,6 @@ private:
 
   BasicBlock *newBlock(const Twine &name) {
     return BasicBlock::Create(function.getContext(), name, &function);
-  }
-
-  AllocaInst *newVariable(Type *type) {
-    BasicBlock &entry = function.getEntryBlock();
-    return IRBuilder<>(&entry, entry.begin()).CreateAlloca(type);
   }
 
   /// Each gets a block that only the cycle leads to.
@@ -223,7 +218,7 @@ private:
       while (!carrier) {
         size_t index = tried[type]++;
         if (index == sameType.size())
-          sameType.push_back(newVariable(type));
+          sameType.push_back(addVariable(function, type));
         if (!taken.contains(sameType[index]))
           carrier = sameType[index];
       }

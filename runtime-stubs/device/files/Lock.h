@@ -2,9 +2,9 @@
 // Locks in device memory.
 //
 // They are taken in the order descriptor, log, then one port, the arena or the
-// spare descriptors, and never held between calls. Lanes of a warp take turns
-// at whole calls, so a lock's holder is always running, even where lanes move
-// in lockstep.
+// spare descriptors, and never held between calls. A second port is only tried
+// for. Lanes of a warp take turns at whole calls, so a lock's holder is always
+// running, even where lanes move in lockstep.
 #pragma once
 
 #include "runtime-stubs/device/files/Platform.h"
