@@ -12,6 +12,9 @@ import lit.formats
 import lit.Test
 
 SWITCH = "WARPSTACK_NO_WORKAROUND"
+# What a compiler does with an undefined value depends on where its memory lies,
+# so a fault need not show in every run. The cured run gets no second try.
+TRIES = 5
 
 
 class TwoWayTest(lit.formats.ShTest):
@@ -32,18 +35,24 @@ class TwoWayTest(lit.formats.ShTest):
 
         with open(test.getSourcePath()) as source:
             fault = re.search(r"FAULT: (.*)", source.read())[1]
+        for _ in range(TRIES):
+            problem = self.why_no_fault(test, lit_config, name, fault)
+            if not problem:
+                return cured
+        return lit.Test.Result(lit.Test.FAIL, problem)
+
+    def why_no_fault(self, test, lit_config, name, fault):
+        """Runs with the workaround off. Returns None if the fault shows."""
         test.config.environment[SWITCH] = name
         try:
             uncured = super().execute(test, lit_config)
         finally:
             del test.config.environment[SWITCH]
+        if uncured.code is lit.Test.PASS:
+            return "It passes with the workaround off."
         # What lit echoes of the commands is no evidence.
         output = re.sub(r"(?m)^(RUN: at line|\+ ).*", "", uncured.output)
-        if uncured.code is lit.Test.PASS:
-            return lit.Test.Result(
-                lit.Test.FAIL, "It passes with the workaround off.")
         if not re.search(fault, output):
-            return lit.Test.Result(
-                lit.Test.FAIL, f"With the workaround off it fails, but not "
-                f"with '{fault}':\n{uncured.output}")
-        return cured
+            return (f"With the workaround off it fails, but not with "
+                    f"'{fault}':\n{uncured.output}")
+        return None
