@@ -54,6 +54,7 @@ set(pass_sources
   targets/Amdgcn.cpp
   targets/Nvptx.cpp
   targets/Target.cpp
+  workarounds/ArgumentMemory.cpp
   workarounds/AtomicOrders.cpp
   workarounds/CallsAfterTraps.cpp
   workarounds/CopiedStructures.cpp
@@ -64,17 +65,24 @@ set(pass_sources
   workarounds/HalfRegisters.cpp
   workarounds/HoistedValues.cpp
   workarounds/ImpossibleCalls.cpp
+  workarounds/LocalAtomics.cpp
   workarounds/LoopShape.cpp
   workarounds/NarrowDivisions.cpp
   workarounds/NowaitCopies.cpp
+  workarounds/OpenMpOptimizer.cpp
+  workarounds/OpenMpRuntime.cpp
   workarounds/Options.cpp
   workarounds/OrphanedFunctions.cpp
+  workarounds/PartialTeams.cpp
   workarounds/RecursiveFunctions.cpp
+  workarounds/RecursiveRegions.cpp
   workarounds/RegionNames.cpp
   workarounds/RegisterAllocation.cpp
   workarounds/ReplacedVariables.cpp
+  workarounds/SerialRegions.cpp
   workarounds/SmallTeams.cpp
   workarounds/StaleAnnotations.cpp
+  workarounds/StoreForwarding.cpp
   workarounds/StrayLocations.cpp
   workarounds/UnplacedVariables.cpp
   workarounds/UnreadStructures.cpp
@@ -152,13 +160,15 @@ foreach(major ${WARPSTACK_LLVM_RELEASES})
     add_device_bitcode(${folder}/EntrySupport.${target}.bc
       ${device_folder}/clang/EntrySupport.cpp ${major} ${target}
       -fno-unroll-loops)
-    add_device_bitcode(${folder}/Schedules.${target}.bc
-      ${device_folder}/clang/Schedules.cpp ${major} ${target}
-      -fconvergent-functions)
+    foreach(name Regions Schedules)
+      add_device_bitcode(${folder}/${name}.${target}.bc
+        ${device_folder}/clang/${name}.cpp ${major} ${target}
+        -fconvergent-functions -fno-unroll-loops)
+    endforeach()
     add_file_library(${folder}/Files.${target}.bc ${major} ${target})
     list(APPEND bitcode_${target}
       ${folder}/EntrySupport.${target}.bc ${folder}/Files.${target}.bc
-      ${folder}/Schedules.${target}.bc)
+      ${folder}/Regions.${target}.bc ${folder}/Schedules.${target}.bc)
   endforeach()
 
   add_library(warpstack-passes-${major} MODULE ${pass_sources})

@@ -125,6 +125,9 @@ constexpr PassRow Passes[] = {
     WORKAROUND("dynamic-schedules", Prepare, Device, replaceDynamicSchedules),
     PASS("prepare", Prepare, Device, prepareModule),
     WORKAROUND("small-teams", Prepare, Device, allowSmallTeams),
+    WORKAROUND("recursive-regions", Prepare, Device, admitRecursiveRegions),
+    WORKAROUND("serial-regions", Prepare, Device, correctSerialRegions),
+    WORKAROUND("partial-teams", Prepare, Device, allowPartialTeams),
     WORKAROUND("recursive-functions", Prepare, Device,
                shieldRecursiveFunctions),
 
@@ -133,6 +136,7 @@ constexpr PassRow Passes[] = {
     PASS("preview", Lower, BeforeLink, previewSoftStacks),
     WORKAROUND("impossible-calls", Lower, Final, removeImpossibleCalls),
     WORKAROUND("group-null", Lower, Device, correctGroupNulls),
+    WORKAROUND("local-atomics", Lower, Final, allowLocalAtomics),
     PASS("c-library", Lower, Final, linkCLibrary),
     PASS("file-library", Lower, Final, linkFileLibrary),
     PASS("flang-runtime", Lower, Final, refuseFlangRuntime),

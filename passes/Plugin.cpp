@@ -4,6 +4,7 @@
 #include "passes/support/Compat.h"
 #include "passes/targets/Target.h"
 #include "passes/workarounds/CopiedStructures.h"
+#include "passes/workarounds/OpenMpOptimizer.h"
 
 #include "llvm/Passes/PassBuilder.h"
 
@@ -36,6 +37,7 @@ void registerPasses(PassBuilder &builder) {
   if (auto *callbacks = builder.getPassInstrumentationCallbacks())
     registerPassNames(*callbacks);
   builder.registerPipelineParsingCallback(parsePass);
+  hookOpenMpOptimizer(builder);
 
   builder.registerPipelineStartEPCallback(
       adding(Stage::Prepare, Scope::OneUnit));

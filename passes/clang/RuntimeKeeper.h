@@ -5,6 +5,8 @@
 // adds a function that calls each, and the passes remove it.
 #pragma once
 
+#include "entry-abi/OpenMpState.h"
+
 namespace warpstack {
 
 constexpr char RuntimeKeeperName[] = "__warpstack_keep_runtime";
@@ -15,9 +17,11 @@ constexpr char RuntimeKeeperSource[] = R"(
 int __warpstack_threads(void) __asm__("omp_get_num_threads");
 int __warpstack_thread(void) __asm__("omp_get_thread_num");
 void __warpstack_barrier(void *, int) __asm__("__kmpc_barrier");
+void __warpstack_pop(unsigned) __asm__(")" WARPSTACK_OPENMP_POP_STATE R"(");
 void __warpstack_keeper(void) __asm__("__warpstack_keep_runtime");
 void __warpstack_keeper(void) {
   __warpstack_barrier(0, __warpstack_threads() + __warpstack_thread());
+  __warpstack_pop(0);
 }
 #pragma omp end declare target
 )";

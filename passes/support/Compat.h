@@ -2,6 +2,7 @@
 // How the supported releases of LLVM differ, other than in their faults.
 #pragma once
 
+#include "llvm/Analysis/CaptureTracking.h"
 #include "llvm/Config/llvm-config.h"
 #include "llvm/IR/Module.h"
 #include "llvm/Pass.h"
@@ -40,6 +41,15 @@ inline bool preparesForLink(const llvm::Module &,
 inline bool preparesForLink(const llvm::Module &module) {
   return module.getModuleFlag("EnableSplitLTOUnit") &&
          !module.getNamedGlobal("__omp_rtl_device_environment");
+}
+
+inline bool mayBeCaptured(const llvm::Value &pointer) {
+#if LLVM_VERSION_MAJOR >= 21
+  return llvm::PointerMayBeCaptured(&pointer, /*ReturnCaptures=*/true);
+#else
+  return llvm::PointerMayBeCaptured(&pointer, /*ReturnCaptures=*/true,
+                                    /*StoreCaptures=*/true);
+#endif
 }
 
 /// Whether a kernel for AMDGCN gets one function's vector registers and

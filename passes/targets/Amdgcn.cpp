@@ -14,6 +14,7 @@ using namespace llvm;
 WARPSTACK_EMBED_BITCODE(amdgcnEntrySupport, "EntrySupport.amdgcn.bc")
 WARPSTACK_EMBED_BITCODE(amdgcnFileLibrary, "Files.amdgcn.bc")
 WARPSTACK_EMBED_BITCODE(amdgcnSchedules, "Schedules.amdgcn.bc")
+WARPSTACK_EMBED_BITCODE(amdgcnRegions, "Regions.amdgcn.bc")
 
 namespace warpstack {
 namespace {
@@ -136,6 +137,7 @@ class Amdgcn final : public Target {
   StringRef entrySupport() const override { return amdgcnEntrySupport(); }
   StringRef fileLibrary() const override { return amdgcnFileLibrary(); }
   StringRef schedules() const override { return amdgcnSchedules(); }
+  StringRef regions() const override { return amdgcnRegions(); }
 };
 
 } // namespace

@@ -11,6 +11,7 @@ using namespace llvm;
 WARPSTACK_EMBED_BITCODE(nvptxEntrySupport, "EntrySupport.nvptx.bc")
 WARPSTACK_EMBED_BITCODE(nvptxFileLibrary, "Files.nvptx.bc")
 WARPSTACK_EMBED_BITCODE(nvptxSchedules, "Schedules.nvptx.bc")
+WARPSTACK_EMBED_BITCODE(nvptxRegions, "Regions.nvptx.bc")
 
 namespace warpstack {
 namespace {
@@ -104,6 +105,7 @@ class Nvptx final : public Target {
   StringRef entrySupport() const override { return nvptxEntrySupport(); }
   StringRef fileLibrary() const override { return nvptxFileLibrary(); }
   StringRef schedules() const override { return nvptxSchedules(); }
+  StringRef regions() const override { return nvptxRegions(); }
 
   const Regex exitInstruction{"(^|[^[:alnum:]_])exit[[:space:]]*;"};
 };

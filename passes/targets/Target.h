@@ -54,6 +54,8 @@ public:
   virtual llvm::StringRef fileLibrary() const = 0;
   /// The bitcode of runtime-stubs/device/clang/Schedules.cpp.
   virtual llvm::StringRef schedules() const = 0;
+  /// The bitcode of runtime-stubs/device/clang/Regions.cpp.
+  virtual llvm::StringRef regions() const = 0;
 };
 
 std::unique_ptr<Target> createNvptxTarget();

@@ -5,8 +5,8 @@
 // of ours, which keep that state in the loop's own frame.
 #include "entry-abi/Entry.h"
 #include "passes/frames/Prepare.h"
-#include "passes/libraries/DeviceLibrary.h"
 #include "passes/support/Trace.h"
+#include "passes/workarounds/OpenMpRuntime.h"
 #include "passes/workarounds/Passes.h"
 #include "passes/workarounds/Switch.h"
 
@@ -29,18 +29,13 @@ StringRef routineOf(const Instruction &instruction) {
   return name.consume_front(RuntimePrefix) ? name : "";
 }
 
-void callOurs(CallInst &call, Value *state) {
+void redirect(CallInst &call, Value *state) {
   SmallVector<Value *> arguments = {state};
   append_range(arguments, call.args());
-  FunctionCallee ours = call.getModule()->getOrInsertFunction(
-      ("__warpstack_schedule_" + routineOf(call)).str(),
-      FunctionType::get(
-          call.getType(),
-          to_vector(map_range(arguments, std::mem_fn(&Value::getType))),
-          /*isVarArg=*/false));
-  CallInst *replacement = IRBuilder<>(&call).CreateCall(ours, arguments);
-  replacement->setConvergent();
-  call.replaceAllUsesWith(replacement);
+  IRBuilder<> builder(&call);
+  call.replaceAllUsesWith(
+      callOurs(builder, ("__warpstack_schedule_" + routineOf(call)).str(),
+               call.getType(), arguments));
 }
 
 /// Returns whether it had such a loop. Those of one function cannot nest.
@@ -61,7 +56,7 @@ bool replaceIn(Function &function) {
           builder.getPtrTy());
     }
     if (routine.starts_with("init_") || routine.starts_with("next_"))
-      callOurs(cast<CallInst>(instruction), state);
+      redirect(cast<CallInst>(instruction), state);
     else if (!routine.starts_with("fini_") && routine != "deinit")
       reportMismatch(*function.getParent(), "dynamic-schedules",
                      RuntimePrefix + routine + " is unknown");
@@ -77,26 +72,11 @@ void replaceDynamicSchedules(Module &module, const Target &target) {
   for (Function &function : module)
     if (!isOpenMpRuntime(function))
       isNeeded |= replaceIn(function);
-  if (!isNeeded)
-    return;
-  // Where the unit has its own copy of the runtime, ours must call that copy.
-  // The linker binds nothing to a function that is internal.
-  const Function *start = module.getFunction("__kmpc_target_init");
-  SmallVector<Function *> copies;
-  if (start && start->hasLocalLinkage())
-    for (const char *name :
-         {"omp_get_num_threads", "omp_get_thread_num", "__kmpc_barrier"}) {
-      Function *used = module.getFunction(name);
-      if (!used || used->isDeclaration())
-        return reportMismatch(module, "dynamic-schedules",
-                              Twine(name) +
-                                  " was not found in OpenMP's runtime");
-      used->setLinkage(GlobalValue::ExternalLinkage);
-      copies.push_back(used);
-    }
-  linkDeviceLibrary(module, target.schedules());
-  for (Function *copy : copies)
-    copy->setLinkage(GlobalValue::InternalLinkage);
+  if (isNeeded)
+    linkBesideRuntime(
+        module, target.schedules(),
+        {"omp_get_num_threads", "omp_get_thread_num", "__kmpc_barrier"},
+        "dynamic-schedules");
 }
 
 } // namespace warpstack

@@ -28,6 +28,7 @@ void dropVariableUses(llvm::Module &module);
 
 // For what Clang emits for the device.
 
+void admitRecursiveRegions(llvm::Module &module, const Target &target);
 void dropStrayLocations(llvm::Module &module);
 void lengthenReductions(llvm::Module &module);
 void orderAtomicUpdates(llvm::Module &module, const Target &, Scope scope);
@@ -43,11 +44,14 @@ void dropShields(llvm::Module &module);
 
 void replaceDynamicSchedules(llvm::Module &module, const Target &target);
 void allowSmallTeams(llvm::Module &module);
+void allowPartialTeams(llvm::Module &module, const Target &target);
+void correctSerialRegions(llvm::Module &module, const Target &target);
 
 // For what the optimizer leaves.
 
 void removeImpossibleCalls(llvm::Module &module);
 void correctGroupNulls(llvm::Module &module);
+void allowLocalAtomics(llvm::Module &module, const Target &target);
 void defineByValueOperands(llvm::Module &module);
 void resolveVariableAliases(llvm::Module &module);
 void expandWideConversions(llvm::Module &module);

@@ -11,11 +11,11 @@
 #include "passes/frames/ScopedAllocation.h"
 #include "passes/support/Compat.h"
 #include "passes/support/Trace.h"
+#include "passes/workarounds/OpenMpRuntime.h"
 #include "passes/workarounds/Passes.h"
 #include "passes/workarounds/Switch.h"
 
 #include "llvm/ADT/SetVector.h"
-#include "llvm/ADT/StringExtras.h"
 #include "llvm/IR/IRBuilder.h"
 #include "llvm/IR/InstIterator.h"
 #include "llvm/IR/IntrinsicsNVPTX.h"
@@ -41,19 +41,6 @@ constexpr char WaveCounter[] = "_ZN4impl19namedBarrierTrackerE";
 
 /// On the function that rounds, once it no longer does.
 constexpr char PatchedAttribute[] = "warpstack-allows-small-teams";
-
-bool isDefined(const Function *function) {
-  return function && !function->isDeclaration();
-}
-
-/// Its name ends in the version of OpenMP that it was last changed for.
-Function *findParallelRoutine(Module &module) {
-  for (Function &function : module)
-    if (StringRef name = function.getName();
-        name.consume_front("__kmpc_parallel_") && all_of(name, isDigit))
-      return &function;
-  return nullptr;
-}
 
 bool canSynchronizeLanes(const Function &function) {
   StringRef processor =
@@ -134,28 +121,6 @@ bool isTeamBarrier(Instruction &instruction) {
          match(call->getArgOperand(0), m_SpecificInt(TeamBarrier));
 }
 
-/// A reduction's shuffle, which waits for the whole warp.
-bool isWholeWarpShuffle(Instruction &instruction) {
-  auto *call = dyn_cast<CallInst>(&instruction);
-  return call &&
-         call->getCalledOperand()->getName().starts_with(
-             "llvm.nvvm.shfl.sync") &&
-         match(call->getArgOperand(0), m_AllOnes());
-}
-
-// Outside a parallel region the count is 1, and whole warps take part.
-//   mask = threads > 1 && threads < 32 ? (1 << threads) - 1 : ~0;
-void narrowToTeam(CallInst &shuffle, Function &countThreads) {
-  IRBuilder<> builder(&shuffle);
-  Value *threads = builder.CreateCall(&countThreads);
-  Value *isSmall =
-      builder.CreateICmpULT(builder.CreateSub(threads, builder.getInt32(2)),
-                            builder.getInt32(WarpSize - 2));
-  shuffle.setArgOperand(0, builder.CreateSelect(isSmall,
-                                                firstLanes(builder, threads),
-                                                shuffle.getArgOperand(0)));
-}
-
 //   if (threads >= 32) barrier(threads);
 //   else if (threads > 1) synchronizeLanes((1 << threads) - 1);
 void allowPartialWarp(CallInst &barrier) {
@@ -184,10 +149,10 @@ void allowPartialWarp(CallInst &barrier) {
 
 void allowSmallTeams(Module &module) {
   Function *parallel = findParallelRoutine(module);
-  if (!isDefined(parallel) || parallel->hasFnAttribute(PatchedAttribute) ||
+  if (!parallel || parallel->hasFnAttribute(PatchedAttribute) ||
       !keepsGenericMode(module))
     return;
-  std::vector<Instruction *> roundings, barriers, shuffles;
+  std::vector<Instruction *> roundings, barriers;
   SmallSetVector<BinaryOperator *, 16> waveCounts;
   for (Function &function : module)
     if (isOpenMpRuntime(function))
@@ -196,29 +161,24 @@ void allowSmallTeams(Module &module) {
           roundings.push_back(&instruction);
         else if (isTeamBarrier(instruction))
           barriers.push_back(&instruction);
-        else if (isWholeWarpShuffle(instruction))
-          shuffles.push_back(&instruction);
         else if (BinaryOperator *waves = waveCount(instruction))
           waveCounts.insert(waves);
       }
-  Function *countThreads = module.getFunction("omp_get_num_threads");
   const char *missing = nullptr;
   if (roundings.empty())
     missing = "the rounding of a team's size";
-  else if (isDefined(module.getFunction("__kmpc_barrier")) &&
-           barriers.empty() && waveCounts.empty())
+  else if (findDefinition(module, "__kmpc_barrier") && barriers.empty() &&
+           waveCounts.empty())
     missing = "a team's barrier";
-  else if (!shuffles.empty() && !isDefined(countThreads))
-    missing = "omp_get_num_threads";
   if (missing)
     return reportMismatch(module, "small-teams",
                           Twine(missing) +
                               " was not found in OpenMP's runtime");
 
-  WARPSTACK_TRACE(NumPatched,
-                  roundings.size()
-                      << " roundings, " << barriers.size() + waveCounts.size()
-                      << " barriers and " << shuffles.size() << " shuffles");
+  WARPSTACK_TRACE(NumPatched, roundings.size()
+                                  << " roundings and "
+                                  << barriers.size() + waveCounts.size()
+                                  << " barriers");
   parallel->addFnAttr(PatchedAttribute);
   for (Instruction *rounding : roundings)
     rounding->setOperand(1, roundedTeamSize(*rounding));
@@ -226,8 +186,7 @@ void allowSmallTeams(Module &module) {
     countPartialWave(*waves);
   for (Instruction *barrier : barriers)
     allowPartialWarp(*cast<CallInst>(barrier));
-  for (Instruction *shuffle : shuffles)
-    narrowToTeam(*cast<CallInst>(shuffle), *countThreads);
+  narrowShufflesToTeam(module, "small-teams");
 }
 
 } // namespace warpstack

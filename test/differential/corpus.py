@@ -10,13 +10,16 @@ import frames
 import loops
 import openacc
 import threads
+import variables
 
 GENERATORS = {"csmith": csmith.generate, "frames": frames.generate,
               "loops": loops.generate, "openacc": openacc.generate,
-              "threads": threads.generate}
+              "threads": threads.generate, "variables": variables.generate}
 INPUTS = pathlib.Path(__file__).parent / "Inputs"
 # Basic blocks that a program runs on the host. Csmith's may never end.
 STEPS = range(100, 300_000)
+# The optimizer foresees most in a short program.
+SHORT_STEPS = range(15, 3000)
 CANDIDATES_A_BUILD = 20
 
 
@@ -40,7 +43,7 @@ def write_unit(path, programs):
         *(each.source for each in programs), f"RUN_PROGRAMS({table})\n"]))
 
 
-def keep_suitable(candidates, folder):
+def keep_suitable(candidates, suitable_steps, folder):
     source, executable = folder / "host.c", folder / "host"
     write_unit(source, candidates)
     subprocess.run(["gcc", "-w", "-fsanitize-coverage=trace-pc",
@@ -48,7 +51,7 @@ def keep_suitable(candidates, folder):
                    check=True)
     lines = subprocess.check_output([executable], text=True).splitlines()
     results = {name: result for name, result, steps in map(str.split, lines)
-               if int(steps) in STEPS}
+               if int(steps) in suitable_steps}
     return [dataclasses.replace(each, expected=results[each.name])
             for each in candidates if each.name in results]
 
@@ -66,9 +69,11 @@ def choose(generator, first_seed, count, folder):
                 yield Program(name, source)
 
     stream, chosen = candidates(), []
+    steps = SHORT_STEPS if generator == "variables" else STEPS
     while len(chosen) < count:
         wanted = min(count - len(chosen) + 1, CANDIDATES_A_BUILD)
-        chosen += keep_suitable(list(itertools.islice(stream, wanted)), folder)
+        chosen += keep_suitable(list(itertools.islice(stream, wanted)), steps,
+                                folder)
     del chosen[count:]
     saved.write_text(json.dumps([vars(each) for each in chosen]))
     return chosen

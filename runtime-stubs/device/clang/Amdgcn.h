@@ -140,6 +140,9 @@ inline uint32_t acquireWord(uint32_t *word, uint32_t value) {
 inline void fenceBlock() {
   __builtin_amdgcn_fence(__ATOMIC_RELEASE, "workgroup");
 }
+inline void acquireInBlock() {
+  __builtin_amdgcn_fence(__ATOMIC_ACQUIRE, "workgroup");
+}
 inline void fenceDevice() { __builtin_amdgcn_fence(__ATOMIC_SEQ_CST, "agent"); }
 inline void fenceSystem() { __builtin_amdgcn_fence(__ATOMIC_SEQ_CST, ""); }
 inline void synchronizeBlock() {

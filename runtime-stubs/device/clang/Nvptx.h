@@ -133,8 +133,10 @@ inline uint32_t acquireWord(uint32_t *word, uint32_t value) {
 }
 
 inline void fenceBlock() { __nvvm_membar_cta(); }
+inline void acquireInBlock() { __nvvm_membar_cta(); }
 inline void fenceDevice() { __nvvm_membar_gl(); }
 inline void fenceSystem() { __nvvm_membar_sys(); }
+inline void synchronizeBlock() { __syncthreads(); }
 
 /// A barrier, which gives every thread the first one's `value`. That is less
 /// than `bound`. A bit at a time, since shared memory may be full.

@@ -1,12 +1,19 @@
 ; SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
-; A function reads what a deeper call of itself has written. Whether the
-; optimizer sees that depends on the order in which it meets the functions.
+; `walk` compares its own value with that of a deeper call, which LLVM 22 takes
+; for the same.
 ;
-; RUN: %opt -S %s %if nvptx %{ -mtriple=nvptx64 %} %else %{ -mtriple=amdgcn-amd-amdhsa %} \
-; RUN:   -passes=warpstack-recursive-functions,openmp-opt,warpstack-drop-shields \
-; RUN:   | FileCheck %s --implicit-check-not=undef, --implicit-check-not=nobuiltin
+; DEFINE: %{optimize} = %opt -S %s %if nvptx %{ -mtriple=nvptx64 %} %else %{ -mtriple=amdgcn-amd-amdhsa %} \
+; DEFINE:   -passes=warpstack-recursive-functions,openmp-opt,warpstack-drop-shields
+; RUN: %{optimize} | FileCheck %s --implicit-check-not=nobuiltin
 ; CHECK: store volatile i64 %returned
-; FAULT: store volatile i64 undef
+; CHECK: store volatile i1 %same
+;
+; `inner` reads what a deeper call of itself has written. `store-forwarding`
+; cures that too, so it is off here.
+;
+; RUN: env WARPSTACK_NO_WORKAROUND="store-forwarding,${WARPSTACK_NO_WORKAROUND:-}" \
+; RUN:   %{optimize} | FileCheck %s --implicit-check-not=undef,
+; FAULT: store volatile (i64 undef|i1 true)
 
 define void @outer(ptr addrspace("A") %sink, i32 %depth) {
 entry:
@@ -38,6 +45,26 @@ never:
 done:
   store i64 7, ptr addrspace("A") %out
   ret void
+}
+
+define internal i32 @walk(ptr %input, i32 %depth) {
+entry:
+  %own = load volatile i32, ptr %input
+  %deeper = icmp sgt i32 %depth, 0
+  br i1 %deeper, label %recurse, label %done
+recurse:
+  %rest = add i32 %depth, -1
+  %other = call i32 @walk(ptr %input, i32 %rest)
+  %same = icmp eq i32 %other, %own
+  store volatile i1 %same, ptr %input
+  br label %done
+done:
+  ret i32 %own
+}
+
+define i32 @startWalk(ptr %input, i32 %depth) {
+  %result = call i32 @walk(ptr %input, i32 %depth)
+  ret i32 %result
 }
 
 define void @start(ptr addrspace("A") %sink, i32 %depth) {
