@@ -156,7 +156,7 @@ void Warp::runPath() {
 bool Warp::choosePath() {
   if (parked.empty()) {
     patience = fullPatience;
-    favoured = 0;
+    favoured = pollers = 0;
     return current.canRun();
   }
   if (patience <= 0)
@@ -189,16 +189,16 @@ void Warp::favourAnotherPath() {
   patience = fullPatience;
   if (std::exchange(favoured, 0) != 0)
     return;
-  // Mostly the path that is furthest behind, as the others may be waiting at a
-  // point of reconvergence. Sometimes any, so that none starves.
+  // Mostly the path that is furthest behind and does not poll, as the others
+  // may be waiting for it. Sometimes any, so that none starves.
   bool any = grid.random.oneIn(8);
   const Path *chosen = nullptr;
   unsigned candidates = 0;
   for (const Path &path : parked) {
     if (!path.canRun())
       continue;
-    auto lag = [](const Path &p) {
-      return std::pair(p.frame->depth, ~p.next->rank);
+    auto lag = [&](const Path &p) {
+      return std::tuple(!(p.lanes & pollers), p.frame->depth, ~p.next->rank);
     };
     if (any ? grid.random.oneIn(++candidates)
             : !chosen || lag(path) > lag(*chosen))
@@ -212,6 +212,7 @@ void Warp::favourAnotherPath() {
 
 void Warp::giveWay() {
   polled = true;
+  pollers |= current.lanes;
   patience -= pollCost;
   interrupted = true;
   if (parked.empty())
@@ -231,6 +232,7 @@ void Warp::notePoll(const Instruction &instruction, uint64_t address,
 }
 
 void Warp::noteSignal() {
+  pollers &= ~current.lanes;
   // Stopping here lets the lanes that waited catch up and reconverge.
   if (current.lanes & favoured) {
     patience = 0;

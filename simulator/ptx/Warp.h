@@ -176,6 +176,8 @@ private:
   int patience;
   /// Lanes that run out of order, while another path gives way.
   LaneMask favoured = 0;
+  /// Lanes that have polled since they last signalled.
+  LaneMask pollers = 0;
   std::array<uint64_t, 4> recentPolls{};
 };
 

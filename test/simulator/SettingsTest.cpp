@@ -88,6 +88,34 @@ TEST_F(Counters, ContendedLockCostsLittleMoreThanTheWorkUnderIt) {
   EXPECT_LT(current("warp_instructions") - before, warps * 3000 * 5 / 4);
 }
 
+TEST_F(Counters, LanesThatSpinInSeparateCallsDoNotStarveTheHolder) {
+  // Each lane works in one trip of the loop, and so has a call of its own.
+  // Zero means held, and the last lane holds the lock at first.
+  uint64_t instructions = cost("warp_instructions", R"(
+    mov.u32 r1, 0;
+  stagger:
+    setp.ne.u32 p, r1, t; @p bra next;
+    setp.eq.u32 p, t, 31; @p bra held;
+    { .param .b64 lock; st.param.b64 [lock], out; call acquire, (lock); }
+  held:
+    mov.u32 r0, 0;
+  work:
+    add.u32 r0, r0, 1; st.volatile.u32 [out+4], r0;
+    setp.lt.u32 p, r0, 20; @p bra work;
+    atom.exch.b32 r0, [out], 1;
+  next:
+    add.u32 r1, r1, 1; setp.lt.u32 p, r1, 32; @p bra stagger;)",
+                               R"(.func acquire(.param .b64 lock) {
+    .reg .b64 address; .reg .b32 word; .reg .pred isHeld;
+    ld.param.b64 address, [lock];
+  again:
+    atom.exch.b32 word, [address], 0; setp.eq.u32 isHeld, word, 0;
+    @isHeld bra again;
+    ret;
+  })");
+  EXPECT_LT(instructions, 100000U);
+}
+
 TEST_F(Counters, MemorySectors) {
   auto sectors = [&](const char *body) { return cost("memory_sectors", body); };
   EXPECT_EQ(sectors("ld.u32 r0, [out];"), 1U);
