@@ -33,6 +33,13 @@ struct Thread {
   Thread *outer;
 };
 
+/// Comes before a task's descriptor, in the frame that starts the task.
+struct alignas(16) TaskHeader {
+  Thread state;
+  uint32_t flags;
+  bool isRunning, hasAnotherPart;
+};
+
 /// What a thread does in a parallel region that it meets.
 enum class Role : uint32_t { Nested, Outermost, Idle };
 

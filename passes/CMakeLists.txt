@@ -65,7 +65,10 @@ set(pass_sources
   workarounds/HalfRegisters.cpp
   workarounds/HoistedValues.cpp
   workarounds/ImpossibleCalls.cpp
+  workarounds/KernelEnds.cpp
+  workarounds/LaneTurns.cpp
   workarounds/LocalAtomics.cpp
+  workarounds/Locks.cpp
   workarounds/LoopShape.cpp
   workarounds/NarrowDivisions.cpp
   workarounds/NowaitCopies.cpp
@@ -84,6 +87,7 @@ set(pass_sources
   workarounds/StaleAnnotations.cpp
   workarounds/StoreForwarding.cpp
   workarounds/StrayLocations.cpp
+  workarounds/Tasks.cpp
   workarounds/UnplacedVariables.cpp
   workarounds/UnreadStructures.cpp
   workarounds/VariableAliases.cpp
@@ -160,15 +164,15 @@ foreach(major ${WARPSTACK_LLVM_RELEASES})
     add_device_bitcode(${folder}/EntrySupport.${target}.bc
       ${device_folder}/clang/EntrySupport.cpp ${major} ${target}
       -fno-unroll-loops)
-    foreach(name Regions Schedules)
+    foreach(name Locks Regions Schedules Tasks)
       add_device_bitcode(${folder}/${name}.${target}.bc
         ${device_folder}/clang/${name}.cpp ${major} ${target}
         -fconvergent-functions -fno-unroll-loops)
+      list(APPEND bitcode_${target} ${folder}/${name}.${target}.bc)
     endforeach()
     add_file_library(${folder}/Files.${target}.bc ${major} ${target})
     list(APPEND bitcode_${target}
-      ${folder}/EntrySupport.${target}.bc ${folder}/Files.${target}.bc
-      ${folder}/Regions.${target}.bc ${folder}/Schedules.${target}.bc)
+      ${folder}/EntrySupport.${target}.bc ${folder}/Files.${target}.bc)
   endforeach()
 
   add_library(warpstack-passes-${major} MODULE ${pass_sources})

@@ -125,9 +125,12 @@ constexpr PassRow Passes[] = {
     WORKAROUND("dynamic-schedules", Prepare, Device, replaceDynamicSchedules),
     PASS("prepare", Prepare, Device, prepareModule),
     WORKAROUND("small-teams", Prepare, Device, allowSmallTeams),
-    WORKAROUND("recursive-regions", Prepare, Device, admitRecursiveRegions),
+    WORKAROUND("kernel-ends", Prepare, Device, fenceKernelEnds),
+    WORKAROUND("locks", Prepare, Device, replaceLocks),
+    WORKAROUND("tasks", Prepare, Device, replaceTasks),
     WORKAROUND("serial-regions", Prepare, Device, correctSerialRegions),
     WORKAROUND("partial-teams", Prepare, Device, allowPartialTeams),
+    WORKAROUND("recursive-regions", Prepare, Device, admitRecursiveRegions),
     WORKAROUND("recursive-functions", Prepare, Device,
                shieldRecursiveFunctions),
 

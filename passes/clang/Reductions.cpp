@@ -20,8 +20,7 @@ namespace {
 using abi::Reducer;
 
 std::optional<Reducer> reducerOf(const OMPReductionClause &clause) {
-  if (clause.getModifier() == OMPC_REDUCTION_inscan ||
-      clause.getModifier() == OMPC_REDUCTION_task)
+  if (clause.getModifier() == OMPC_REDUCTION_task)
     return std::nullopt;
   std::string name = clause.getNameInfo().getAsString();
   return llvm::StringSwitch<std::optional<Reducer>>(name)
@@ -186,12 +185,23 @@ class VariableReductions : public DeclarationVisitor {
       return;
     for (OMPClause *any : directive.clauses())
       if (auto *clause = dyn_cast<OMPReductionClause>(any))
-        for (auto [index, copy] : llvm::enumerate(clause->privates()))
-          if (copy && isLongArray(copy->getType()) &&
-              !rewrite(*clause, index, sema->getASTContext()) &&
-              copy->getType()->isVariablyModifiedType() &&
-              refused.insert(copy).second)
-            refuse(copy->getExprLoc(), function);
+        adjust(*clause, function);
+  }
+
+  void adjust(OMPReductionClause &clause, const FunctionDecl *function) {
+    // Clang keeps a scan's partial results where only one thread sees them.
+    if (clause.getModifier() == OMPC_REDUCTION_inscan)
+      return refuse(*clause.varlist_begin(), function,
+                    "warpstack: on a GPU, Clang cannot share a scan among "
+                    "threads; make this a plain or a simd loop");
+    for (auto [index, copy] : llvm::enumerate(clause.privates()))
+      if (copy && isLongArray(copy->getType()) &&
+          !rewrite(clause, index, sema->getASTContext()) &&
+          copy->getType()->isVariablyModifiedType())
+        refuse(copy, function,
+               "warpstack: on a GPU, Clang can reduce an array of variable "
+               "length only with a built-in operator on integers, float or "
+               "double; give it a constant length");
   }
 
   /// Clang's helpers would copy all of a long one, in each step of their tree.
@@ -204,16 +214,17 @@ class VariableReductions : public DeclarationVisitor {
                  MostBytes));
   }
 
-  void refuse(SourceLocation place, const FunctionDecl *function) {
-    unsigned error = sema->getDiagnostics().getCustomDiagID(
-        DiagnosticsEngine::Error,
-        "warpstack: on a GPU, Clang can reduce an array of variable length "
-        "only with a built-in operator on integers, float or double; give it a "
-        "constant length");
+  void refuse(const Expr *item, const FunctionDecl *function,
+              StringRef message) {
+    if (!refused.insert(item).second)
+      return;
+    SourceLocation place = item->getExprLoc();
+    unsigned error =
+        sema->getDiagnostics().getCustomDiagID(DiagnosticsEngine::Error, "%0");
     if (function)
-      sema->targetDiag(place, error, function);
+      sema->targetDiag(place, error, function) << message;
     else
-      sema->getDiagnostics().Report(place, error);
+      sema->getDiagnostics().Report(place, error) << message;
   }
 
   /// A lambda is met both as an expression and as a function.

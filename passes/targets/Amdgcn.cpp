@@ -15,6 +15,8 @@ WARPSTACK_EMBED_BITCODE(amdgcnEntrySupport, "EntrySupport.amdgcn.bc")
 WARPSTACK_EMBED_BITCODE(amdgcnFileLibrary, "Files.amdgcn.bc")
 WARPSTACK_EMBED_BITCODE(amdgcnSchedules, "Schedules.amdgcn.bc")
 WARPSTACK_EMBED_BITCODE(amdgcnRegions, "Regions.amdgcn.bc")
+WARPSTACK_EMBED_BITCODE(amdgcnLocks, "Locks.amdgcn.bc")
+WARPSTACK_EMBED_BITCODE(amdgcnTasks, "Tasks.amdgcn.bc")
 
 namespace warpstack {
 namespace {
@@ -120,6 +122,9 @@ class Amdgcn final : public Target {
 
   bool needsNestedLoops() const override { return true; }
   bool hasAcquiringAtomics(const Function &) const override { return true; }
+  unsigned lanesInStep(const Function &function) const override {
+    return hasWideWaves(function) ? 64 : 32;
+  }
   bool hasDriverPrintf() const override { return false; }
 
   /// OpenMP's device runtime joins the code only in the link.
@@ -136,8 +141,9 @@ class Amdgcn final : public Target {
   }
   StringRef entrySupport() const override { return amdgcnEntrySupport(); }
   StringRef fileLibrary() const override { return amdgcnFileLibrary(); }
-  StringRef schedules() const override { return amdgcnSchedules(); }
-  StringRef regions() const override { return amdgcnRegions(); }
+  OpenMpPatches openMpPatches() const override {
+    return {amdgcnLocks(), amdgcnRegions(), amdgcnSchedules(), amdgcnTasks()};
+  }
 };
 
 } // namespace

@@ -12,6 +12,8 @@ WARPSTACK_EMBED_BITCODE(nvptxEntrySupport, "EntrySupport.nvptx.bc")
 WARPSTACK_EMBED_BITCODE(nvptxFileLibrary, "Files.nvptx.bc")
 WARPSTACK_EMBED_BITCODE(nvptxSchedules, "Schedules.nvptx.bc")
 WARPSTACK_EMBED_BITCODE(nvptxRegions, "Regions.nvptx.bc")
+WARPSTACK_EMBED_BITCODE(nvptxLocks, "Locks.nvptx.bc")
+WARPSTACK_EMBED_BITCODE(nvptxTasks, "Tasks.nvptx.bc")
 
 namespace warpstack {
 namespace {
@@ -48,6 +50,13 @@ SmallPtrSet<const Function *, 8> annotatedKernels(const Module &module) {
         kernels.insert(
             mdconst::dyn_extract_or_null<Function>(node->getOperand(0)));
   return kernels;
+}
+
+bool isVoltaOrLater(const Function &function) {
+  StringRef name = function.getFnAttribute("target-cpu").getValueAsString();
+  unsigned number = 0;
+  return name.consume_front("sm_") && !name.consumeInteger(10, number) &&
+         number >= 70;
 }
 
 class Nvptx final : public Target {
@@ -92,10 +101,10 @@ class Nvptx final : public Target {
   }
 
   bool hasAcquiringAtomics(const Function &function) const override {
-    StringRef name = function.getFnAttribute("target-cpu").getValueAsString();
-    unsigned number = 0;
-    return name.consume_front("sm_") && !name.consumeInteger(10, number) &&
-           number >= 70;
+    return isVoltaOrLater(function);
+  }
+  unsigned lanesInStep(const Function &function) const override {
+    return isVoltaOrLater(function) ? 1 : 32;
   }
 
   bool needsNestedLoops() const override { return false; }
@@ -104,8 +113,9 @@ class Nvptx final : public Target {
   ArrayRef<StringLiteral> unusedInputMarks() const override { return {}; }
   StringRef entrySupport() const override { return nvptxEntrySupport(); }
   StringRef fileLibrary() const override { return nvptxFileLibrary(); }
-  StringRef schedules() const override { return nvptxSchedules(); }
-  StringRef regions() const override { return nvptxRegions(); }
+  OpenMpPatches openMpPatches() const override {
+    return {nvptxLocks(), nvptxRegions(), nvptxSchedules(), nvptxTasks()};
+  }
 
   const Regex exitInstruction{"(^|[^[:alnum:]_])exit[[:space:]]*;"};
 };

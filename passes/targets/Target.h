@@ -22,6 +22,10 @@ public:
   struct StubOutputs {
     llvm::Value *slotBase, *sliceBytes, *slice;
   };
+  /// The bitcode of the files with these names in runtime-stubs/device/clang.
+  struct OpenMpPatches {
+    llvm::StringRef locks, regions, schedules, tasks;
+  };
 
   virtual ~Target() = default;
 
@@ -41,6 +45,8 @@ public:
   virtual bool needsNestedLoops() const = 0;
   /// Whether an atomic operation can do the work of a fence after it.
   virtual bool hasAcquiringAtomics(const llvm::Function &function) const = 0;
+  /// The threads that run in step: while one of them spins, the others wait.
+  virtual unsigned lanesInStep(const llvm::Function &function) const = 0;
   /// Whether printf works without the file service.
   virtual bool hasDriverPrintf() const = 0;
   /// Whether the toolchain links this module as bitcode, whatever its flags.
@@ -52,10 +58,7 @@ public:
   virtual llvm::StringRef entrySupport() const = 0;
   /// The bitcode of runtime-stubs/device/files.
   virtual llvm::StringRef fileLibrary() const = 0;
-  /// The bitcode of runtime-stubs/device/clang/Schedules.cpp.
-  virtual llvm::StringRef schedules() const = 0;
-  /// The bitcode of runtime-stubs/device/clang/Regions.cpp.
-  virtual llvm::StringRef regions() const = 0;
+  virtual OpenMpPatches openMpPatches() const = 0;
 };
 
 std::unique_ptr<Target> createNvptxTarget();

@@ -74,7 +74,7 @@ void replaceDynamicSchedules(Module &module, const Target &target) {
       isNeeded |= replaceIn(function);
   if (isNeeded)
     linkBesideRuntime(
-        module, target.schedules(),
+        module, target.openMpPatches().schedules,
         {"omp_get_num_threads", "omp_get_thread_num", "__kmpc_barrier"},
         "dynamic-schedules");
 }

@@ -118,8 +118,22 @@ CallInst *callOurs(IRBuilderBase &builder, StringRef name, Type *result,
   return call;
 }
 
+AllocaInst *addEscapingLocal(Function &function, uint64_t bytes,
+                             Align alignment) {
+  // The mark `tail` promises that the callee uses no local of the caller's.
+  for (Instruction &instruction : instructions(function))
+    if (auto *call = dyn_cast<CallInst>(&instruction);
+        call && call->getTailCallKind() == CallInst::TCK_Tail)
+      call->setTailCall(false);
+  IRBuilder<> builder(&function.getEntryBlock().front());
+  AllocaInst *local =
+      builder.CreateAlloca(ArrayType::get(builder.getInt8Ty(), bytes));
+  local->setAlignment(alignment);
+  return local;
+}
+
 void precedeBarriers(Module &module, StringRef ours) {
-  for (StringRef name : {"__kmpc_barrier", "__kmpc_cancel_barrier"}) {
+  for (StringRef name : BarrierRoutines) {
     Function *barrier = findDefinition(module, name);
     if (!barrier)
       continue;
@@ -148,6 +162,21 @@ void narrowShufflesToTeam(Module &module, StringRef workaround) {
     }
 }
 
+bool vacateRoutines(Module &module, ArrayRef<StringLiteral> names) {
+  if (!module.getNamedGlobal("__omp_rtl_device_environment"))
+    return false;
+  bool isAnyCalled = false;
+  for (StringRef name : names)
+    if (Function *routine = module.getFunction(name);
+        mayBeCalled(routine) && !routine->use_empty()) {
+      routine->deleteBody();
+      routine->setComdat(nullptr);
+      routine->setAttributes({});
+      isAnyCalled = true;
+    }
+  return isAnyCalled;
+}
+
 // Where the module has its own copy of the runtime, ours must use that copy.
 // The linker binds nothing to a symbol that is internal.
 void linkBesideRuntime(Module &module, StringRef bitcode,
@@ -173,7 +202,7 @@ void linkRegions(Module &module, const Target &target, StringRef workaround) {
   const GlobalVariable *team = module.getNamedGlobal(WARPSTACK_OPENMP_TEAM);
   if (!team || !hasKnownLayout(*team))
     return reportMissing(module, workaround, "a team's state");
-  linkBesideRuntime(module, target.regions(),
+  linkBesideRuntime(module, target.openMpPatches().regions,
                     {WARPSTACK_OPENMP_TEAM, WARPSTACK_OPENMP_THREADS,
                      WARPSTACK_OPENMP_IS_SPMD, WARPSTACK_OPENMP_POP_STATE},
                     workaround);

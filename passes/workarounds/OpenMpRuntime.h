@@ -15,7 +15,10 @@ enum ParallelArgument { IfClause = 2, NumThreadsClause = 3 };
 /// Those that run a task.
 constexpr llvm::StringLiteral TaskRoutines[] = {
     "__kmpc_omp_task", "__kmpc_omp_task_with_deps", "__kmpc_omp_task_begin_if0",
-    "__kmpc_taskloop"};
+    "__kmpc_taskloop", "__kmpc_taskloop_5"};
+
+constexpr llvm::StringLiteral BarrierRoutines[] = {"__kmpc_barrier",
+                                                   "__kmpc_cancel_barrier"};
 
 bool isParallelRoutine(const llvm::Function &function);
 
@@ -37,12 +40,22 @@ llvm::CallInst *callOurs(llvm::IRBuilderBase &builder, llvm::StringRef name,
                          llvm::Type *result,
                          llvm::ArrayRef<llvm::Value *> arguments = {});
 
+/// Memory in the function's frame that any of its callees may use.
+llvm::AllocaInst *addEscapingLocal(llvm::Function &function, uint64_t bytes,
+                                   llvm::Align alignment);
+
 /// Has each routine for `omp barrier` start with: if (ours()) return;
 void precedeBarriers(llvm::Module &module, llvm::StringRef ours);
 
 /// Where a reduction's shuffle waits for a whole warp, has it wait for those of
 /// the lanes that are in the team.
 void narrowShufflesToTeam(llvm::Module &module, llvm::StringRef workaround);
+
+/// Drops the runtime's definitions of those routines that the program calls, so
+/// that a link can bring in ours. Returns whether it calls any, which is false
+/// until the runtime has joined the module.
+bool vacateRoutines(llvm::Module &module,
+                    llvm::ArrayRef<llvm::StringLiteral> names);
 
 /// Links device code that uses the named parts of the runtime.
 void linkBesideRuntime(llvm::Module &module, llvm::StringRef bitcode,

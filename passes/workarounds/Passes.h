@@ -46,6 +46,9 @@ void replaceDynamicSchedules(llvm::Module &module, const Target &target);
 void allowSmallTeams(llvm::Module &module);
 void allowPartialTeams(llvm::Module &module, const Target &target);
 void correctSerialRegions(llvm::Module &module, const Target &target);
+void fenceKernelEnds(llvm::Module &module);
+void replaceTasks(llvm::Module &module, const Target &target);
+void replaceLocks(llvm::Module &module, const Target &target);
 
 // For what the optimizer leaves.
 

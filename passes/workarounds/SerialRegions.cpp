@@ -74,10 +74,10 @@ bool keepStateInFrame(Function &parallel) {
   if (!frees.empty())
     (*find_if(frees, freesState))->eraseFromParent();
 
-  IRBuilder<> builder(&parallel.getEntryBlock().front());
-  Value *state = builder.CreateAlloca(ArrayType::get(
-      builder.getInt64Ty(), sizeof(abi::openmp::Thread) / sizeof(uint64_t)));
-  builder.SetInsertPoint(pushes[0]);
+  using abi::openmp::Thread;
+  Value *state =
+      addEscapingLocal(parallel, sizeof(Thread), Align::Of<Thread>());
+  IRBuilder<> builder(pushes[0]);
   callOurs(builder, "__warpstack_push_thread_state", builder.getVoidTy(),
            builder.CreateAddrSpaceCast(state, builder.getPtrTy()));
   pushes[0]->eraseFromParent();
@@ -113,11 +113,10 @@ void correctSerialRegions(Module &module, const Target &target) {
   Function *parallel = findParallelRoutine(module);
   if (!mayBeCalled(parallel) || parallel->hasFnAttribute(PatchedAttribute))
     return;
-  SmallVector<Function *> tasks;
-  for (StringRef name : TaskRoutines)
-    if (Function *routine = findDefinition(module, name); mayBeCalled(routine))
-      tasks.push_back(routine);
-  bool nests = !tasks.empty() || mayBeNested(*parallel, target);
+  auto isCalled = [&](StringRef name) {
+    return mayBeCalled(findDefinition(module, name));
+  };
+  bool nests = any_of(TaskRoutines, isCalled) || mayBeNested(*parallel, target);
   if (!nests && !mayHaveIfClause(*parallel))
     return;
   if (!keepStateInFrame(*parallel))
@@ -130,10 +129,6 @@ void correctSerialRegions(Module &module, const Target &target) {
     module.addModuleFlag(Module::Max, NestedRegionsFlag, 1);
   bracket(*parallel);
   precedeBarriers(module, "__warpstack_pass_barrier_alone");
-  for (Function *routine : tasks) {
-    IRBuilder<> builder(&routine->getEntryBlock().front());
-    callOurs(builder, "__warpstack_prepare_thread_states", builder.getVoidTy());
-  }
   linkRegions(module, target, Workaround);
 }
 

@@ -1,6 +1,7 @@
 // SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
-// What the workarounds `serial-regions` and `partial-teams` add to OpenMP's
-// runtime. Their passes say what the faults are, and where these are called.
+// What the workarounds `serial-regions`, `partial-teams` and `tasks` add to
+// OpenMP's runtime. Their passes say what the faults are, and where these are
+// called.
 #include "entry-abi/OpenMpState.h"
 #include "runtime-stubs/device/Target.h"
 
@@ -51,10 +52,8 @@ void synchronizeOutsideRegion() {
   return own ? own->controls.level : team.controls.level;
 }
 
-} // namespace
-
 /// The winner does not wait, so the lanes of its warp cannot hold it up.
-extern "C" [[gnu::noinline]] void __warpstack_prepare_thread_states() {
+[[gnu::noinline]] void prepareTable() {
   if (load(threadTable) == 0) {
     uint64_t none = 0;
     if (__scoped_atomic_compare_exchange_n(
@@ -73,14 +72,23 @@ extern "C" [[gnu::noinline]] void __warpstack_prepare_thread_states() {
   acquireInBlock();
 }
 
+} // namespace
+
 WARPSTACK_PATCH void __warpstack_push_thread_state(Thread &state) {
-  __warpstack_prepare_thread_states();
+  prepareTable();
   uint32_t thread = threadIndex().x;
   state.outer = table[thread];
   state.controls =
       state.outer ? state.outer->controls : *(const Controls *)&team.controls;
   table[thread] = &state;
   team.hasThreadStates = 1;
+}
+
+WARPSTACK_PATCH void __warpstack_pop_task_state(Thread &state) {
+  table[threadIndex().x] = state.outer;
+  // A team's only thread may now start a region with all the others again.
+  if (!state.outer && !isSpmd && team.controls.level == 0)
+    team.hasThreadStates = 0;
 }
 
 WARPSTACK_PATCH Role __warpstack_enter_region(int isParallel) {
