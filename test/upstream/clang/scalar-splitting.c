@@ -1,7 +1,9 @@
 // SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
 // A scalar register is split at the start of a block.
-// frames.py made this program. Nearly any change to it hides the fault.
+// frames.py made this program. Nearly any change to it hides the fault, and so
+// does `store-forwarding`.
 //
+// RUN: export WARPSTACK_NO_WORKAROUND="store-forwarding,${WARPSTACK_NO_WORKAROUND:-}"
 // RUN: %cc-moving-all -O2 -w %s -o %t
 // RUN: env WARPSTACK_HARDWARE_STACK_SIZE=32K %passes-on-device --stack-size=1M %t
 // FAULT: gpusim|got: wrong

@@ -2,8 +2,9 @@
 ; `walk` compares its own value with that of a deeper call, which LLVM 22 takes
 ; for the same.
 ;
-; DEFINE: %{optimize} = %opt -S %s %if nvptx %{ -mtriple=nvptx64 %} %else %{ -mtriple=amdgcn-amd-amdhsa %} \
+; DEFINE: %{optimize} = %opt -S %t.ll \
 ; DEFINE:   -passes=warpstack-recursive-functions,openmp-opt,warpstack-drop-shields
+; RUN: %opt -S %s -o %t.ll %if nvptx %{ -mtriple=nvptx64 %} %else %{ -mtriple=amdgcn-amd-amdhsa %}
 ; RUN: %{optimize} | FileCheck %s --implicit-check-not=nobuiltin
 ; CHECK: store volatile i64 %returned
 ; CHECK: store volatile i1 %same
