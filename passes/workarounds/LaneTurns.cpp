@@ -201,8 +201,10 @@ private:
   std::optional<int> findDepths(Function &function, Depths &depths) const;
   std::vector<Blocks> findSections(Function &function,
                                    const Depths &depths) const;
-  bool hasBarrier(const Blocks &section) const;
-  void rewrite(Function &function, const Depths &depths) const;
+  Blocks findSpan(Function &function) const;
+  bool hasBarrier(BasicBlock &block) const;
+  void rewrite(Function &function, std::vector<Blocks> sections,
+               function_ref<bool(Edge)> staysInside) const;
 
   /// How many more locks a thread holds after a call.
   DenseMap<const Function *, int> gains;
@@ -213,7 +215,8 @@ Turns::Turns(Module &module, const Target &target) {
   SmallVector<Function *> locks, barriers;
   for (Function &function : module) {
     StringRef name = function.getName();
-    if (isParallelRoutine(function) || is_contained(BarrierRoutines, name))
+    if (isParallelRoutine(function) || is_contained(BarrierRoutines, name) ||
+        name.contains("_reduce_nowait"))
       barriers.push_back(&function);
     if (int gain = gainOfRoutine(name)) {
       locks.push_back(&function);
@@ -286,27 +289,51 @@ std::vector<Blocks> Turns::findSections(Function &function,
   return sections;
 }
 
-bool Turns::hasBarrier(const Blocks &section) const {
-  return any_of(section, [&](BasicBlock *block) {
-    return any_of(*block, [&](Instruction &instruction) {
-      return synchronizers.contains(calleeOf(instruction));
-    });
+/// The blocks on the ways from the taking of a lock to a release that pass no
+/// barrier.
+Blocks Turns::findSpan(Function &function) const {
+  df_iterator_default_set<BasicBlock *> seenForwards;
+  for (BasicBlock &block : function)
+    if (hasBarrier(block))
+      seenForwards.insert(&block);
+  auto seenBackwards = seenForwards;
+  Blocks afterTaking, beforeRelease;
+  for (BasicBlock &block : function) {
+    if (gainOf(block.front()) > 0)
+      for (BasicBlock *later : depth_first_ext(&block, seenForwards))
+        afterTaking.insert(later);
+    if (any_of(block, [&](Instruction &each) { return gainOf(each) < 0; }))
+      for (BasicBlock *earlier : inverse_depth_first_ext(&block, seenBackwards))
+        beforeRelease.insert(earlier);
+  }
+  afterTaking.remove_if(
+      [&](BasicBlock *block) { return !beforeRelease.contains(block); });
+  return afterTaking;
+}
+
+bool Turns::hasBarrier(BasicBlock &block) const {
+  return any_of(block, [&](Instruction &instruction) {
+    return synchronizers.contains(calleeOf(instruction));
   });
 }
 
-void Turns::rewrite(Function &function, const Depths &depths) const {
-  std::vector<Blocks> sections = findSections(function, depths);
-  erase_if(sections, [&](const Blocks &each) { return hasBarrier(each); });
+void Turns::rewrite(Function &function, std::vector<Blocks> sections,
+                    function_ref<bool(Edge)> staysInside) const {
+  erase_if(sections, [&](const Blocks &each) {
+    return any_of(each, [&](BasicBlock *block) { return hasBarrier(*block); });
+  });
   if (sections.empty())
     return;
   demotePhis(function);
   for (const Blocks &section : sections) {
     SmallVector<Edge> entries, exits;
     for (BasicBlock *block : section) {
-      if (depths.lookup(block) == 0)
-        entries.push_back({block->getSinglePredecessor(), 0});
+      for (BasicBlock *from : Blocks(pred_begin(block), pred_end(block)))
+        for (Edge edge : edgesFrom(from))
+          if (edge.to() == block && !staysInside(edge))
+            entries.push_back(edge);
       for (Edge edge : edgesFrom(block))
-        if (depths.lookup(edge.to()) == 0)
+        if (!staysInside(edge))
           exits.push_back(edge);
     }
     if (!exits.empty())
@@ -328,9 +355,16 @@ void Turns::visit(Function &function) {
   Depths depths;
   std::optional<int> gain = findDepths(function, depths);
   gains[&function] = gain.value_or(0);
-  if (gain == 0 &&
-      none_of(make_second_range(depths), [](int depth) { return depth < 0; }))
-    rewrite(function, depths);
+  if (!gain) {
+    Blocks span = findSpan(function);
+    rewrite(function, {span}, [&](Edge edge) {
+      return span.contains(edge.from) && span.contains(edge.to());
+    });
+  } else if (gain == 0 && none_of(make_second_range(depths),
+                                  [](int depth) { return depth < 0; })) {
+    rewrite(function, findSections(function, depths),
+            [&](Edge edge) { return depths.lookup(edge.to()) > 0; });
+  }
 }
 
 } // namespace

@@ -13,8 +13,9 @@
 
 namespace warpstack {
 
-/// Leaves alone the code that holds a lock across a barrier, and a function
-/// where the number of locks held at some point depends on the path.
+/// Leaves alone the code that holds a lock across a barrier. Where the number
+/// of locks held depends on the path, a turn lasts from the first taking of
+/// a lock to the last release before a barrier or a return.
 void holdLocksInTurns(llvm::Module &module, const Target &target);
 
 } // namespace warpstack

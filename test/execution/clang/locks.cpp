@@ -82,6 +82,31 @@ static void withKeptTests(Account *accounts, int) {
   omp_unset_lock(&accounts->lock);
 }
 
+static void withFlag(Account *accounts, int) {
+  int depth = 0;
+  while (!depth)
+    depth = omp_test_nest_lock(&accounts->nestable);
+  accounts->balance++;
+  omp_unset_nest_lock(&accounts->nestable);
+}
+
+static void withConditions(Account *accounts, int trip) {
+  Account &account = accounts[trip % 2];
+  if (trip % 2)
+    omp_set_lock(&account.lock);
+  else
+    omp_set_nest_lock(&account.nestable);
+  if (trip % 3)
+    omp_set_lock(&accounts[2].lock);
+  account.balance++;
+  if (trip % 3)
+    omp_unset_lock(&accounts[2].lock);
+  if (trip % 2)
+    omp_unset_lock(&account.lock);
+  else
+    omp_unset_nest_lock(&account.nestable);
+}
+
 static void withNesting(Account *accounts, int) {
   omp_set_nest_lock(&accounts->nestable);
   omp_set_nest_lock(&accounts->nestable);
@@ -155,6 +180,24 @@ static int countHeldLocks() {
   return held;
 }
 
+static int countBetweenBarriers() {
+  Account account{};
+#pragma omp target map(account)
+  {
+    omp_init_nest_lock(&account.nestable);
+#pragma omp parallel num_threads(64)
+    for (int round = 0; round < 3; round++) {
+      for (int depth = 0; !depth;)
+        depth = omp_test_nest_lock(&account.nestable);
+      // The sum is right only if no thread is a round ahead.
+      account.balance += account.balance / 64 == round;
+      omp_unset_nest_lock(&account.nestable);
+#pragma omp barrier
+    }
+  }
+  return account.balance;
+}
+
 int main(int argc, char **) {
   if (argc > 1)
     return run<twice>();
@@ -163,8 +206,11 @@ int main(int argc, char **) {
   EXPECT(run<withEarlyExits>() == Trips);
   EXPECT(run<withTests>() == Trips);
   EXPECT(run<withKeptTests>() == Trips);
+  EXPECT(run<withFlag>() == Trips);
+  EXPECT(run<withConditions>() == Trips);
   EXPECT(run<withNesting>() == Trips);
   EXPECT(run<withCritical>() == Trips);
   EXPECT(countHeldLocks() == 64);
+  EXPECT(countBetweenBarriers() == 3 * 64);
   puts("ok");
 }
