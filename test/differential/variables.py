@@ -1,9 +1,9 @@
 """Makes programs whose every value OpenMP's optimizer can try to foresee.
 
 They have no input. Small constants go through variables in memory, pointers to
-those and pointers to the pointers, and steer loops, calls and parallel regions.
-The optimizer first assumes that little of this runs, and must take back each
-wrong guess.
+those and pointers to the pointers, and steer loops, calls and parallel
+regions. The optimizer first assumes that little of this runs, and must take
+back each wrong guess.
 """
 import random
 

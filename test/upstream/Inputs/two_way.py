@@ -12,8 +12,8 @@ import lit.formats
 import lit.Test
 
 SWITCH = "WARPSTACK_NO_WORKAROUND"
-# What a compiler does with an undefined value depends on where its memory lies,
-# so a fault need not show in every run. The cured run gets no second try.
+# What a compiler does with an undefined value depends on where its memory
+# lies, so a fault need not show in every run. The cured run gets one try.
 TRIES = 5
 
 
