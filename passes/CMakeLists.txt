@@ -62,6 +62,7 @@ set(pass_sources
   workarounds/DynamicSchedules.cpp
   workarounds/FirstPrivate.cpp
   workarounds/GroupNull.cpp
+  workarounds/GuardedStores.cpp
   workarounds/HalfRegisters.cpp
   workarounds/HoistedValues.cpp
   workarounds/ImpossibleCalls.cpp

@@ -47,9 +47,13 @@ struct Hooks {
     }
   }
 
-  void after() {
-    if (optimized)
-      revealObjects(*std::exchange(optimized, nullptr));
+  void after(StringRef pass) {
+    if (!optimized)
+      return;
+    Module &module = *std::exchange(optimized, nullptr);
+    revealObjects(module);
+    if (pass == OpenMPOptPass::name() && isOn("guarded-stores", module))
+      awaitReadersAtGuards(module);
   }
 
   FunctionAnalysisManager *analyses = nullptr;
@@ -70,11 +74,11 @@ void hookOpenMpOptimizer(PassBuilder &builder) {
   callbacks->registerBeforeNonSkippedPassCallback(
       [=](StringRef pass, const Any &unit) { hooks->before(pass, unit); });
   callbacks->registerAfterPassCallback(
-      [=](StringRef, const Any &, const PreservedAnalyses &) {
-        hooks->after();
+      [=](StringRef pass, const Any &, const PreservedAnalyses &) {
+        hooks->after(pass);
       });
   callbacks->registerAfterPassInvalidatedCallback(
-      [=](StringRef, const PreservedAnalyses &) { hooks->after(); });
+      [=](StringRef pass, const PreservedAnalyses &) { hooks->after(pass); });
 }
 
 } // namespace warpstack

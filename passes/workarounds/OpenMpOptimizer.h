@@ -23,4 +23,8 @@ void revealObjects(llvm::Module &module);
 
 void widenArgumentMemory(llvm::Function &function);
 
+// `guarded-stores`.
+
+void awaitReadersAtGuards(llvm::Module &module);
+
 } // namespace warpstack
