@@ -71,6 +71,7 @@ set(pass_sources
   workarounds/LocalAtomics.cpp
   workarounds/Locks.cpp
   workarounds/LoopShape.cpp
+  workarounds/MovedAllocations.cpp
   workarounds/NarrowDivisions.cpp
   workarounds/NowaitCopies.cpp
   workarounds/OpenMpOptimizer.cpp

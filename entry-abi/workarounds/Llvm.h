@@ -30,6 +30,7 @@ inline constexpr Workaround LlvmTable[] = {
     {"recursive-functions", inLlvm(19, 22), Both},
     {"store-forwarding", inLlvm(19, 22), Both},
     {"argument-memory", inLlvm(19, 22), Both},
+    {"moved-allocations", inLlvm(19, 22), Both},
     {"guarded-stores", inLlvm(19, 22), Both},
     {"kernel-ends", inLlvm(19, 22), Nvptx},
     {"atomic-updates", inLlvm(19, 22), Nvptx},

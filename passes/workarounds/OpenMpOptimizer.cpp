@@ -39,6 +39,7 @@ struct Hooks {
       if (function->isDeclaration() || !isOpenMp(module))
         continue;
       optimized = &module;
+      functions.emplace_back(function);
       if (isOn("argument-memory", module))
         widenArgumentMemory(*function);
       if (isOn("store-forwarding", module))
@@ -52,13 +53,23 @@ struct Hooks {
       return;
     Module &module = *std::exchange(optimized, nullptr);
     revealObjects(module);
-    if (pass == OpenMPOptPass::name() && isOn("guarded-stores", module))
-      awaitReadersAtGuards(module);
+    if (pass == OpenMPOptPass::name()) {
+      if (isOn("guarded-stores", module))
+        awaitReadersAtGuards(module);
+      // It may have copied some.
+      functions.clear();
+      append_range(functions, make_pointer_range(module));
+    }
+    for (Value *function : std::exchange(functions, {}))
+      if (function && isOn("moved-allocations", module))
+        mendMovedAllocations(*cast<Function>(function));
   }
 
   FunctionAnalysisManager *analyses = nullptr;
   /// Null except while the optimizer runs.
   Module *optimized = nullptr;
+  /// Those that it works on, and may delete.
+  std::vector<WeakVH> functions;
 };
 
 } // namespace

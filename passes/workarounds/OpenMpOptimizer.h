@@ -23,6 +23,10 @@ void revealObjects(llvm::Module &module);
 
 void widenArgumentMemory(llvm::Function &function);
 
+// `moved-allocations`.
+
+void mendMovedAllocations(llvm::Function &function);
+
 // `guarded-stores`.
 
 void awaitReadersAtGuards(llvm::Module &module);

@@ -118,13 +118,16 @@ CallInst *callOurs(IRBuilderBase &builder, StringRef name, Type *result,
   return call;
 }
 
-AllocaInst *addEscapingLocal(Function &function, uint64_t bytes,
-                             Align alignment) {
-  // The mark `tail` promises that the callee uses no local of the caller's.
+void letCalleesUseLocals(Function &function) {
   for (Instruction &instruction : instructions(function))
     if (auto *call = dyn_cast<CallInst>(&instruction);
         call && call->getTailCallKind() == CallInst::TCK_Tail)
       call->setTailCall(false);
+}
+
+AllocaInst *addEscapingLocal(Function &function, uint64_t bytes,
+                             Align alignment) {
+  letCalleesUseLocals(function);
   IRBuilder<> builder(&function.getEntryBlock().front());
   AllocaInst *local =
       builder.CreateAlloca(ArrayType::get(builder.getInt8Ty(), bytes));

@@ -40,6 +40,9 @@ llvm::CallInst *callOurs(llvm::IRBuilderBase &builder, llvm::StringRef name,
                          llvm::Type *result,
                          llvm::ArrayRef<llvm::Value *> arguments = {});
 
+/// Drops the mark `tail`, which promises that a call uses none of them.
+void letCalleesUseLocals(llvm::Function &function);
+
 /// Memory in the function's frame that any of its callees may use.
 llvm::AllocaInst *addEscapingLocal(llvm::Function &function, uint64_t bytes,
                                    llvm::Align alignment);

@@ -11,6 +11,7 @@
 #include "passes/workarounds/OpenMpOptimizer.h"
 #include "passes/workarounds/OpenMpRuntime.h"
 
+#include "llvm/ADT/SetVector.h"
 #include "llvm/Analysis/AliasAnalysis.h"
 #include "llvm/Analysis/MemoryBuiltins.h"
 #include "llvm/Analysis/ValueTracking.h"
