@@ -4,7 +4,6 @@
 #include "entry-abi/FileSymbols.h"
 #include "passes/libraries/Heap.h"
 #include "passes/support/Signatures.h"
-#include "passes/support/WholeProgram.h"
 
 #include "llvm/Bitcode/BitcodeReader.h"
 #include "llvm/IR/Module.h"
@@ -38,9 +37,6 @@ void adapt(Module &library, const Module &module) {
     function.addFnAttr(NewAttribute);
     // Without this, AMD's back end finds no bound for the hardware stack.
     function.setDoesNotRecurse();
-    // OpenMP's optimizer may leave any store to the first thread alone.
-    if (isOpenMp(module))
-      function.removeFnAttr("amdgpu-no-workitem-id-x");
   }
 }
 

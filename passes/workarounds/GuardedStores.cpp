@@ -5,7 +5,8 @@
 //   thread = threadInBlock(); if (thread == 0) store; barrier(thread);
 //
 // Nothing makes the first thread wait until the others have read the old value.
-// So a barrier goes before each guard too.
+// So a barrier goes before each guard too. And on AMD, a function may be marked
+// as never asking for its thread, and so not be told.
 #include "passes/support/Trace.h"
 #include "passes/workarounds/OpenMpOptimizer.h"
 
@@ -52,6 +53,9 @@ void awaitReadersAtGuards(Module &module) {
       IRBuilder<>(start).Insert(barrier->clone());
     }
   }
+  if (!starts.empty())
+    for (Function &function : module)
+      function.removeFnAttr("amdgpu-no-workitem-id-x");
 }
 
 } // namespace warpstack
